@@ -1,0 +1,1 @@
+"""Exact statistical evidence: derived in symbols, evaluated with proved digits."""

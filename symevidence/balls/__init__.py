@@ -1,0 +1,1 @@
+"""Ball arithmetic: the only code that imports flint."""

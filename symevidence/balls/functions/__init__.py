@@ -1,0 +1,1 @@
+"""Special functions on balls. A routine that cannot do well declines by returning nan."""

@@ -1,0 +1,14 @@
+"""Every limit on input and work. Each is set well above real use."""
+
+DEFAULT_DIGITS = 15
+MAX_DIGITS = 10_000
+
+# Text
+MAX_TEXT_LENGTH = 20_000
+MAX_NESTING = 50
+MAX_NUMBER_DIGITS = 20_000  # of an exact number's numerator or denominator, however it is written
+
+# Work: seconds of processor time for one evaluation at up to 100 digits. It grows with the digits asked for.
+WORK_SECONDS = 4
+MAX_WORK_SECONDS = 120
+MAX_EXACT_BITS = 2_000_000  # past this a rational result is given as proved digits only
