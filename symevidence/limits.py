@@ -12,3 +12,8 @@ MAX_NUMBER_DIGITS = 20_000  # of an exact number's numerator or denominator, how
 WORK_SECONDS = 4
 MAX_WORK_SECONDS = 120
 MAX_EXACT_BITS = 2_000_000  # past this a rational result is given as proved digits only
+
+# Claims
+MAX_EXPONENT_DIGITS = 17  # of the power of ten in a printed number
+MAX_FRACTION_DIGITS = 4_000  # of each part of a printed fraction
+MAX_CLAIMS_FILE_BYTES = 50_000_000

@@ -1,0 +1,190 @@
+"""Numbers as papers print them, read as the set of true values that would print so."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from symevidence.errors import LimitError, ParseError
+from symevidence.limits import MAX_DIGITS, MAX_EXPONENT_DIGITS, MAX_FRACTION_DIGITS, MAX_TEXT_LENGTH
+
+# Decimal, since 1e+50000000 is an ordinary Bayes factor and far too large for a Fraction.
+Number = Decimal | Fraction
+INFINITY = Decimal("Infinity")
+EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)  # for sums and products, which never round
+
+_SPELLINGS = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in {
+        r"[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+": r"^\g<0>",
+        r"\$|\\left|\\right": "",
+        r"\\[,;! ]": " ",
+        r"\{,\}": ",",
+        r"\\%": "%",
+        r"≤|⩽|\\leq?(?:slant)?": "<=",
+        r"≥|⩾|\\geq?(?:slant)?": ">=",
+        r"≈|~|\\approx": "=",
+        r"∞|\\infty|infinity": "inf",
+        r"\*\*": "^",
+        r"[×·⋅*]|\\times|\\cdot": "x",
+        r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}": r"\1/\2",
+        r"\s+": " ",
+    }.items()
+]
+_CHARACTERS = str.maketrans("−–‐‑⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-----+0123456789")
+_RELATION = re.compile(r"(<=|>=|<|>|=)? ?([-+]?) ?(.*)")
+_NUMERAL = re.compile(
+    r"""(?: (?P<grouped> [1-9]\d{0,2} (?:[, ]\d{3})+ (?:\.\d*)? )
+          | (?P<plain> \d+,\d+ | \d+(?:\.\d*)? | \.\d+ ) )
+        (?: (?: [ ]?e | [ ]?x[ ]?10[ ]?\^[ ]? ) (?P<exponent> [-+]?\d+ | \{[-+]?\d+\} | \([-+]?\d+\) ) )?
+        [ ]?(?P<percent>%)?""",
+    re.VERBOSE | re.ASCII,
+)
+_FRACTION = re.compile(r"(\d+) ?/ ?(\d+(?:\.\d+)?)", re.ASCII)
+_INTERVAL = re.compile(r"[\[(]([^\[\]()]*)[\])]")
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A printed number or bound. It is right when the true value lies from `lower` to `upper`."""
+
+    text: str
+    relation: str  # "=", "<", ">", "<=" or ">="
+    value: Number  # as it stands
+    lower: Number
+    upper: Number
+    digits: int  # significant ones
+    unit: Decimal | None = None  # of the last digit; None for a fraction, a bound and inf
+    padded: bool = False  # the zeros at the end of a whole number were allowed to be padding
+
+    def admits(self, number: Number) -> bool:
+        """Whether `number` may be printed so. An exact tie may round either way."""
+        if self.relation in ("<", ">") and number == self.value:
+            return False
+        return self.lower <= number <= self.upper
+
+    def decide(self, lower: Number, upper: Number) -> bool | None:
+        """True if every number from `lower` to `upper` may be printed so, False if none may, else None."""
+        ends = (self.admits(lower), self.admits(upper))
+        if all(ends):
+            return True
+        if not any(ends) and (upper <= self.lower or lower >= self.upper):
+            return False
+        return None
+
+    def unpadded(self) -> "Printed":
+        """The reading in which every digit counts."""
+        if not self.padded or self.unit is None:
+            return self
+        lower, upper = _around(Decimal(str(self.value)), self.unit)
+        return replace(self, lower=lower, upper=upper, padded=False)
+
+
+@dataclass(frozen=True)
+class PrintedRegion:
+    """A printed interval, or a union of them."""
+
+    text: str
+    intervals: tuple[tuple[Printed, Printed], ...]
+
+    @property
+    def digits(self) -> int:
+        return max((end.digits for interval in self.intervals for end in interval), default=1)
+
+
+@lru_cache(maxsize=1024)
+def parse_printed(text: str) -> Printed:
+    """Read `0.80`, `6 × 10^-7`, `1,234.5`, `5%`, `< 0.001`, `1/3` and their like."""
+    parts = _RELATION.fullmatch(_plain(text))
+    assert parts is not None  # the pattern matches any one line
+    relation, sign, magnitude = parts.groups()
+    number = _read_magnitude(text, magnitude)
+    if sign == "-":
+        value, lower, upper = (_negated(end) for end in (number.value, number.upper, number.lower))
+        number = replace(number, value=value, lower=lower, upper=upper)
+    if relation in (None, "="):
+        return number
+    lower, upper = (-INFINITY, number.value) if "<" in relation else (number.value, INFINITY)
+    return Printed(text, relation, number.value, lower, upper, number.digits)
+
+
+def parse_printed_region(text: str) -> PrintedRegion:
+    """Read `[0.12, 0.45]`, `(-inf, 1.2) ∪ (3.4, inf)` or `empty`."""
+    plain = _plain(text)
+    if plain in ("empty", "∅", r"\emptyset", "[]", "{}"):
+        return PrintedRegion(text, ())
+    insides = _INTERVAL.findall(plain)
+    between = re.sub(r"[\[\] ,;∪]|\\cup|and|or|u", "", _INTERVAL.sub("", plain))
+    pairs = [inside.split(next((s for s in (";", ", ") if s in inside), ",")) for inside in insides]
+    if between or not pairs or any(len(pair) != 2 for pair in pairs):
+        raise ParseError(f"cannot read {_quoted(text)} as a region; write it like [0.12, 0.45]")
+    intervals = [(parse_printed(lo.strip()), parse_printed(hi.strip())) for lo, hi in pairs]
+    return PrintedRegion(text, tuple(sorted(intervals, key=lambda interval: interval[0].value)))
+
+
+def _plain(text: str) -> str:
+    """The text with one spelling for each sign."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise LimitError(f"a printed number may have at most {MAX_TEXT_LENGTH:,} characters")
+    for spelling, plain in _SPELLINGS:
+        text = spelling.sub(plain, text)
+    return text.translate(_CHARACTERS).lower().strip()
+
+
+def _read_magnitude(text: str, magnitude: str) -> Printed:
+    if magnitude == "inf":
+        return Printed(text, "=", INFINITY, INFINITY, INFINITY, 1)
+    if numeral := _NUMERAL.fullmatch("1x" + magnitude if magnitude.startswith("10^") else magnitude):
+        return _read_numeral(text, numeral)
+    if fraction := _FRACTION.fullmatch(magnitude):
+        return _read_fraction(text, *fraction.groups())
+    raise ParseError(
+        f"cannot read {_quoted(text)} as a printed number; write it like 0.80, 6e-7, 5%, 1/3 or < 0.001"
+    )
+
+
+def _read_numeral(text: str, numeral: re.Match[str]) -> Printed:
+    mantissa = re.sub("[, ]", "", numeral["grouped"] or "") or numeral["plain"].replace(",", ".")
+    exponent = (numeral["exponent"] or "0").strip("{}()")
+    if len(exponent.lstrip("+-")) > MAX_EXPONENT_DIGITS:
+        raise LimitError(f"the exponent of {_quoted(text)} has more than {MAX_EXPONENT_DIGITS} digits")
+    value = Decimal(f"{mantissa}e{int(exponent) - (2 if numeral['percent'] else 0)}")
+    _, figures, place = value.as_tuple()
+    if len(figures) > MAX_DIGITS:
+        raise LimitError(f"{_quoted(text)} has more than {MAX_DIGITS:,} digits")
+    unit = Decimal(f"1e{place}")
+    whole = mantissa.isdigit() and not numeral["exponent"] and not numeral["percent"]
+    if not (whole and value >= 100 and mantissa.endswith("0")):
+        return Printed(text, "=", value, *_around(value, unit), len(figures), unit)
+    # 1200 may be 1234 to two significant digits. But 1000 is not 600 to one: that would be 600.
+    kept = mantissa.strip("0")
+    zeros = len(figures) - len(kept)
+    lower, _ = _around(value, Decimal(f"1e{zeros - (kept == '1')}"))
+    _, upper = _around(value, Decimal(f"1e{zeros}"))
+    return Printed(text, "=", value, lower, upper, len(figures), unit, padded=True)
+
+
+def _read_fraction(text: str, top: str, bottom: str) -> Printed:
+    """1/3 is exact; 1/7.3 is the reciprocal of a rounded number."""
+    if max(len(top), len(bottom)) > MAX_FRACTION_DIGITS:
+        raise LimitError(f"each part of a printed fraction may have at most {MAX_FRACTION_DIGITS:,} digits")
+    divisor = parse_printed(bottom)
+    if not divisor.value:
+        raise ParseError(f"{_quoted(text)} divides by zero")
+    ends = (divisor.upper, divisor.lower) if "." in bottom else (divisor.value, divisor.value)
+    value, lower, upper = (int(top) / Fraction(end) for end in (divisor.value, *ends))
+    return Printed(text, "=", value, lower, upper, divisor.digits)
+
+
+def _around(value: Decimal, unit: Decimal) -> tuple[Decimal, Decimal]:
+    half = EXACT.multiply(unit, Decimal("0.5"))
+    return EXACT.subtract(value, half), EXACT.add(value, half)
+
+
+def _negated(number: Number) -> Number:
+    return EXACT.minus(number) if isinstance(number, Decimal) else -number
+
+
+def _quoted(text: str) -> str:
+    return repr(text if len(text) <= 40 else text[:40] + "...")
