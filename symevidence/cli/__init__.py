@@ -1,0 +1,62 @@
+"""The command line. Each command lives in its own module, and imports the engine only when it runs."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from symevidence.errors import SymevidenceError
+
+_MODULES = {
+    "eval": "evaluate",
+    "derive": "derive",
+    "verify": "verify",
+    "scan": "scan",
+    "batch": "batch",
+    "plot": "plot",
+}
+
+
+class Refusal(click.ClickException):
+    """Bad input: one message, and no traceback."""
+
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        return import_module(f"{__name__}.{_MODULES[cmd_name]}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Greek must not crash us
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except SymevidenceError as error:
+            raise Refusal(str(error)) from error
+        except OSError as error:
+            raise Refusal(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="symevidence", prog_name="symevidence")
+def main() -> None:
+    """Bayes factors, relative belief and e-values: derived in symbols, evaluated with proved digits.
+
+    \b
+    Example:
+      symevidence eval bf10 --model "t(t=2.5, n1=50)" --prior "cauchy(0, 0.707)" --null 0
+
+    Exit status: 0 all well, 1 a claim did not get its expected verdict, 2 bad input.
+    """

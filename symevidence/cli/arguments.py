@@ -1,0 +1,56 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from symevidence.limits import DEFAULT_DIGITS, MAX_DIGITS
+from symevidence.options import OPTIONS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_PROBLEM_FLAGS = {
+    "model": 'The model with its data, such as "t(t=2.5, n1=50)" or "binomial(n=20, k=8)".',
+    "prior": 'Such as "cauchy(0, sqrt(2)/2)", "beta(1, 1)" or flat.',
+    "null": 'A point such as 0, or an interval such as "[-0.1, 0.1]".',
+    "alternative": "two-sided (the default), greater or less.",
+}
+
+digits_option = click.option(
+    "--digits",
+    type=click.IntRange(1, MAX_DIGITS),
+    default=DEFAULT_DIGITS,
+    show_default=True,
+    metavar="N",
+    help="Significant digits, all proved.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON to standard output.")
+
+
+def problem_options(command: Command) -> Command:
+    """Add --model, --prior, --null, --alternative and a flag for each option of a quantity.
+
+    Each reaches the command as a keyword argument: the text as typed, or None.
+    """
+    flags = _PROBLEM_FLAGS | {name: option.summary for name, option in OPTIONS.items()}
+    for name, summary in reversed(flags.items()):
+        command = click.option(flag_for(name), name, help=summary)(command)
+    return command
+
+
+def flag_for(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    """The problem's flags that were typed. There must be a model among them."""
+    if flags["model"] is None:
+        raise click.UsageError("Missing option '--model'.")
+    return {name: text for name, text in flags.items() if text is not None}
+
+
+def echo_json(entries: object) -> None:
+    import json
+
+    click.echo(json.dumps(entries, indent=2))
