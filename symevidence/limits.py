@@ -17,3 +17,8 @@ MAX_EXACT_BITS = 2_000_000  # past this a rational result is given as proved dig
 MAX_EXPONENT_DIGITS = 17  # of the power of ten in a printed number
 MAX_FRACTION_DIGITS = 4_000  # of each part of a printed fraction
 MAX_CLAIMS_FILE_BYTES = 50_000_000
+
+# Formulas in text: sympy works on constants as soon as it sees them, so their size is bounded first
+MAX_RADICAND_DIGITS = 500  # of the exact numbers under the roots of one product
+MAX_ARGUMENT_DIGITS = 100  # before the point, in a constant exponent or argument of a function
+MAX_OPERANDS = 1_000  # terms of one sum, or factors of one product, that are not plain numbers

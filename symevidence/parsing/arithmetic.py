@@ -1,0 +1,259 @@
+"""Exact arithmetic for both grammars. Each operation refuses what is undefined or too large to build."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from math import isqrt, log2
+from typing import TypeAlias
+
+import sympy
+
+from symevidence import limits
+from symevidence.errors import LimitError, ParseError
+
+Scalar: TypeAlias = int | Fraction | sympy.Expr
+
+HALF = Fraction(1, 2)
+MAX_BITS = int(limits.MAX_NUMBER_DIGITS * log2(10)) + 1
+_MAX_RADICAND_BITS = int(limits.MAX_RADICAND_DIGITS * log2(10)) + 1
+_TRIAL_DIVISION_BELOW = 2**32
+_NOT_REAL = (sympy.nan, sympy.zoo, sympy.I)
+
+
+def too_large() -> LimitError:
+    return LimitError(f"an exact number would have more than {limits.MAX_NUMBER_DIGITS:,} digits")
+
+
+def is_rational(value: object) -> bool:
+    # isinstance on Fraction goes through the slow abstract base classes.
+    return type(value) is int or type(value) is Fraction
+
+
+def bits(value: int | Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def rational(value: int | Fraction) -> int | Fraction:
+    """A rational within the size limit, as an int if it is whole."""
+    if bits(value) > MAX_BITS:
+        raise too_large()
+    return value.numerator if value.denominator == 1 else value
+
+
+def numeral(text: str) -> int | Fraction:
+    """The exact value of a well-formed decimal numeral."""
+    if len(text) < 20 and "e" not in text and "E" not in text:
+        whole, _, decimals = text.partition(".")
+        if not decimals.strip("0"):
+            return int(whole + "0") // 10
+        return Fraction(int(whole + decimals), 10 ** len(decimals))
+    exponent = text.lower().partition("e")[2]
+    if exponent and abs(float(exponent)) > limits.MAX_NUMBER_DIGITS:
+        raise too_large()
+    return rational(Fraction(Decimal(text)))
+
+
+def to_sympy(value: Scalar) -> sympy.Expr:
+    if type(value) is int:
+        return sympy.Integer(value)
+    if type(value) is Fraction:
+        return sympy.Rational.from_coprime_ints(value.numerator, value.denominator)
+    return value
+
+
+def from_sympy(expr: sympy.Expr) -> Scalar:
+    """A result of sympy's as a scalar, if it is real and within the size limit."""
+    if expr.is_Rational:
+        return rational(Fraction(expr.p, expr.q))
+    for term in sympy.Add.make_args(expr):
+        for factor in sympy.Mul.make_args(term):
+            if factor.is_Rational:
+                if bits(factor) > MAX_BITS:
+                    raise too_large()
+            elif factor in _NOT_REAL or isinstance(factor, sympy.AccumBounds):
+                raise ParseError("this is not a real number")
+    return expr
+
+
+def constant(value: Scalar) -> float | None:
+    """The rough value of a constant, or None if it has symbols or would be slow to find."""
+    if is_rational(value):
+        return float(value) if abs(value) < 1e300 else float("inf") * (1 if value > 0 else -1)
+    expr = to_sympy(value)
+    if not expr.is_number or expr.has(sympy.Integral) or any(f.atoms(sympy.Symbol) for f in expr.args):
+        return None
+    rough = expr.evalf(5, maxn=30)
+    return float(rough) if rough.is_Number else None
+
+
+def moderate(value: Scalar) -> float | None:
+    """`constant`, for an exponent or argument, on whose size the cost of every later step depends."""
+    rough = constant(value)
+    if rough is not None and abs(rough) > 10.0**limits.MAX_ARGUMENT_DIGITS and not is_infinite(value):
+        raise LimitError(f"an exponent or argument is beyond 1e{limits.MAX_ARGUMENT_DIGITS}")
+    return rough
+
+
+def is_infinite(value: Scalar) -> bool:
+    return value is sympy.oo or value is sympy.S.NegativeInfinity
+
+
+def negate(value: Scalar) -> Scalar:
+    return -value if is_rational(value) else _scale(value, -1)
+
+
+def add(terms: Sequence[Scalar]) -> Scalar:
+    numbers, others = _split(terms)
+    total: int | Fraction = 0
+    for number in numbers:
+        total = rational(total + number)
+    return from_sympy(sympy.Add(to_sympy(total), *others)) if others else total
+
+
+def multiply(factors: Sequence[Scalar]) -> Scalar:
+    numbers, others = _split(factors)
+    product = numbers[0] if numbers else 1
+    for number in numbers[1:]:
+        product = rational(product * number)
+    if not others:
+        return product
+    if len(others) == 1:
+        return _scale(others[0], product)
+    _check_radicands([base for other in others for base, _ in _rational_powers(other)])
+    for _, exponent in (pair for other in others for pair in _rational_powers(other)):
+        moderate(exponent)
+    return from_sympy(sympy.Mul(to_sympy(product), *others))
+
+
+def reciprocal(value: Scalar) -> Scalar:
+    if not is_rational(value):
+        return power(value, -1)
+    if not value:
+        raise ParseError("division by zero")
+    return rational(Fraction(value.denominator, value.numerator))
+
+
+def square_root(value: Scalar) -> Scalar:
+    return power(value, HALF)
+
+
+def power(base: Scalar, exponent: Scalar) -> Scalar:
+    if is_rational(base):
+        if type(exponent) is int:
+            return _whole_power(base, exponent)
+        if exponent is HALF and base > 0 and base.numerator * base.denominator < _TRIAL_DIVISION_BELOW:
+            return _small_root(base.numerator, base.denominator)
+    elif type(exponent) is int and exponent == -1 and (surd := _as_surd(base)):
+        coefficient, root = surd
+        return _scale(root, 1 / (Fraction(coefficient.p, coefficient.q) * root.base.p))
+    return _general_power(to_sympy(base), to_sympy(exponent))
+
+
+def check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
+    """Refuse a power whose rational part sympy would take too long to work out."""
+    moderate(exponent)
+    powers = _rational_powers(base, whole=True)
+    for number, inner in powers:
+        size = moderate(inner * exponent)
+        if size and abs(size) * log2(max(abs(number.p), number.q)) > MAX_BITS:
+            raise too_large()
+    if not exponent.is_Integer:
+        _check_radicands([number for number, _ in powers])
+
+
+def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
+    check_power(base, exponent)
+    if isinstance(base, sympy.exp) or base is sympy.E:
+        return exponential(from_sympy(base.as_base_exp()[1] * exponent))
+    if base == 0 and (constant(exponent) or 0) < 0:
+        raise ParseError("division by zero")
+    if not exponent.is_Integer and exponent.is_number and (constant(base) or 0) < 0:
+        raise ParseError("a root or fractional power of a negative number is not real")
+    if exponent.is_Rational and exponent.q > 100:
+        # sympy would write 24^(p/q) as one q-th root of a number with about p digits.
+        coefficient, rest = base.as_coeff_Mul()
+        if coefficient.is_Rational and coefficient > 0:
+            primes = sympy.factorrat(coefficient, limit=2**15)
+            powers = (sympy.Pow(prime, count * exponent) for prime, count in primes.items())
+            return from_sympy(sympy.Mul(rest**exponent, *powers))
+    return from_sympy(sympy.Pow(base, exponent))
+
+
+def exponential(value: Scalar) -> Scalar:
+    argument = to_sympy(value)
+    moderate(argument)
+    for term in sympy.Add.make_args(argument):
+        for logarithm in term.atoms(sympy.log):  # sympy turns exp(c log b) into b^c
+            if logarithm.args[0].is_number or (term / logarithm).is_number:
+                check_power(logarithm.args[0], term.xreplace({logarithm: sympy.S.One}))
+    return from_sympy(sympy.exp(argument))
+
+
+def _split(operands: Sequence[Scalar]) -> tuple[list[int | Fraction], list[sympy.Expr]]:
+    numbers, others = [], []
+    for operand in operands:
+        (numbers if is_rational(operand) else others).append(operand)
+    if len(others) > limits.MAX_OPERANDS:
+        raise LimitError(f"a sum or product has more than {limits.MAX_OPERANDS:,} terms")
+    if len(numbers) > 10 and sum(map(bits, numbers)) > 10 * MAX_BITS:
+        raise too_large()
+    return numbers, others
+
+
+def _whole_power(base: int | Fraction, exponent: int) -> Scalar:
+    if abs(base) != 1 and (bits(base) - 1) * abs(exponent) > MAX_BITS:
+        raise too_large()
+    return rational(base**exponent) if exponent >= 0 else reciprocal(rational(base**-exponent))
+
+
+@lru_cache(maxsize=1024)
+def _small_root(numerator: int, denominator: int) -> Scalar:
+    """The square root in sympy's normal form, without its general factoring, which is 50 times slower."""
+    rest, outside, inside, prime = numerator * denominator, 1, 1, 2
+    while prime**3 <= rest:
+        while rest % prime == 0:
+            rest //= prime
+            if inside % prime:
+                inside *= prime
+            else:
+                inside, outside = inside // prime, outside * prime
+        prime += 1 + prime % 2
+    if isqrt(rest) ** 2 == rest:  # what is left has at most two prime factors
+        outside *= isqrt(rest)
+    else:
+        inside *= rest
+    coefficient = rational(Fraction(outside, denominator))
+    if inside == 1:
+        return coefficient
+    return _scale(sympy.Pow(sympy.Integer(inside), sympy.S.Half, evaluate=False), coefficient)
+
+
+def _as_surd(expr: sympy.Expr) -> tuple[sympy.Rational, sympy.Pow] | None:
+    """`expr` as a rational times the square root of a whole number, if it is one."""
+    coefficient, root = expr.as_coeff_Mul()
+    if root.is_Pow and root.exp is sympy.S.Half and root.base.is_Integer and coefficient.is_Rational:
+        return coefficient, root
+    return None
+
+
+def _scale(expr: sympy.Expr, factor: int | Fraction) -> Scalar:
+    if factor == 1:
+        return expr
+    surd = _as_surd(expr) if factor else None
+    if surd is None:
+        return from_sympy(to_sympy(factor) * expr)
+    old, root = surd
+    new = rational(Fraction(old.p * factor.numerator, old.q * factor.denominator))
+    return root if new == 1 else sympy.Mul._from_args((to_sympy(new), root), is_commutative=True)
+
+
+def _rational_powers(expr: sympy.Expr, whole: bool = False) -> list[tuple[sympy.Rational, sympy.Expr]]:
+    """The factors of `expr` that are powers of rationals; with `whole`, its coefficient too."""
+    pairs = (f.as_base_exp() for f in sympy.Mul.make_args(expr) if whole or not f.is_Rational)
+    return [(base, exponent) for base, exponent in pairs if base.is_Rational]
+
+
+def _check_radicands(numbers: Sequence[sympy.Rational]) -> None:
+    if sum(map(bits, numbers)) > _MAX_RADICAND_BITS:
+        raise LimitError(f"the numbers under a root have more than {limits.MAX_RADICAND_DIGITS} digits")

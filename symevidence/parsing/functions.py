@@ -1,0 +1,162 @@
+"""The functions that a formula may call, by their names in plain text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf, lgamma, log
+
+import sympy
+
+from importlib import import_module
+from symevidence.errors import ParseError, unknown_name
+from symevidence.parsing import arithmetic
+from symevidence.parsing.arithmetic import Scalar, from_sympy, moderate, to_sympy
+
+_MAX_NATS = arithmetic.MAX_BITS * log(2)
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    build: Callable[..., Scalar]
+    fewest: int = 1
+    most: float = 1
+
+    def __call__(self, *arguments: Scalar) -> Scalar:
+        if not self.fewest <= len(arguments) <= self.most:
+            wanted = f"{self.fewest}{' or more' if self.most == inf else ''}"
+            wanted += f" or {self.most}" if self.fewest < self.most < inf else ""
+            plural = "" if wanted == "1" else "s"
+            raise ParseError(f"{self.name} takes {wanted} argument{plural}, not {len(arguments)}")
+        return self.build(*arguments)
+
+
+def _guarded(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
+    def build(*arguments: Scalar) -> Scalar:
+        for argument in arguments:
+            moderate(argument)
+        return from_sympy(function(*map(to_sympy, arguments)))
+
+    return build
+
+
+def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., Scalar]:
+    """A function that is real only on [-bound, bound]."""
+
+    def build(argument: Scalar) -> Scalar:
+        if abs(moderate(argument) or 0) > bound:
+            raise ParseError(f"{function.__name__} is not real outside [-{bound}, {bound}]")
+        return from_sympy(function(to_sympy(argument)))
+
+    return build
+
+
+def _logarithm(value: Scalar, base: Scalar | None = None) -> Scalar:
+    if base is not None:
+        return arithmetic.multiply([_logarithm(value), arithmetic.reciprocal(_logarithm(base))])
+    expr = to_sympy(value)
+    if expr.is_Rational and expr <= 0 or (arithmetic.constant(value) or 0) < 0:
+        raise ParseError("the logarithm needs a positive number")
+    return from_sympy(sympy.log(expr))
+
+
+def _check_gamma(value: Scalar) -> None:
+    size = abs(moderate(value) or 0)
+    if arithmetic.is_rational(value) and value.denominator <= 2 and lgamma(size + 1) > _MAX_NATS:
+        raise arithmetic.too_large()
+
+
+def _like_gamma(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
+    def build(value: Scalar) -> Scalar:
+        _check_gamma(value)
+        result = function(to_sympy(value))
+        if result is sympy.oo and value is not sympy.oo:
+            raise ParseError("this is not a real number")
+        return from_sympy(result)
+
+    return build
+
+
+def _binomial(n: Scalar, k: Scalar) -> Scalar:
+    top, bottom = moderate(n), moderate(k)
+    if top is None or bottom is None:
+        return sympy.binomial(to_sympy(n), to_sympy(k), evaluate=bottom in (0, 1))
+    if type(n) is int and type(k) is int and n >= 0:
+        smaller = min(k, n - k)
+        if smaller <= 0 or smaller * log(n) < _MAX_NATS:
+            return from_sympy(sympy.binomial(n, min(k, n - k)) if smaller >= 0 else sympy.S.Zero)
+        # The beta function stays unevaluated, however large its arguments.
+        return 1 / ((n + 1) * sympy.beta(k + 1, n - k + 1))
+    factorial = FUNCTIONS["gamma"]
+    below = [factorial(arithmetic.add([x, 1])) for x in (k, arithmetic.add([n, arithmetic.negate(k)]))]
+    return arithmetic.multiply([factorial(arithmetic.add([n, 1])), *map(arithmetic.reciprocal, below)])
+
+
+def _over_range(name: str, build: Callable[..., sympy.Expr]) -> Function:
+    def checked(body: Scalar, variable: Scalar, lo: Scalar, hi: Scalar) -> Scalar:
+        if not isinstance(variable, sympy.Symbol):
+            raise ParseError(f"the second argument of {name} is its variable, as in {name}(x^2 - 2, x, 0, 2)")
+        return build(to_sympy(body), variable, to_sympy(lo), to_sympy(hi))
+
+    return Function(name, checked, 4, 4)
+
+
+def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
+    def build(*arguments: Scalar) -> Scalar:
+        if all(arithmetic.is_rational(a) or arithmetic.is_infinite(a) for a in arguments):
+            return from_sympy(function(*map(to_sympy, arguments)))
+        # sympy would compare every pair, in floating point.
+        return function(*map(to_sympy, arguments), evaluate=False)
+
+    return build
+
+
+def _special(name: str, count: int) -> Function:
+    return Function(
+        name,
+        _guarded(lambda *arguments: getattr(import_module("symevidence.special"), name)(*arguments)),
+        count,
+        count,
+    )
+
+
+_PLAIN = ("erf", "erfc", "erfinv", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh")
+_SPECIAL = {"Phi": 1, "NormalMass": 2, "BetaMass": 4, "GammaMass": 3, "Hyp2F1": 4, "Voigt": 2, "Hh": 2}
+
+FUNCTIONS = {
+    function.name.lower(): function
+    for function in (
+        Function("sqrt", arithmetic.square_root),
+        Function("exp", arithmetic.exponential),
+        Function("log", _logarithm, 1, 2),
+        Function("log10", lambda value: _logarithm(value, 10)),
+        Function("log2", lambda value: _logarithm(value, 2)),
+        Function("abs", lambda value: from_sympy(sympy.Abs(to_sympy(value)))),
+        Function("min", _extreme(sympy.Min), 2, inf),
+        Function("max", _extreme(sympy.Max), 2, inf),
+        Function("gamma", _like_gamma(sympy.gamma)),
+        Function("loggamma", _like_gamma(sympy.loggamma)),
+        Function("factorial", _like_gamma(sympy.factorial)),
+        Function("beta", _guarded(sympy.beta), 2, 2),
+        Function("binomial", _binomial, 2, 2),
+        Function("besselk", _guarded(sympy.besselk), 2, 2),
+        Function("floor", _guarded(sympy.floor)),
+        Function("ceiling", _guarded(sympy.ceiling)),
+        *(Function(name, _guarded(getattr(sympy, name))) for name in _PLAIN),
+        *(Function(name, _within(getattr(sympy, name), 1)) for name in ("asin", "acos", "atanh")),
+        *(_special(name, count) for name, count in _SPECIAL.items()),
+        _over_range("root", lambda *arguments: import_module("symevidence.special").Root(*arguments)),
+        _over_range("integral", lambda body, *limits: sympy.Integral(body, limits)),
+        _over_range("sum", lambda body, *limits: sympy.Sum(body, limits)),
+    )
+}
+_ALIASES = {"ln": "log", "b": "beta", "choose": "binomial", "ceil": "ceiling", "artanh": "atanh"}
+_ALIASES |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "tanh")}
+FUNCTIONS |= {alias: FUNCTIONS[name] for alias, name in _ALIASES.items()}
+
+
+def find_function(name: str) -> Function:
+    if name == "phi":
+        raise ParseError("phi could be the normal density or its integral: write Phi for the integral")
+    if name.lower() not in FUNCTIONS:
+        raise ParseError(f"{unknown_name('function', name, FUNCTIONS)} (for a product, write {name}*(...))")
+    return FUNCTIONS[name.lower()]

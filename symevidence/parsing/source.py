@@ -1,0 +1,68 @@
+"""What the two grammars share: limits on the text, errors with a place, and the spelling of names."""
+
+import re
+import unicodedata
+
+from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from symevidence import limits
+from symevidence.errors import InputError, LimitError, ParseError
+
+_CONTEXT = 30
+_GREEK = re.compile(r"(?:GREEK (SMALL|CAPITAL) LETTER (\w+))")
+_VARIANTS = {"µ": "mu", "λ": "lambda", "Λ": "Lambda", "ϕ": "varphi", "ϑ": "vartheta", "ϵ": "epsilon"}
+_SUBSCRIPTS = re.compile("[₀-₉]+")
+
+
+class Located(Exception):
+    """A refusal on its way up to the caller that knows the text."""
+
+    def __init__(self, error: InputError, position: int) -> None:
+        self.error, self.position = error, position
+
+    def within(self, text: str, position: int | None = None) -> InputError:
+        """The error to show, with the place in `text`."""
+        at = self.position if position is None else position
+        start, end = max(0, at - _CONTEXT), at + _CONTEXT
+        excerpt = ("..." if start else "") + text[start:end] + ("..." if end < len(text) else "")
+        shown = "".join(c if c.isprintable() else " " for c in excerpt)
+        return type(self.error)(f"{self.error} at character {at + 1} of `{shown}`")
+
+
+def check_length(text: str) -> None:
+    if len(text) > limits.MAX_TEXT_LENGTH:
+        raise LimitError(f"the text has {len(text):,} characters; the limit is {limits.MAX_TEXT_LENGTH:,}")
+
+
+def too_deep(position: int) -> Located:
+    return Located(
+        LimitError(f"brackets or operations are nested more than {limits.MAX_NESTING} deep"), position
+    )
+
+
+def syntax_error(error: UnexpectedInput, text: str) -> Located:
+    """One of lark's errors in our words."""
+    if isinstance(error, UnexpectedCharacters):
+        return Located(ParseError(f"unexpected character {error.char!r}"), error.pos_in_stream or 0)
+    if isinstance(error, UnexpectedToken) and error.token.type != "$END":
+        return Located(ParseError(f"unexpected {error.token.value[:_CONTEXT]!r}"), error.token.start_pos)
+    if not text.strip():
+        return Located(ParseError("there is nothing to read"), 0)
+    unclosed = sum(map(text.count, "([{")) > sum(map(text.count, ")]}"))
+    cause = "a bracket is not closed" if unclosed else "the text ends too early"
+    return Located(ParseError(cause), len(text.rstrip()))
+
+
+def spell(name: str) -> str:
+    """The name of a symbol typed with a Greek letter or a subscript: θ₀ is theta_0."""
+    if name.isascii():
+        return name
+    name = _SUBSCRIPTS.sub(lambda digits: "_" + unicodedata.normalize("NFKC", digits[0]), name)
+    first, rest = name[0], name[1:]
+    if rest[:1].isalpha():
+        return name
+    if first in _VARIANTS:
+        return _VARIANTS[first] + rest
+    if greek := _GREEK.fullmatch(unicodedata.name(first, "")):
+        return (greek[2].lower() if greek[1] == "SMALL" else greek[2].title()) + rest
+    return name
