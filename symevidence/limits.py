@@ -22,3 +22,10 @@ MAX_CLAIMS_FILE_BYTES = 50_000_000
 MAX_RADICAND_DIGITS = 500  # of the exact numbers under the roots of one product
 MAX_ARGUMENT_DIGITS = 100  # before the point, in a constant exponent or argument of a function
 MAX_OPERANDS = 1_000  # terms of one sum, or factors of one product, that are not plain numbers
+MAX_ROUNDED_INPUTS = 8  # of one claim: every corner of their box is evaluated
+MAX_BOX_SPLITS = 2_000  # in one search over rounded inputs, which also stops after WORK_SECONDS
+DIAGNOSIS_SECONDS = 2  # of processor time, after which no further slip is tried
+
+# Several parameters
+MAX_CELLS = 500  # of a multinomial
+MAX_MULTINOMIAL_WORK = 3_000_000  # outcomes listed by the exact multinomial test, times their size in kilobits
