@@ -1,0 +1,26 @@
+"""The options that quantities take. This module is light, so that the command line can list them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    summary: str
+
+
+OPTIONS = {
+    option.name: option
+    for option in (
+        Option("prior_null", "Prior probability of a point null (default 1/2)."),
+        Option("delta", "Width of the cell around the null."),
+        Option("q", "The plausible region is where RB exceeds this (default 1)."),
+        Option("level", "Content of a region (default 0.95), or its relative likelihood (default 1/8)."),
+        Option("at", "The parameter's true value for a bias, or the point on a curve."),
+        Option("reference", "FBST reference: flat (default), prior or a density."),
+        Option("tolerance", "How far the likelihood may vary in Berger's bound (default 0.05)."),
+        Option("over", "Class of priors: all (default), symmetric, unimodal_symmetric, normal or sellke."),
+        Option("target", "Largest bias that a sample size may leave (default 0.05)."),
+        Option("null_prior", "Prior of the allele frequency under Hardy-Weinberg equilibrium."),
+    )
+}

@@ -1,0 +1,162 @@
+"""Special functions that sympy lacks, or would evaluate too eagerly."""
+
+from typing import Any, ClassVar
+
+import mpmath
+import sympy
+from sympy import Dummy, Expr, Integral, S, exp, oo, pi, sqrt
+
+
+class Special(sympy.Function):
+    """A real function with a LaTeX `template`, and `_imp_`, by which evalf and lambdify reach mpmath."""
+
+    template: ClassVar[str]
+
+    def as_integral(self) -> Expr | None:
+        """The definition, which the evaluator integrates where its quicker routes give up."""
+        return None
+
+    def _latex_template(self) -> str:
+        return self.template
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        text = self._latex_template().format(*(printer._print(argument) for argument in self.args))
+        return text if exp is None else rf"\left[{text}\right]^{{{exp}}}"
+
+    def _eval_evalf(self, prec: int) -> Expr | None:
+        if self.free_symbols:
+            return None
+        with mpmath.workprec(prec + 20):
+            value = self._imp_(*(argument._to_mpmath(prec + 20, False) for argument in self.args))
+        return Expr._from_mpmath(value, prec)
+
+    def _eval_is_extended_real(self) -> bool:
+        return True
+
+
+class Logistic(Special):
+    """1/(1 + exp(-x))."""
+
+    template = r"\mathrm{{logistic}}\left({0}\right)"
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return self * Logistic(-self.args[0])
+
+    @staticmethod
+    def _imp_(x: Any) -> Any:
+        return mpmath.sigmoid(x)
+
+
+class Hyp2F1(Special):
+    """Gauss's hypergeometric function, for z < 1."""
+
+    template = r"{{}}_2F_1\left({0}, {1}; {2}; {3}\right)"
+
+    @classmethod
+    def eval(cls, a: Expr, b: Expr, c: Expr, z: Expr) -> Expr | None:
+        return S.One if S.Zero in (a, b, z) else None
+
+    def fdiff(self, argindex: int = 4) -> Expr:
+        if argindex != 4:
+            return super().fdiff(argindex)
+        a, b, c, z = self.args
+        return a * b / c * Hyp2F1(a + 1, b + 1, c + 1, z)
+
+    def as_integral(self) -> Expr:
+        a, b, c, z = self.args
+        u = Dummy("u", positive=True)
+        euler = Integral(u ** (b - 1) * (1 - u) ** (c - b - 1) * (1 - z * u) ** -a, (u, 0, 1))
+        return euler / sympy.beta(b, c - b)
+
+    @staticmethod
+    def _imp_(a: Any, b: Any, c: Any, z: Any) -> Any:
+        return mpmath.hyp2f1(a, b, c, z)
+
+
+class Voigt(Special):
+    """The real part of the Faddeeva function w(x + iy) = exp(-(x + iy)^2) erfc(y - ix), for y > 0."""
+
+    template = r"\mathrm{{Re}}\,w\left({0} + i\,{1}\right)"
+
+    def _latex_template(self) -> str:
+        return self.template.replace("{1}", r"\left({1}\right)") if self.args[1].is_Add else self.template
+
+    def as_integral(self) -> Expr:
+        x, y = self.args
+        u = Dummy("u", real=True)
+        return y / pi * Integral(exp(-(u**2)) / (y**2 + (x - u) ** 2), (u, -oo, oo))
+
+    @staticmethod
+    def _imp_(x: Any, y: Any) -> Any:
+        z = mpmath.mpc(y, -x)
+        return (mpmath.exp(z * z) * mpmath.erfc(z)).real
+
+
+class Hh(Special):
+    """The integral of u^nu exp(-(u - y)^2/2) over u > 0, which makes up the noncentral t density."""
+
+    template = r"H_{{{0}}}\left({1}\right)"
+
+    def fdiff(self, argindex: int = 2) -> Expr:
+        return self * HhSlope(*self.args) if argindex == 2 else super().fdiff(argindex)
+
+    def as_integral(self) -> Expr:
+        nu, y = self.args
+        u = Dummy("u", positive=True)
+        return Integral(u**nu * exp(-((u - y) ** 2) / 2), (u, 0, oo))
+
+    @staticmethod
+    def _imp_(nu: Any, y: Any) -> Any:
+        return mpmath.gamma(nu + 1) * mpmath.exp(-y * y / 4) * mpmath.pcfd(-nu - 1, -y)
+
+
+class HhSlope(Special):
+    """The derivative of log Hh(nu, y) in y."""
+
+    template = r"(\log H_{{{0}}})'\left({1}\right)"
+
+    def fdiff(self, argindex: int = 2) -> Expr:
+        return HhCurvature(*self.args) if argindex == 2 else super().fdiff(argindex)
+
+
+class HhCurvature(Special):
+    """The second derivative of log Hh(nu, y) in y."""
+
+    template = r"(\log H_{{{0}}})''\left({1}\right)"
+
+
+class Tuned(Special):
+    """An integral that has a fast route of its own. Users see it written out."""
+
+
+class GMixture(Tuned):
+    """GMixture(a, p, m, x): the mean of (1 + g)^(m - p) (1 + (1 - x) g)^-m for g ~ inverse_gamma(1/2, a)."""
+
+    def as_integral(self) -> Expr:
+        a, p, m, x = self.args
+        g = Dummy("g", positive=True)
+        kernel = (1 + g) ** (m - p) * (1 + (1 - x) * g) ** -m * g ** (-3 * S.Half)
+        return sqrt(a / pi) * Integral(kernel * exp(-a / g), (g, 0, oo))
+
+
+class HalfCauchyHh(Tuned):
+    """HalfCauchyHh(nu, x, a): the mean of exp(-(1 - x^2) u^2/2) Hh(nu, x u)/Hh(nu, 0).
+
+    Here u is half-Cauchy with scale sqrt(2a).
+    """
+
+    def as_integral(self) -> Expr:
+        nu, x, a = self.args
+        u = Dummy("lambda", positive=True)
+        integrand = exp(-(1 - x**2) * u**2 / 2) * Hh(nu, x * u) / (1 + u**2 / (2 * a))
+        return sqrt(2 / a) / (pi * Hh(nu, 0)) * Integral(integrand, (u, 0, oo))
+
+
+class HalfCorrelation(Tuned):
+    """HalfCorrelation(n, r, e): Fisher's kernel for the correlation, times (1 - rho^2)^e, over rho > 0."""
+
+    def as_integral(self) -> Expr:
+        n, r, e = self.args
+        rho = Dummy("rho", positive=True)
+        series = Hyp2F1(S.Half, S.Half, n - S.Half, (1 + r * rho) / 2)
+        return Integral((1 - rho**2) ** e * (1 - r * rho) ** (3 * S.Half - n) * series, (rho, 0, 1))

@@ -1,0 +1,52 @@
+"""Names for the sides of a step, and a choice between two values."""
+
+from typing import Any
+
+from sympy import AtomicExpr, Expr, Lt, Piecewise, oo
+
+
+class Label(AtomicExpr):
+    """A name, such as BF01 or m(x), in LaTeX and in plain text."""
+
+    __slots__ = ("latex", "text")
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, latex: str, text: str) -> "Label":
+        label = super().__new__(cls)
+        label.latex, label.text = latex, text
+        return label
+
+    def __getnewargs__(self) -> tuple[str, str]:
+        return self.latex, self.text
+
+    def _hashable_content(self) -> tuple[str, str]:
+        return self.latex, self.text
+
+    def _latex(self, printer: Any) -> str:
+        return self.latex
+
+    def _sympystr(self, printer: Any) -> str:
+        return self.text
+
+
+class IfLess(Expr):
+    """IfLess(a, b, then, otherwise): a Piecewise that is cheap to build and asks sympy nothing."""
+
+    is_commutative = True
+
+    def __new__(cls, a: Expr, b: Expr, then: Expr, otherwise: Expr) -> Expr:
+        if then == otherwise or a == b or a == oo or b == -oo:
+            return otherwise
+        if a.is_Number and b.is_Number:
+            return then if a < b else otherwise
+        return super().__new__(cls, a, b, then, otherwise)
+
+    def as_piecewise(self) -> Expr:
+        a, b, then, otherwise = self.args
+        return Piecewise((then, Lt(a, b, evaluate=False)), (otherwise, True), evaluate=False)
+
+    def _latex(self, printer: Any) -> str:
+        return printer._print(self.as_piecewise())
+
+    _sympystr = _latex
