@@ -1,0 +1,177 @@
+"""The order and grouping in which a textbook writes sums, products and numbers, whatever the medium.
+
+Nothing here lets sympy evaluate or compare numerically, so a formula is cheap to print whatever it holds.
+"""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from math import gcd
+
+import sympy
+from sympy import Add, Mul, Pow, S
+
+_LARGE_OPERATORS = (sympy.Integral, sympy.Sum, sympy.Product, sympy.Piecewise, sympy.Limit)
+_PLAIN_ZEROS = 6  # more zeros than this, and a number is written with a power of ten
+
+
+@dataclass
+class Product:
+    """±(above/below) times the factors that are too large to stand in a fraction."""
+
+    negative: bool
+    above: list[sympy.Expr] = field(default_factory=list)
+    below: list[sympy.Expr] = field(default_factory=list)
+    beside: list[sympy.Expr] = field(default_factory=list)
+
+
+def as_sympy(value: sympy.Basic | int | Fraction) -> sympy.Basic:
+    return sympy.Rational(value.numerator, value.denominator) if isinstance(value, int | Fraction) else value
+
+
+def size(expr: sympy.Basic) -> int:
+    return 1 + sum(map(size, expr.args))
+
+
+def is_negative(term: sympy.Expr) -> bool:
+    """Whether the term is written with a minus sign in front."""
+    return sum(bool(f.is_Number and f.is_extended_negative) for f in _factors(term)) % 2 == 1
+
+
+def without_sign(term: sympy.Expr) -> sympy.Expr:
+    factors = [-f if f.is_Number and f.is_extended_negative else f for f in _factors(term)]
+    return Mul(*[f for f in factors if f is not S.One], evaluate=False)
+
+
+def ordered_terms(expr: Add) -> list[sympy.Expr]:
+    """Short before long and plus before minus. A constant leads in `1 + x^2`, and trails in `n - k + 1`."""
+    numbers = [term for term in expr.args if term.is_Number]
+    others = sorted((t for t in expr.args if not t.is_Number), key=_term_order)
+    leads = not others or is_negative(others[0]) or not all(map(_is_linear, others))
+    front = [number for number in numbers if leads and not is_negative(number)]
+    return front + others + [number for number in numbers if number not in front]
+
+
+def over_common_denominator(expr: Add) -> sympy.Expr | None:
+    """`n/2 - 1/2` as `(n - 1)/2`, where all terms share their denominator."""
+    pairs = [term.as_coeff_Mul() for term in expr.args]
+    if not all(coefficient.is_Rational for coefficient, _ in pairs) or not all(map(_is_linear, expr.args)):
+        return None
+    denominators = {coefficient.q for coefficient, _ in pairs}
+    if len(denominators) > 1 or not 1 < (denominator := denominators.pop()) < 10:
+        return None
+    scale = -denominator if all(coefficient < 0 for coefficient, _ in pairs) else denominator
+    numerator = Add(*[coefficient * scale * rest for coefficient, rest in pairs])
+    return Mul(sympy.Rational(1, scale), numerator, evaluate=False)
+
+
+def arrange_product(expr: sympy.Expr) -> Product:
+    product = Product(is_negative(expr))
+    coefficient = S.One
+    roots: tuple[list[sympy.Expr], list[sympy.Expr]] = ([], [])
+    for factor in _factors(without_sign(expr)):
+        base, exponent = factor.args if factor.is_Pow else (factor, S.One)
+        if factor.is_Rational:
+            coefficient *= factor
+        elif exponent in (S.Half, -S.Half):
+            roots[exponent is not S.Half].append(base)
+        elif exponent.is_Rational and exponent < 0:
+            product.below.append(base if exponent == -1 else Pow(base, -exponent, evaluate=False))
+        else:
+            (product.beside if _is_large(factor) else product.above).append(factor)
+    alone = len(roots[0]) == 1 and not (roots[1] or product.above or product.below or product.beside)
+    if not alone:
+        coefficient = _lower_surd(coefficient, *roots)
+    _place_roots(product, *roots)
+    if coefficient.p != 1 and decimal_form(coefficient):
+        product.above.append(coefficient)
+    else:
+        product.above += [sympy.Integer(coefficient.p)] * (coefficient.p != 1)
+        product.below += [sympy.Integer(coefficient.q)] * (coefficient.q != 1)
+    for factors in (product.above, product.below, product.beside):
+        factors.sort(key=_factor_order)
+    return product
+
+
+def decimal_form(number: sympy.Rational) -> tuple[str, int] | None:
+    """The digits and power of ten of a whole number or of one that reads best as a decimal: 49/25 is 1.96."""
+    places = number.q.bit_length()
+    if number.q > 1 and (number.q % 5 or gcd(number.q, 10**places) != number.q):
+        return None
+    digits = str(Decimal(abs(number.p) * 10**places // number.q))  # str(int) refuses long numbers
+    significant = digits.rstrip("0") or "0"
+    exponent = len(digits) - len(significant) - places if number.p else 0
+    leading = exponent + len(significant) - 1
+    if exponent > _PLAIN_ZEROS or leading < -_PLAIN_ZEROS:
+        return f"{significant[0]}.{significant[1:]}".rstrip("."), leading
+    return format(Decimal(f"{significant}e{exponent}"), "f"), 0
+
+
+def _factors(term: sympy.Expr) -> list[sympy.Expr]:
+    return [factor for part in term.args for factor in _factors(part)] if term.is_Mul else [term]
+
+
+def _is_linear(term: sympy.Expr) -> bool:
+    return bool(term.as_coeff_Mul()[1].is_Atom)
+
+
+def _is_large(factor: sympy.Expr) -> bool:
+    if isinstance(factor, (sympy.exp, *_LARGE_OPERATORS)):
+        return True
+    base = factor.base if factor.is_Pow else factor
+    return bool(base.args) and size(factor) > 8 and (has_fraction(base) or base.has(*_LARGE_OPERATORS))
+
+
+def has_fraction(expr: sympy.Basic) -> bool:
+    return any(p.exp.is_Rational and p.exp < 0 for p in expr.atoms(Pow))
+
+
+def _lower_surd(
+    coefficient: sympy.Rational, above: list[sympy.Expr], below: list[sympy.Expr]
+) -> sympy.Rational:
+    """Undo sympy's rationalising of denominators: x√2/2 is x/√2."""
+    for radicand in [r for r in above if r.is_Integer and r > 0]:
+        if coefficient.q % radicand == 0 and (coefficient.p == 1 or not decimal_form(coefficient)):
+            above.remove(radicand)
+            below.append(radicand)
+            coefficient *= radicand
+    return coefficient
+
+
+def _place_roots(product: Product, above: list[sympy.Expr], below: list[sympy.Expr]) -> None:
+    """Square roots join into one for each side, and into one in all if the fraction holds nothing else."""
+
+    def root(radicands: list[sympy.Expr]) -> sympy.Expr:
+        return Pow(Mul(*radicands, evaluate=False), S.Half, evaluate=False)
+
+    if above and below and not product.above and not product.below:
+        product.beside.append(root(above + [Pow(radicand, -1, evaluate=False) for radicand in below]))
+        return
+    if above:
+        (product.beside if has_fraction(Mul(*above, evaluate=False)) else product.above).append(root(above))
+    if below:
+        product.below.append(root(below))
+
+
+def _name_order(expr: sympy.Expr) -> str:
+    return min((s.name for s in expr.atoms(sympy.Symbol)), default="")
+
+
+def _term_order(term: sympy.Expr) -> tuple[bool, int, str]:
+    return is_negative(term), size(term.as_coeff_Mul()[1]), _name_order(term)
+
+
+def _factor_order(factor: sympy.Expr) -> tuple[int, int, str]:
+    base, exponent = factor.args if factor.is_Pow else (factor, S.One)
+    ranks = (
+        factor.is_Number,
+        base.is_Atom and not base.is_Symbol and exponent.is_Number,
+        isinstance(base, sympy.binomial),
+        base.is_Atom and exponent is not S.Half,
+        exponent is S.Half,
+        base.is_Add or base.is_Mul,
+        not isinstance(base, (sympy.exp, *_LARGE_OPERATORS)),
+        isinstance(base, sympy.exp),
+        True,
+    )
+    return [bool(rank) for rank in ranks].index(True), size(base), _name_order(base)

@@ -1,0 +1,134 @@
+"""A derivation as numbered steps with a reason each, and the LaTeX document that holds it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import fill
+from typing import Protocol
+
+import sympy
+
+from symevidence.render.escape import escape_latex
+from symevidence.render.latex import expression_latex
+from symevidence.render.layout import ARTICLE_WIDTH, Equation, Layout
+from symevidence.render.measure import width
+from symevidence.render.text import expression_text
+
+_TEXT_COLUMNS = 100
+_LIST_INDENT = 2.5
+_PREAMBLE = r"""\documentclass[a4paper]{article}
+\usepackage{amsmath}
+\setlength{\textwidth}{16cm}
+\setlength{\oddsidemargin}{0cm}
+\setlength{\textheight}{24cm}
+\setlength{\topmargin}{-1.3cm}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5ex}
+\allowdisplaybreaks
+"""
+DOCUMENT_WIDTH = 45.0  # ems in a line under this preamble
+
+
+class Step(Protocol):
+    """What is shown of a step. The engine's own class lies in a higher layer."""
+
+    @property
+    def reason(self) -> str: ...
+    @property
+    def before(self) -> sympy.Basic: ...
+    @property
+    def after(self) -> sympy.Basic: ...
+    @property
+    def conditions(self) -> tuple[sympy.Basic, ...]: ...
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence, an equation, and the conditions under which it holds: short ones as LaTeX, long ones set."""
+
+    sentence: str
+    equation: Equation
+    conditions: tuple[str | Equation, ...] = ()
+
+    def latex(self) -> str:
+        lines = [escape_latex(self.sentence), self.equation.latex()]
+        short = [f"${condition}$" for condition in self.conditions if isinstance(condition, str)]
+        long = [condition.latex() for condition in self.conditions if isinstance(condition, Equation)]
+        if self.conditions:
+            lines.append(f"provided that {', '.join(short)}{' and' * bool(short and long)}{'.' * (not long)}")
+        return "\n".join(filter(None, lines + long))
+
+
+def typeset(
+    label: sympy.Basic,
+    expr: sympy.Basic,
+    steps: Sequence[Step],
+    conditions: Sequence[sympy.Basic],
+    line_width: float,
+) -> tuple[list[Passage], Passage]:
+    """The steps and the result, ready for any medium that shows LaTeX math."""
+    formulas = [label, expr, *conditions, *(f for s in steps for f in (s.before, s.after, *s.conditions))]
+    layout = Layout(formulas, line_width - _LIST_INDENT)
+
+    def passage(sentence: str, left: sympy.Basic, right: sympy.Basic, when: Sequence[sympy.Basic]) -> Passage:
+        equation = layout.equation(left, right)
+        written = ((condition, expression_latex(condition)) for condition in when)
+        shown = (latex if width(latex) < line_width / 2 else layout.equation(None, c) for c, latex in written)
+        return Passage(sentence, equation, tuple(shown))
+
+    passages = [passage(_sentence(s.reason), s.before, s.after, s.conditions) for s in steps]
+    return passages, passage("Therefore" if steps else "", label, expr, conditions)
+
+
+def derivation_latex(
+    label: sympy.Basic,
+    expr: sympy.Basic,
+    steps: Sequence[Step],
+    conditions: Sequence[sympy.Basic],
+    line_width: float = ARTICLE_WIDTH,
+) -> str:
+    """A body for any document that loads amsmath. No line is wider than `line_width` ems."""
+    passages, result = typeset(label, expr, steps, conditions, line_width)
+    items = [rf"\item {passage.latex()}" for passage in passages]
+    listed = [r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}"] if items else []
+    return "\n".join([*listed, r"{\raggedright", result.latex(), r"\par}"])
+
+
+def derivation_text(
+    label: sympy.Basic, expr: sympy.Basic, steps: Sequence[Step], conditions: Sequence[sympy.Basic]
+) -> str:
+    lines = []
+    for number, step in enumerate(steps, start=1):
+        marker = f"{number}. "
+        indent = " " * len(marker)
+        lines.append(
+            fill(_sentence(step.reason), _TEXT_COLUMNS, initial_indent=marker, subsequent_indent=indent)
+        )
+        lines += [indent + "  " + line for line in _equation_text(step.before, step.after, step.conditions)]
+        lines.append("")
+    result = f"{expression_text(label)} = {expression_text(expr)}"
+    return "\n".join([*lines, result, *_conditions_text(conditions)])
+
+
+def document(body: str, title: str) -> str:
+    """A whole document around a LaTeX body. The title is plain text."""
+    heading = rf"{{\Large\bfseries\raggedright {escape_latex(title)}\par}}\medskip"
+    return "\n".join([_PREAMBLE + r"\begin{document}", heading, body, r"\end{document}", ""])
+
+
+def _sentence(reason: str) -> str:
+    reason = reason.strip()
+    first = reason.split(" ", 1)[0].rstrip(",:")
+    opening = reason[:1].upper() if first.isascii() and first.isalpha() and first.islower() else reason[:1]
+    return opening + reason[1:] + ("" if reason.endswith((".", ":")) or not reason else ".")
+
+
+def _equation_text(left: sympy.Basic, right: sympy.Basic, conditions: Sequence[sympy.Basic]) -> list[str]:
+    before, after = expression_text(left), expression_text(right)
+    on_one_line = len(before) + len(after) < _TEXT_COLUMNS - 8 or len(before) < 20
+    return ([f"{before} = {after}"] if on_one_line else [before, f"  = {after}"]) + _conditions_text(
+        conditions
+    )
+
+
+def _conditions_text(conditions: Sequence[sympy.Basic]) -> list[str]:
+    return [f"provided that {', '.join(map(expression_text, conditions))}"] if conditions else []

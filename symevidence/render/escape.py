@@ -1,0 +1,102 @@
+"""Any text as LaTeX that stays text and that pdflatex can set in its default fonts."""
+
+import re
+import unicodedata
+
+from sympy.printing.latex import translate
+
+_LONG_WORD = 16  # past this many characters without a space, a line may break anywhere
+
+_SPECIAL = {character: "\\" + character for character in "#%&_{}"} | {
+    "$": r"\ensuremath{\$}",  # the text dollar needs a font that a basic installation lacks
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "-": "-{}",
+    "`": "{`}",
+    '"': "''",
+    "–": "--{}",
+    "—": "---{}",
+    "‘": "{`}",
+    "’": "'",
+    "“": "{``}",
+    "”": "''",
+}
+_SPECIAL |= {
+    letter: rf"\{name}{{}}"
+    for letter, name in zip(
+        "ßøØæÆœŒłŁı", ("ss", "o", "O", "ae", "AE", "oe", "OE", "l", "L", "i"), strict=True
+    )
+}
+_MATH = {
+    "−": "-",
+    "×": r"\times",
+    "·": r"\cdot",
+    "±": r"\pm",
+    "≤": r"\leq",
+    "≥": r"\geq",
+    "≠": r"\neq",
+    "≈": r"\approx",
+    "∞": r"\infty",
+    "→": r"\to",
+    "√": r"\surd",
+    "∈": r"\in",
+    "∫": r"\int",
+    "∑": r"\sum",
+    "§": r"\mathsection",
+    "°": r"{}^\circ",
+    "′": "{}'",
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+_GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
+_CHARACTER = re.compile("(.)([\u0300-\u036f]*)")
+
+
+def escape_latex(text: str) -> str:
+    """A character that the fonts lack is shown by its code point, as [U+4E2D]."""
+    return " ".join(map(_word, unicodedata.normalize("NFD", text).split()))
+
+
+def _word(word: str) -> str:
+    pieces = [_accented(match[1], match[2]) for match in _CHARACTER.finditer(word)]
+    is_long = len(word) > _LONG_WORD or sum("U+" in piece for piece in pieces) > 1
+    return (r"\hskip0pt{}" if is_long else "").join(pieces)
+
+
+def _accented(character: str, marks: str) -> str:
+    if not marks:
+        return _character(character)
+    if character.isascii() and character.isalpha() and marks in _ACCENTS:
+        return rf"\{_ACCENTS[marks]}{{{character}}}"
+    return "".join(map(_character, unicodedata.normalize("NFC", character + marks)[:3]))
+
+
+def _character(character: str) -> str:
+    if character in _SPECIAL:
+        return _SPECIAL[character]
+    if " " <= character <= "~":
+        return character
+    if character in _MATH:
+        return rf"\ensuremath{{{_MATH[character]}}}"
+    greek = _GREEK.fullmatch(unicodedata.name(character, "").replace("LAMDA", "LAMBDA"))
+    if greek and ord(character) < 0x3CA and ord(character) > 0x390:
+        return rf"\ensuremath{{{translate(greek[2].lower() if greek[1] == 'SMALL' else greek[2].title())}}}"
+    plain = unicodedata.normalize("NFKC", character)
+    if plain == character:
+        return f"{{[}}U+{ord(character):04X}{{]}}"
+    written = "".join(map(_character, plain))
+    script = unicodedata.decomposition(character).split()[:1]
+    if script in (["<super>"], ["<sub>"]):
+        return rf"\text{script[0][1:-1]}script{{{written}}}"
+    return written

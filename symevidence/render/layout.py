@@ -1,0 +1,178 @@
+"""Equations that stay within the margins: parts of a long formula are given names and stated below it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+
+import sympy
+
+from symevidence.render.latex import expression_latex
+from symevidence.render.measure import boxes, break_lines, width
+
+ARTICLE_WIDTH = 32.0  # ems in a line of LaTeX's standard classes, at any of their type sizes
+_RELATION_WIDTH = 1.5
+_INDENT = 2.5
+_NAME_WIDTH = 1.5
+_TRIED = 8  # candidates for a name whose effect is measured, at each turn
+_LETTERS = "ACDGJQUVWXYZ"
+_ASSOCIATIVE = (sympy.Add, sympy.Mul, sympy.Min, sympy.Max)
+
+
+class _Name(sympy.Symbol):
+    """A symbol whose name is its LaTeX."""
+
+    def _latex(self, printer: object) -> str:
+        return str(self.name)
+
+
+@dataclass(frozen=True)
+class Display:
+    """Rows of an aligned equation, each a left and a right part. Any medium with LaTeX math can show it."""
+
+    rows: tuple[tuple[str, str], ...]
+
+    def aligned(self) -> str:
+        return " \\\\\n".join(f"{left} &{right}".strip() for left, right in self.rows)
+
+    def latex(self) -> str:
+        if len(self.rows) == 1:
+            return f"\\[ {' '.join(self.rows[0]).strip()} \\]"
+        return f"\\begin{{align*}}\n{self.aligned()}\n\\end{{align*}}"
+
+
+@dataclass(frozen=True)
+class Equation:
+    """An equation, and the definitions of the names that it introduces."""
+
+    display: Display
+    definitions: tuple[Display, ...] = ()
+
+    def latex(self) -> str:
+        where = ["where"] if self.definitions else []
+        return "\n".join([self.display.latex(), *where, *(d.latex() for d in self.definitions)])
+
+
+class Layout:
+    """Sets the equations of one derivation, so that a name keeps its meaning throughout."""
+
+    def __init__(self, formulas: list[sympy.Basic], line_width: float) -> None:
+        self._line_width = line_width
+        self._names: dict[sympy.Basic, _Name] = {}
+        self._depends_on: dict[sympy.Basic, set[sympy.Basic]] = {}
+        self._undefined: list[tuple[_Name, sympy.Basic]] = []
+        symbols = {symbol for formula in formulas for symbol in formula.atoms(sympy.Symbol)}
+        self._variables = {
+            variable
+            for formula in formulas
+            for node in sympy.preorder_traversal(formula)
+            for variable in node.atoms(sympy.Symbol) - node.free_symbols
+            if node.args
+        }
+        taken = {symbol.name[:1] for symbol in symbols}
+        letter = next((letter for letter in _LETTERS if letter not in taken), r"\Xi")
+        self._fresh = (f"{letter}_{{{index}}}" for index in count(1))
+
+    def equation(self, left: sympy.Basic | None, right: sympy.Basic) -> Equation:
+        """`left = right`, or `right` alone. Names from earlier equations are used without being restated."""
+        display = self._display(left, right)
+        definitions = []
+        while self._undefined:
+            definitions.append(self._display(*self._undefined.pop(0)))
+        return Equation(display, tuple(definitions))
+
+    def _display(self, left: sympy.Basic | None, right: sympy.Basic) -> Display:
+        if left is None:
+            rows = self._rows(right, self._line_width - _INDENT)
+            return Display((("", rows[0]), *(("", rf"\quad {row}") for row in rows[1:])))
+        left_latex, right_latex = _latex(left), _latex(right)
+        if width(left_latex) + _RELATION_WIDTH + width(right_latex) <= self._line_width:
+            return Display(((left_latex, f"= {right_latex}"),))
+        if width(left_latex) <= self._line_width / 4:
+            first, *rest = self._rows(right, self._line_width - width(left_latex) - _INDENT)
+            return Display(((left_latex, f"= {first}"), *(("", rf"\quad {row}") for row in rest)))
+        above = self._rows(left, self._line_width - _INDENT)
+        first, *rest = self._rows(right, self._line_width - 2 * _INDENT)
+        if not rest and len(above) == 1 and width(above[0] + "=" + first) <= self._line_width:
+            return Display(((above[0], f"= {first}"),))
+        below = [rf"\quad = {first}", *(rf"\qquad {row}" for row in rest)]
+        return Display(tuple(("", row) for row in above + below))
+
+    def _rows(self, expr: sympy.Basic, limit: float) -> list[str]:
+        if _width(expr) > limit:
+            expr = _rebuilt(expr, {part: name for part, name in self._names.items() if part != expr})
+        while not _fits(expr, limit) and (part := self._part_to_name(expr, limit)) is not None:
+            expr = _rebuilt(expr, {part: self._name(part)})
+        if expr.func in _ASSOCIATIVE and max(box.width for box in boxes(_latex(expr))) > limit:
+            middle = len(expr.args) // 2  # a fraction with a great many factors
+            halves = (expr.func(*half, evaluate=False) for half in (expr.args[:middle], expr.args[middle:]))
+            expr = expr.func(*map(self._name, halves), evaluate=False)
+        return break_lines(_latex(expr), limit)
+
+    def _part_to_name(self, expr: sympy.Basic, limit: float) -> sympy.Basic | None:
+        """The part whose name saves most, counting repeats, with a preference for one that fits a line."""
+        nodes = Counter(node for arg in expr.args for node in sympy.preorder_traversal(arg))
+        parts = [n for n in nodes if isinstance(n, sympy.Expr) and _width(n) > 3 * _NAME_WIDTH]
+        parts = [part for part in parts if not isinstance(part, _Name) and not _is_reciprocal(part)]
+        if expr.is_Add:
+            parts = [part for part in parts if any(_width(t) > limit and t.has(part) for t in expr.args)]
+        room = self._line_width - 2 * _INDENT - _NAME_WIDTH
+
+        def merit(part: sympy.Basic) -> tuple[bool, float]:
+            return _width(part) <= room, nodes[part] * (_width(part) - _NAME_WIDTH)
+
+        def is_enough(part: sympy.Basic) -> bool:
+            return _fits(_rebuilt(expr, {part: _Name("A_{1}")}), limit)
+
+        if not parts or (len(expr.args) > 4 * _TRIED and not expr.is_Add):
+            return None
+        if too_wide := [part for part in parts if _width(part) > 2 * room]:
+            return max(too_wide, key=_width)
+        best = sorted(parts, key=merit, reverse=True)[:_TRIED]
+        enough = [part for part in best if merit(part)[0] == merit(best[0])[0] and is_enough(part)]
+        # Of those that are enough, the smallest hides least.
+        return min(enough, key=lambda part: (-nodes[part], _width(part))) if enough else best[0]
+
+    def _name(self, part: sympy.Basic) -> _Name:
+        if part not in self._names:
+            inner = [self._depends_on.get(symbol, {symbol}) for symbol in part.free_symbols]
+            variables = set().union(*inner) & self._variables
+            arguments = ", ".join(sorted(map(_latex, variables)))
+            name = _Name(next(self._fresh) + (f"({arguments})" if variables else ""))
+            self._names[part], self._depends_on[name] = name, variables
+            self._undefined.append((name, part))
+        return self._names[part]
+
+
+@lru_cache(maxsize=4096)
+def _latex(expr: sympy.Basic) -> str:
+    return expression_latex(expr)
+
+
+@lru_cache(maxsize=4096)
+def _width(expr: sympy.Basic) -> float:
+    return width(_latex(expr))
+
+
+def _fits(expr: sympy.Basic, limit: float) -> bool:
+    """A sum may run over several rows, so only its terms must fit."""
+    return (
+        all(_width(term) + _RELATION_WIDTH <= limit for term in expr.args)
+        if expr.is_Add
+        else _width(expr) <= limit
+    )
+
+
+def _is_reciprocal(expr: sympy.Basic) -> bool:
+    return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp < 0)
+
+
+def _rebuilt(expr: sympy.Basic, names: dict[sympy.Basic, _Name]) -> sympy.Basic:
+    """`xreplace`, but leaving the rest of the formula as it was written."""
+    if expr in names:
+        return names[expr]
+    args = tuple(_rebuilt(arg, names) for arg in expr.args)
+    if args == expr.args:
+        return expr
+    lazy = isinstance(expr, (*_ASSOCIATIVE, sympy.Pow, sympy.Function, sympy.Rel))
+    return expr.func(*args, evaluate=False) if lazy else expr.func(*args)

@@ -1,0 +1,128 @@
+"""How wide pdflatex sets a formula, estimated from above, and where a line of it may break."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+ *|\\.|.", re.DOTALL)
+_SCRIPT_SCALE = 0.8  # small sizes are cut wider than their nominal 70%
+_GROWN_BRACKET = 0.97
+_WIDTHS = {  # ems, with the space that TeX puts around each
+    **dict.fromkeys("+-", 1.23),
+    **dict.fromkeys((r"\times", r"\pm"), 1.23),
+    **dict.fromkeys(("=", "<", ">", r"\leq", r"\geq", r"\neq", r"\in", r"\approx"), 1.34),
+    **dict.fromkeys("()[]|!.;:,ijlt", 0.45),
+    **dict.fromkeys("0123456789/", 0.5),
+    **dict.fromkeys((r"\int", r"\sum", r"\prod", r"\to", r"\cup"), 1.65),
+    **dict.fromkeys((r"\left", r"\right"), _GROWN_BRACKET - 0.45),
+    **dict.fromkeys("mwMW", 1.09),
+    **dict.fromkeys((r"\infty", r"\quad", "&"), 1.0),
+    **dict.fromkeys((r"\displaystyle", r"\limits", r"\hskip", r"\!", r"\middle", " "), 0.0),
+    r"\,": 0.17,
+    r"\qquad": 2.0,
+}
+_WORDS = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "lim", "sup", "inf"}
+_WORDS |= {"arcsin", "arccos", "arctan"}
+_WRAPPERS = {"text", "textit", "mathrm", "mathit", "mathbf", "mathcal", "operatorname", "ensuremath"}
+_WRAPPERS |= {"bar", "hat", "tilde", "overline", "dot", "vec", "boldsymbol"}
+_SIGNS = ("+", "-", "=", "<", ">", r"\leq", r"\geq", r"\neq")
+
+
+@dataclass(frozen=True)
+class Box:
+    """A piece of a formula that no line break can split."""
+
+    latex: str
+    width: float
+
+
+def width(latex: str) -> float:
+    """In ems of the surrounding text."""
+    return sum(box.width for box in boxes(latex))
+
+
+def boxes(latex: str) -> list[Box]:
+    return list(_Reader(latex).row(until=""))
+
+
+def break_lines(latex: str, limit: float) -> list[str]:
+    """Rows no wider than `limit`, broken before a sign outside all brackets where that is possible."""
+    pieces = boxes(latex)
+    if sum(box.width for box in pieces) <= limit:
+        return [latex]
+    groups: list[list[Box]] = [[]]
+    depth = 0
+    for box in pieces:
+        if depth == 0 and box.latex.strip() in _SIGNS:
+            groups.append([])
+        groups[-1].append(box)
+        depth += box.latex.startswith(("(", r"\left")) - box.latex.startswith((")", r"\right"))
+    rows, used = [""], 0.0
+    for group in groups:
+        whole = Box("".join(box.latex for box in group), sum(box.width for box in group))
+        for box in [whole] if whole.width <= limit else map(_unpaired, group):
+            if used and used + box.width > limit:
+                rows.append("")
+                used = 0.0
+            rows[-1] += box.latex
+            used += box.width
+    return [row.strip() for row in rows if row.strip()]
+
+
+def _unpaired(box: Box) -> Box:
+    """`\\left` and `\\right` must share a row, and brackets of a fixed size need not."""
+    return Box(re.sub(r"^\\(l)eft|^\\(r)ight", lambda m: rf"\Big{m[1] or m[2]}", box.latex), box.width)
+
+
+class _Reader:
+    def __init__(self, latex: str) -> None:
+        self.tokens = _TOKEN.findall(latex)
+        self.at = 0
+
+    def row(self, until: str) -> Iterator[Box]:
+        while self.at < len(self.tokens):
+            if self.tokens[self.at] == until:
+                self.at += 1
+                return
+            start = self.at
+            wide = self._atom()
+            scripts = [0.0]
+            while self.tokens[self.at : self.at + 1] in (["^"], ["_"]):
+                self.at += 1
+                scripts.append(_SCRIPT_SCALE * self._atom() + 0.05)
+            yield Box("".join(self.tokens[start : self.at]), wide + max(scripts))
+
+    def _atom(self) -> float:
+        if self.at == len(self.tokens):
+            return 0.0
+        token = self.tokens[self.at].rstrip(" ") or " "
+        self.at += 1
+        name = token[1:]
+        if token == "{":
+            return sum(box.width for box in self.row(until="}"))
+        if token.startswith(r"\begin"):
+            return self._table(token.replace("begin", "end"))
+        if name in ("frac", "binom"):
+            return max(self._atom(), self._atom()) + (0.25 if name == "frac" else 1.5)
+        if name == "sqrt":
+            return self._atom() + 1.06
+        if name in ("left", "right"):
+            return _WIDTHS[token] + self._atom()
+        if name in _WRAPPERS:
+            start = self.at
+            return self._atom() + 0.34 * (self.tokens[start : self.at].count(" ") + (name == "operatorname"))
+        if name in _WORDS:
+            return 0.52 * len(name) + 0.17
+        is_capital = token.lstrip("\\")[:1].isupper()
+        return _WIDTHS.get(token, 0.92 if is_capital else 0.62 if len(token) == 1 else 0.66)
+
+    def _table(self, end: str) -> float:
+        widest: dict[int, float] = {}
+        column, used = 0, 0.0
+        for box in self.row(until=end):
+            if box.latex in ("&", "\\\\"):
+                column, used = column + 1 if box.latex == "&" else 0, 0.0
+            else:
+                used += box.width
+                widest[column] = max(widest.get(column, 0.0), used)
+        return sum(widest.values()) + len(widest) + 0.5
