@@ -1,0 +1,17 @@
+"""Claims: what a paper printed, and whether it is right."""
+
+from symevidence.claims.claim import KEYS, Claim
+from symevidence.claims.files import dump_claims, load_claims
+from symevidence.claims.outcome import Outcome, exit_status
+from symevidence.claims.verdicts import verify, verify_claim
+
+__all__ = [
+    "KEYS",
+    "Claim",
+    "Outcome",
+    "dump_claims",
+    "exit_status",
+    "load_claims",
+    "verify",
+    "verify_claim",
+]

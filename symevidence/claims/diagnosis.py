@@ -1,0 +1,129 @@
+"""Why a printed number may be wrong: how far off it is, and what reproduces it."""
+
+from bisect import bisect
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, Context, Decimal, localcontext
+from fractions import Fraction
+from time import process_time
+
+from symevidence.claims.claim import Claim
+from symevidence.claims.inputs import RoundedInputs
+from symevidence.claims.outcome import exact_text
+from symevidence.claims.search import WITHIN, Samples, find_witness, short_middle
+from symevidence.claims.slips import Slip, known_slips, prior_width, with_prior
+from symevidence.limits import DIAGNOSIS_SECONDS
+from symevidence.parsing.printed import Printed
+from symevidence.value import Value
+
+_JEFFREYS_STEPS = (3, 10, 30, 100)
+_NOISE_DIGITS = 5  # a number right to so many digits shows the limits of some software, and no other prior
+_WIDTH_DOUBLINGS = 7
+_SPARE_DIGITS = 3
+_ROUGH = Context(30, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
+_RELATION_WORDS = {"<": "below", ">": "above", "<=": "at most", ">=": "at least"}
+
+
+def explain(inputs: RoundedInputs, printed: Printed, value: Value) -> str:
+    """Sentences on a number that is not the true `value`. Each slip named is proved to reproduce it."""
+    claim = inputs.claim
+    deadline = process_time() + DIAGNOSIS_SECONDS
+    with localcontext(Context(value.digits, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])):
+        true = Decimal(str(value))
+        stated = printed.value
+        if isinstance(stated, Fraction):
+            stated = Decimal(stated.numerator) / stated.denominator
+        sentences = [_distance(printed, stated, true), _crossed_step(claim.quantity, stated, true)]
+        noise = _right_digits(stated, true) >= _NOISE_DIGITS
+    if slips := _reproducing_slips(inputs, printed, value, deadline):
+        sentences.append(f"Possible cause{'s' * (len(slips) > 1)}: {'; or '.join(slips)}.")
+    if printed.relation == "=" and not noise:
+        sentences.append(_explaining_width(claim, printed, deadline))
+    return " ".join(filter(None, sentences))
+
+
+def _distance(printed: Printed, stated: Decimal, true: Decimal) -> str:
+    if printed.relation != "=":
+        return f"The value is not {_RELATION_WORDS[printed.relation]} {stated:g}."
+    if not (stated.is_finite() and true.is_finite()):
+        return f"The value is {'finite' if true.is_finite() else 'infinite'}."
+    if stated * true < 0:
+        return "The sign is wrong."
+    if printed.unit is not None and abs(true - stated) < 10 * printed.unit:
+        rounded = true.quantize(printed.unit)
+        if true.quantize(printed.unit, ROUND_DOWN) == stated:
+            return f"Truncated, not rounded: it should read {rounded:g}."
+        same_start = rounded // (10 * printed.unit) == stated // (10 * printed.unit)
+        if abs(rounded - stated) == printed.unit or (same_start and printed.digits > 1):
+            return f"Wrong in the last digit only: it should read {rounded:g}."
+    if not (stated and true):
+        return "The value is not zero." if true else "The value is exactly zero."
+    if right := _right_digits(stated, true):
+        return f"Right to {right} digit{'s' * (right > 1)}."
+    size, ratio = ("large", stated / true) if abs(stated) > abs(true) else ("small", true / stated)
+    if ratio < 2:
+        return f"Too {size} by {abs(stated / true - 1) * 100:.2g}%."
+    return f"Too {size} by a factor of {ratio:.3g}."
+
+
+def _right_digits(stated: Decimal, true: Decimal) -> int:
+    """The most significant digits to which both round alike."""
+    if not (stated.is_finite() and true.is_finite() and true):
+        return 0
+    most = true.adjusted() - (stated - true).adjusted() + 1
+    contexts = (Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX) for digits in range(most, 0, -1))
+    return next((context.prec for context in contexts if context.plus(stated) == context.plus(true)), 0)
+
+
+def _crossed_step(quantity: str | None, stated: Decimal, true: Decimal) -> str:
+    if quantity == "log_bf10":
+        stated, true = _ROUGH.exp(stated), _ROUGH.exp(true)
+    elif quantity not in ("bf01", "bf10", "rb") or stated < 0:
+        return ""
+    if min(stated, true) < 1 < max(stated, true):
+        return (
+            "The Bayes factor is on the other side of 1."
+            if quantity != "rb"
+            else "It is on the other side of 1."
+        )
+    grades = sorted(bisect(_JEFFREYS_STEPS, max(factor, 1 / factor)) for factor in (stated, true))
+    if quantity == "rb" or grades[0] == grades[1] or stated in _JEFFREYS_STEPS:
+        return ""
+    step = f"{'' if true > 1 else '1/'}{_JEFFREYS_STEPS[grades[0]]}"
+    return f"The Bayes factor is on the other side of {step}, a step of Jeffreys' scale."
+
+
+def _reproducing_slips(inputs: RoundedInputs, printed: Printed, value: Value, deadline: float) -> list[str]:
+    digits = printed.digits + _SPARE_DIGITS
+    unchanged = Samples(inputs.at, digits)
+    unchanged.known[inputs.centre] = value
+
+    def reproduces(slip: Slip) -> bool:
+        change = slip.change
+        if change is not None and process_time() > deadline:
+            return False
+        samples = unchanged if change is None else Samples(lambda x: change(inputs.at(x)), digits)
+        return find_witness(samples.side(printed, slip.convert), inputs.landmarks(), deadline) is not None
+
+    found: list[str] = []
+    for slip in known_slips(inputs.claim, printed):
+        if slip.description not in found and reproduces(slip):
+            found.append(slip.description)
+    return found
+
+
+def _explaining_width(claim: Claim, printed: Printed, deadline: float) -> str:
+    """The width nearest to the stated one that gives the printed number."""
+    if (width := prior_width(claim)) is None:
+        return ""
+    name, stated = width
+    samples = Samples(lambda point: with_prior(claim, **{name: point[0]}), printed.digits + _SPARE_DIGITS)
+    side = samples.side(printed)
+    start = side((stated,))
+    inner = {2: stated, Fraction(1, 2): stated}
+    for _ in range(_WIDTH_DOUBLINGS):
+        for factor, near in inner.items():
+            if start in (None, WITHIN) or process_time() > deadline:
+                return ""
+            inner[factor] = short_middle(near * factor * Fraction(9, 10), near * factor * Fraction(11, 10))
+            if witness := find_witness(side, [(near,), (inner[factor],)], deadline):
+                return f"A prior with {name} = {exact_text(witness[0])} would give it."
+    return ""

@@ -1,0 +1,103 @@
+"""Claims files: TOML with one [[claim]] table for each claim."""
+
+import json
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from symevidence.claims.claim import Claim, plain_key
+from symevidence.errors import InputError, LimitError, ParseError, unknown_name
+from symevidence.limits import MAX_CLAIMS_FILE_BYTES
+
+FORMAT = 1
+QUOTES_HINT = "text with backslashes, such as LaTeX, goes in 'single quotes'"
+
+
+def load_claims(*paths: str | Path) -> list[Claim]:
+    """The claims in files, and in every .toml file below folders.
+
+    A file that cannot be read raises InputError. A malformed claim comes back with its `fault`.
+    """
+    files = {file.resolve(): file for path in paths for file in _files(Path(path))}
+    return [claim for file in files.values() for claim in _claims(file)]
+
+
+def dump_claims(claims: Iterable[Mapping[str, Any]]) -> str:
+    """A claims file that holds these claims."""
+    tables = [
+        "[[claim]]\n"
+        + "".join(f"{key} = {_toml(value)}\n" for key, value in claim.items() if value is not None)
+        for claim in claims
+    ]
+    return "\n".join([f"format = {FORMAT}\n", *tables])
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if not path.is_dir():
+        return [path]
+    files = sorted(
+        file
+        for file in path.rglob("*.[tT][oO][mM][lL]")
+        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
+    if not files:
+        raise InputError(f"{path}: this folder holds no .toml file")
+    return files
+
+
+def _claims(file: Path) -> list[Claim]:
+    claims: dict[str, Claim] = {}
+    for number, table in enumerate(_tables(file), start=1):
+        named = {plain_key(key): value for key, value in table.items()}
+        name = str(named.get("id", "")).strip() or f"{file.stem}-{number}"
+        try:
+            if name in claims:
+                repeated, name = name, f"{name} (claim {number})"
+                raise InputError(f"an earlier claim in this file has the id {repeated!r} too")
+            claims[name] = replace(Claim.from_mapping(table, file), id=name)
+        except InputError as error:
+            expect = "error" if named.get("expect") == "error" else "holds"
+            claims[name] = Claim(
+                name, str(named.get("where", "")), expect=expect, source=file, fault=str(error)
+            )
+    return list(claims.values())
+
+
+def _tables(file: Path) -> list[dict[str, Any]]:
+    entries: list[Any] = []
+    for key, value in _document(file).items():
+        if plain_key(key) == "claim":
+            entries.extend(value if isinstance(value, list) else [value])
+        elif plain_key(key) != "format":
+            raise InputError(f"{file}: {unknown_name('top-level key', key, ['claim', 'format'])}")
+        elif str(value) != str(FORMAT):
+            raise InputError(f"{file}: this release reads format {FORMAT}, and the file has format {value}")
+    if not entries or not all(isinstance(entry, dict) for entry in entries):
+        raise InputError(f"{file}: no claims found; each one begins with a line [[claim]]")
+    return entries
+
+
+def _document(file: Path) -> dict[str, Any]:
+    if file.stat().st_size > MAX_CLAIMS_FILE_BYTES:
+        raise LimitError(f"{file}: a claims file may have at most {MAX_CLAIMS_FILE_BYTES:,} bytes")
+    try:
+        # A float stays as it was typed, since the digits of 0.80 count.
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"), parse_float=lambda s: s.replace("_", ""))
+    except UnicodeDecodeError as error:
+        raise ParseError(f"{file}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    except RecursionError as error:
+        raise LimitError(f"{file}: brackets are nested too deeply") from error
+    except ValueError as error:
+        hint = f"; {QUOTES_HINT}" if "Unescaped" in str(error) or "hex value" in str(error) else ""
+        raise ParseError(f"{file}: not valid TOML: {error}{hint}") from error
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    # A JSON string is a TOML string, except that TOML wants DEL escaped too.
+    return json.dumps(str(value), ensure_ascii=False).replace("\x7f", r"\u007f")

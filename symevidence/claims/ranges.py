@@ -1,0 +1,76 @@
+"""Proved bounds of a quantity over the box of its rounded inputs, by branch and bound."""
+
+import heapq
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import count
+from time import process_time
+
+from symevidence.claims.inputs import Box, Input, Point, RoundedInputs
+from symevidence.claims.search import ABOVE, short_middle
+from symevidence.errors import UnprovedError
+from symevidence.formula import Formula
+from symevidence.limits import MAX_BOX_SPLITS
+from symevidence.parsing.printed import EXACT, INFINITY
+
+_MAX_UNBOUNDED_SPLITS = 32  # a formula that has no enclosure by then will get none
+
+
+class Extreme:
+    """A bound on the highest or the lowest value in the box. It is proved at every stage."""
+
+    def __init__(self, formula: Formula, inputs: RoundedInputs, direction: int) -> None:
+        self._formula = formula
+        self._inputs = inputs.inputs
+        self._direction = direction
+        self._order = count()
+        self._heap: list[tuple[Decimal, int, Box]] = []  # the part that may reach furthest comes first
+        self._push(tuple(_valid_range(formula, one) for one in self._inputs), -INFINITY)
+
+    @property
+    def bound(self) -> Decimal:
+        return EXACT.multiply(self._heap[0][0], -self._direction)
+
+    def tighten(self, deadline: float) -> Iterator[Point]:
+        """Split the part that sets the bound, again and again, and give the middle of each."""
+        for splits in range(MAX_BOX_SPLITS):
+            if process_time() > deadline or (splits > _MAX_UNBOUNDED_SPLITS and self.bound.is_infinite()):
+                return
+            key, _, box = heapq.heappop(self._heap)
+            middle = tuple(short_middle(*ends) for ends in box)
+            shares = [
+                (hi - lo) / (one.upper - one.lower) for (lo, hi), one in zip(box, self._inputs, strict=True)
+            ]
+            axis = shares.index(max(shares))
+            for half in ((box[axis][0], middle[axis]), (middle[axis], box[axis][1])):
+                self._push((*box[:axis], half, *box[axis + 1 :]), key)
+            yield middle
+
+    def _push(self, box: Box, parent_key: Decimal) -> None:
+        ranges = {
+            one.symbol.name: ends
+            for one, ends in zip(self._inputs, box, strict=True)
+            if one.symbol in self._formula.symbols
+        }
+        try:
+            lower, upper = self._formula.enclose(**ranges) or (-INFINITY, INFINITY)
+        except UnprovedError:
+            lower, upper = -INFINITY, INFINITY
+        key = EXACT.minus(upper) if self._direction == ABOVE else lower
+        heapq.heappush(self._heap, (max(key, parent_key), next(self._order), box))
+
+
+def _valid_range(formula: Formula, one: Input) -> tuple[Fraction, Fraction]:
+    """The part of an input's range that the problem allows: r2 = 0.00 is not negative, and n is whole."""
+    assumed = formula.assumptions.get(one.symbol, one.symbol)
+    if assumed.is_integer:
+        return one.typed, one.typed
+    lower, upper = max(one.lower, Fraction(0)) if assumed.is_nonnegative else one.lower, one.upper
+    for condition in formula.conditions:
+        if hasattr(condition, "lts"):
+            if condition.lts == one.symbol and condition.gts.is_Rational:
+                upper = min(upper, Fraction(condition.gts.p, condition.gts.q))
+            if condition.gts == one.symbol and condition.lts.is_Rational:
+                lower = max(lower, Fraction(condition.lts.p, condition.lts.q))
+    return lower, upper

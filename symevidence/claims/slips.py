@@ -1,0 +1,185 @@
+"""Known slips: ways in which a careful author still ends up with another number."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import sympy
+
+from symevidence.claims.claim import Claim
+from symevidence.claims.search import Enclosure
+from symevidence.models import read_model
+from symevidence.parsing import parse_scalar, to_sympy
+from symevidence.parsing.printed import Printed
+from symevidence.priors import read_prior
+
+Monotone = Callable[[Context, Decimal], Decimal]  # correctly rounded, as all of Decimal's functions are
+
+_OPPOSITES = {
+    "ev": "the e-value against the null, not for it",
+    "ev_against": "the e-value for the null, not against it",
+    "posterior_null": "the probability of the alternative, not of the null",
+    "strength": "the complement of the strength",
+    "strength_directional": "the complement of the strength",
+    "bias_against": "the complement, which is the bias in favor",
+    "bias_in_favor": "the complement, which is the bias against",
+    "p_value": "the complement of the p-value",
+}
+_WIDTHS = ("scale", "sd", "r", "kappa")
+_USUAL_PRIORS: dict[str, tuple[dict[str, str], ...]] = {
+    "cauchy": tuple({"scale": scale} for scale in ("1/2", "sqrt(2)/2", "0.707", "1", "sqrt(2)")),
+    "normal": tuple({"sd": sd} for sd in ("1/2", "sqrt(2)/2", "1", "sqrt(2)")),
+    "zellner_siow": tuple({"r": r} for r in ("sqrt(2)/4", "0.354", "1/2", "sqrt(2)/2", "1")),
+    "stretched_beta": tuple({"kappa": kappa} for kappa in ("1/sqrt(27)", "1/3", "1/2", "1/sqrt(3)", "1")),
+    "hyper_g": ({"a": "3"}, {"a": "4"}),
+    "beta": ({"a": "1", "b": "1"}, {"a": "1/2", "b": "1/2"}),
+}
+_COUNTS = {"binomial": "k", "negative_binomial": "n", "poisson": "count"}
+_MAX_CONVERTED_DIGITS = 60  # Decimal's logarithm is slow on many more
+
+
+@dataclass(frozen=True)
+class Slip:
+    description: str
+    change: Callable[[Claim], Claim] | None = None  # another problem was solved
+    convert: Callable[[Enclosure], Enclosure | None] | None = None  # the result was reported in another form
+
+
+def known_slips(claim: Claim, printed: Printed) -> Iterator[Slip]:
+    """The slips that could befall this claim, cheapest first."""
+    if claim.quantity is None:
+        return
+    if printed.digits <= _MAX_CONVERTED_DIGITS:
+        yield from _other_forms(claim.quantity, printed)
+    if printed.relation == "=":  # almost any change would meet a bound
+        yield from _other_data(claim)
+        yield from _other_priors(claim)
+    yield from _other_sides(claim)
+
+
+def prior_width(claim: Claim) -> tuple[str, Fraction] | None:
+    """The argument that sets the width of the prior, and roughly its value."""
+    arguments = read_prior(claim.prior).arguments if claim.prior else {}
+    name = next((name for name in _WIDTHS if name in arguments), None)
+    if name is None or not (width := to_sympy(arguments[name])).is_number:
+        return None
+    return name, Fraction(str(width.evalf(20)))
+
+
+def with_prior(claim: Claim, **arguments: Any) -> Claim:
+    return replace(claim, prior=str(read_prior(claim.prior).replace(**arguments)))
+
+
+def _other_forms(quantity: str, printed: Printed) -> Iterator[Slip]:
+    def form(description: str, *steps: Monotone) -> Slip:
+        return Slip(description, convert=partial(_convert, steps, printed.digits + 20))
+
+    if quantity in _OPPOSITES:
+        yield form(_OPPOSITES[quantity], lambda c, x: c.subtract(1, x))
+    if quantity == "rb":
+        yield form("the reciprocal of the ratio", _reciprocal)
+    to_bf10 = {"bf10": (), "bf01": (_reciprocal,), "log_bf10": (Context.exp,)}.get(quantity)
+    if to_bf10 is None:
+        return
+    stated = {"bf10": "BF10", "bf01": "BF01", "log_bf10": "ln BF10"}[quantity]
+    for name, to_factor in (("BF10", to_bf10), ("BF01", (*to_bf10, _reciprocal))):
+        scales: dict[str, tuple[Monotone, ...]] = {
+            name: (),
+            f"ln {name}": (Context.ln,),
+            f"log10 {name}": (Context.log10,),
+            f"2 ln {name}": (Context.ln, lambda c, x: c.multiply(2, x)),
+        }
+        for shown, steps in scales.items():
+            if shown != stated and (printed.relation == "=" or not steps):
+                yield form(f"{shown} in place of {stated}", *to_factor, *steps)
+    if quantity != "log_bf10" and printed.relation == "=":
+        other = "BF01" if quantity == "bf10" else "BF10"
+        for digits in range(1, printed.digits + 2):
+            yield Slip(f"the reciprocal of a rounded {other}", convert=partial(_through_rounding, digits))
+
+
+def _reciprocal(context: Context, number: Decimal) -> Decimal:
+    return context.divide(1, number) if number > 0 else Decimal("NaN")
+
+
+def _convert(steps: tuple[Monotone, ...], digits: int, ends: Enclosure) -> Enclosure | None:
+    """Widening by one unit after each step keeps the enclosure proved."""
+    context = Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
+    for step in steps:
+        images = [step(context, end) for end in ends]
+        if not all(image.is_finite() for image in images):
+            return None
+        ends = (context.next_minus(min(images)), context.next_plus(max(images)))
+    return ends
+
+
+def _through_rounding(digits: int, ends: Enclosure) -> Enclosure | None:
+    if (inverse := _convert((_reciprocal,), digits + 20, ends)) is None:
+        return None
+    lower, upper = (Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX).plus(end) for end in inverse)
+    return _convert((_reciprocal,), digits + 20, (lower, upper))
+
+
+def _other_sides(claim: Claim) -> Iterator[Slip]:
+    if claim.quantity not in ("bf01", "bf10", "log_bf10", "posterior_null", "p_value"):
+        return
+    stated = (claim.alternative or "two-sided").lower()
+    tests = {"two-sided": "a two-sided test"} | {s: f"a one-sided test ({s})" for s in ("greater", "less")}
+    for alternative, description in tests.items():
+        if alternative != stated:
+            yield Slip(description, partial(replace, alternative=alternative))
+    if stated != "two-sided" and claim.quantity == "bf10":
+        doubled = partial(_convert, (lambda c, x: c.multiply(2, x),), _MAX_CONVERTED_DIGITS)
+        yield Slip("twice the two-sided Bayes factor", partial(replace, alternative="two-sided"), doubled)
+
+
+def _other_data(claim: Claim) -> Iterator[Slip]:
+    model = read_model(claim.model)
+    if "sd" in model.arguments:
+        yield from _variance_slips("model")
+    for sizes in _size_slips(model.name, model.arguments):
+        shown = ", ".join(f"{name} = {size}" for name, size in sizes.items())
+        yield Slip(f"n and the degrees of freedom confused ({shown})", partial(_with_model, **sizes))
+    if claim.quantity == "p_value" and (count := _COUNTS.get(model.name)):
+        for step in (1, -1):
+            moved = {count: model.arguments[count] + step}
+            yield Slip(f"> for ≥ in the tail, as if {count} = {moved[count]}", partial(_with_model, **moved))
+
+
+def _size_slips(model: str, arguments: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The sizes with the degrees of freedom that the model loses taken off, or added."""
+    lost = {"correlation": 2, "regression": arguments.get("p", 0) + 1}.get(model, 1)
+    sizes = [name for name in ("n", "n1", "n2") if name in arguments]
+    if sizes and model in ("t", "correlation", "regression", "normal_unknown_sd", "normal_variance"):
+        for step in (-lost, lost):
+            yield {name: arguments[name] + step for name in sizes}
+
+
+def _other_priors(claim: Claim) -> Iterator[Slip]:
+    if claim.prior is None:
+        return
+    prior = read_prior(claim.prior)
+    if "sd" in prior.arguments:
+        yield from _variance_slips("prior")
+    for texts in _USUAL_PRIORS.get(prior.name, ()):
+        usual = {name: parse_scalar(text) for name, text in texts.items()}
+        if any(prior.arguments[name] != number for name, number in usual.items()):
+            shown = ", ".join(f"{name} = {text}" for name, text in texts.items())
+            yield Slip(f"another usual prior ({shown})", partial(with_prior, **usual))
+
+
+def _variance_slips(part: str) -> Iterator[Slip]:
+    def change(power: sympy.Rational, claim: Claim) -> Claim:
+        family = (read_model if part == "model" else read_prior)(getattr(claim, part))
+        changed: dict = {part: str(family.replace(sd=to_sympy(family.arguments["sd"]) ** power))}
+        return replace(claim, **changed)
+
+    yield Slip(f"the {part}'s SD taken for a variance", partial(change, sympy.S.Half))
+    yield Slip(f"the {part}'s variance taken for an SD", partial(change, sympy.Integer(2)))
+
+
+def _with_model(claim: Claim, **arguments: Any) -> Claim:
+    return replace(claim, model=str(read_model(claim.model).replace(**arguments)))
