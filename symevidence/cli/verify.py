@@ -1,0 +1,55 @@
+"""symevidence verify"""
+
+from pathlib import Path
+
+import click
+
+from symevidence.cli.arguments import digits_option, echo_json, json_option
+
+_REPORT_SUFFIXES = (".tex", ".md", ".html")
+
+
+def _check_report(ctx: click.Context, parameter: click.Parameter, report: Path | None) -> Path | None:
+    """Refuse before the work, not after it."""
+    if report is not None and report.suffix.lower() not in _REPORT_SUFFIXES:
+        raise click.BadParameter(f"the name must end in one of {', '.join(_REPORT_SUFFIXES)}")
+    if report is not None and not report.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {report.parent}")
+    return report
+
+
+@click.command("verify", short_help="Check printed numbers and formulas.")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@digits_option
+@json_option
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_check_report,
+    help="Also write a report with the derivations: .tex, .md or .html.",
+)
+def command(paths: tuple[Path, ...], digits: int, as_json: bool, report: Path | None) -> None:
+    """Check the claims in each PATH: a claims file, or a folder with .toml files below it.
+
+    Exit status: 0 if every claim got its expected verdict, 2 if a file or a claim is malformed, else 1.
+    """
+    if report is not None and report.resolve() in (path.resolve() for path in paths):
+        raise click.UsageError(f"the report would overwrite {report}")
+
+    from symevidence.claims import exit_status, verify
+
+    outcomes = verify(paths, digits)
+    if as_json:
+        echo_json([outcome.to_json() for outcome in outcomes])
+    else:
+        from symevidence.reports.terminal import print_outcomes
+
+        print_outcomes(outcomes)
+    if report is not None:
+        from symevidence.reports import write_report
+
+        write_report(outcomes, report)
+    for outcome in outcomes:
+        if outcome.verdict == "error" and not outcome.as_expected:
+            click.echo(f"Error: {outcome.source}, claim {outcome.id!r}: {outcome.diagnosis}", err=True)
+    raise SystemExit(exit_status(outcomes))
