@@ -29,3 +29,10 @@ DIAGNOSIS_SECONDS = 2  # of processor time, after which no further slip is tried
 # Several parameters
 MAX_CELLS = 500  # of a multinomial
 MAX_MULTINOMIAL_WORK = 3_000_000  # outcomes listed by the exact multinomial test, times their size in kilobits
+
+# Tables and figures
+MAX_TABLE_LINE = 2_000_000  # characters
+MAX_HEADER_ROW = 100  # the header is one of this many first rows that are not blank
+MAX_WORKBOOK_BYTES = 4_000_000_000  # of an .xlsx file once unpacked
+MAX_WORKBOOK_TEXT_BYTES = 300_000_000  # of each part of it that is not a sheet, as those are read whole
+MAX_CURVE_POINTS = 10_000
