@@ -1,0 +1,1 @@
+"""Proved probabilities of events in several parameters, or in several counts."""
