@@ -1,0 +1,193 @@
+"""hh(nu, y), the integral of u^nu exp(-(u - y)^2 / 2) over u > 0: the core of the noncentral t density.
+
+Below, k(y) = exp(y^2 / 2) hh(nu, y) is the integral of u^nu exp(uy - u^2 / 2), and n = nu + 1. Under that
+weight E[u^2] = y E[u] + n, so k'/k = E[u] is at most (y + sqrt(y^2 + 4n)) / 2.
+"""
+
+import math
+from functools import lru_cache
+
+from flint import acb, arb, arb_poly, ctx
+
+from symevidence.balls import budget
+from symevidence.balls.functions.precision import (
+    DECLINED,
+    GUARD_BITS,
+    HALF,
+    Real,
+    is_accurate,
+    is_narrow,
+    with_guard_bits,
+)
+
+_MAX_POLYNOMIAL_BITS = 1000  # above this Arb's summation beats a stored polynomial
+_ARB_MAX_ORDER = 32
+
+
+def _reach(n: float, y: float) -> float:
+    """About log(k(|y|) / k(0)): it sets the length of the Maclaurin series."""
+    return abs(y) * (math.sqrt(n) + abs(y) / 2)
+
+
+def _cancelled_bits(n: float, y: float) -> int:
+    """log2 of k(|y|) / k(y), from above."""
+    return int(1.45 * -y * (2 * math.sqrt(n) - y / 2)) if y < 0 else 0
+
+
+def _moment(n: Real) -> arb:
+    """The integral of u^(n-1) exp(-u^2 / 2)."""
+    half = arb(n) / 2
+    return half.gamma() * 2 ** (half - 1)
+
+
+@lru_cache(maxsize=256)
+def _maclaurin(top: int, bottom: int, end: float, accuracy: int) -> tuple[arb_poly, arb, int]:
+    """For n = top/bottom: k's polynomial from 0 to `end`, its error there, and the precision that it needs.
+
+    Coefficients two apart have the ratio (n + j) / ((j + 1)(j + 2)), which falls with j from j = 1 on.
+    """
+    cancelled = _cancelled_bits(top / bottom, end)
+    precision = accuracy + GUARD_BITS + cancelled
+    with ctx.workprec(precision + top.bit_length() + 8):
+        n, radius = arb(top) / bottom, arb(abs(end))
+        series = [_moment(n), _moment(n + 1)]
+        tolerance = series[0] * arb(2) ** -(accuracy + cancelled + 4)
+        while True:
+            for j in range(len(series) - 2, len(series) + 6):
+                series.append(series[j] * (n + j) / ((j + 1) * (j + 2)))
+            last = (series[-2] + series[-1] * radius) * radius ** (len(series) - 2)
+            if last < tolerance and 2 * (n + j) * radius * radius < (j + 1) * (j + 2):
+                return arb_poly(series), arb(0, last), precision
+
+
+def _by_kummer(n: Real, y: arb) -> arb:
+    """k(y) by Arb's confluent hypergeometric functions."""
+    half, z = arb(n) / 2, y * y / 2
+    if y < -1 and half < _ARB_MAX_ORDER + ctx.prec // 8:
+        return arb(n).gamma() * z.hypgeom_u(half, HALF) / 2**half
+    return _moment(n) * z.hypgeom_1f1(half, HALF) + _moment(n + 1) * y * z.hypgeom_1f1(half + HALF, 3 * HALF)
+
+
+def _mean_bound(n: arb, y: arb) -> arb:
+    root = (y * y + 4 * n).sqrt()
+    return (y + root) / 2 if y > 0 else 2 * n / (root - y)
+
+
+def _by_trapezoids(n: arb, y: arb, accuracy: int) -> arb:
+    """k(y) by the trapezoid rule in s = log u.
+
+    On the line Im s = angle the modulus integrates to cos(2 angle)^(-n/2) k(y stretch), where stretch is
+    cos(angle) / sqrt(cos(2 angle)). With that `excess` over k(y), the rule's relative error is at most
+    2 excess / (exp(2 pi angle / step) - 1). The integrand's logarithmic slope n + uy - u^2 is concave in u,
+    which gives geometric bounds on both tails.
+    """
+    peak = _mean_bound(n, y).mid()
+    nats = 0.7 * (accuracy + 4)
+    angle = (nats / (n + (y * peak / 2 if y > 0 else 0))).sqrt().min(arb(0.625)).mid()
+    squeeze = (2 * angle).cos()
+    log_excess = -n * squeeze.log() / 2
+    if y > 0:
+        stretched = y * angle.cos() / squeeze.sqrt()
+        log_excess += (stretched - y) * _mean_bound(n, stretched)
+    step = (2 * arb.pi() * angle / (nats + log_excess)).mid()
+    error = 2 * log_excess.exp() / (2 * arb.pi() * angle / step).expm1()
+
+    # With v = u / sqrt(2), the logarithm of the integrand is n log u + v (sqrt(2) y - v).
+    pull = y * arb(2).sqrt()
+    centre = peak / arb(2).sqrt()
+    height = centre * (pull - centre)
+    total, tolerance = arb(1), arb(2) ** -(accuracy + 4)
+    for move in (step, -step):
+        v, power, growth, rise = centre, -height, move.exp(), n * move
+        term = arb(1)
+        while term > tolerance:
+            budget.check()
+            for _ in range(4):
+                v *= growth
+                power += rise
+                term = (power + v * (pull - v)).exp()
+                total += term
+        slope = n + v * (pull - 2 * v)
+        decay = -slope if move > 0 else slope.min(n)
+        if not decay > 0:
+            return DECLINED
+        total += arb(0, term / (decay * step))
+    return total * step * (n * peak.log() + height).exp() / arb(1, error)
+
+
+def _at_point(nu: Real, y: arb) -> arb:
+    """hh at an exact y, for nu > -1."""
+    wanted, n = ctx.prec, nu + 1
+    size, place = float(n), float(y)
+    reach = _reach(size, place)
+    if reach <= wanted <= _MAX_POLYNOMIAL_BITS and type(n) is not arb:
+        # The ends lie on a geometric grid, so that a few polynomials serve all the nodes of an integral.
+        end = 2 ** (math.floor(2 * math.log2(max(abs(place), 2 / math.sqrt(size + 1))) + 1.01) / 2)
+        polynomial, error, precision = _maclaurin(
+            int(n.numerator), int(n.denominator), math.copysign(end, place), wanted
+        )
+        with ctx.workprec(precision):
+            return (polynomial(y) + error) * (y * y / -2).exp()
+    guard = GUARD_BITS + int((abs(y * y) + n + 1).log_base(2).mid().floor().unique_fmpz())
+    if reach <= wanted or size <= _ARB_MAX_ORDER + wanted // 8:
+        extra = _cancelled_bits(size, place) if reach <= wanted else 0
+        tries = 1 if type(n) is arb else 3
+        value = with_guard_bits(lambda: _by_kummer(n, y) * (y * y / -2).exp(), guard + extra, tries)
+        if is_accurate(value, wanted) or (type(n) is arb and is_accurate(value, wanted // 2)):
+            return value
+    with ctx.workprec(wanted + guard):
+        return _by_trapezoids(arb(n), y, wanted) * (y * y / -2).exp()
+
+
+def _ball(y: Real) -> arb:
+    if isinstance(y, arb):
+        return y
+    with ctx.workprec(2 * ctx.prec + 64):
+        return arb(y)
+
+
+def hh(nu: Real, y: Real) -> arb:
+    """hh(nu, y) for nu >= 0. It rises with y."""
+    y = _ball(y)
+    if not (y.is_finite() and nu >= 0):
+        return DECLINED
+    if y.is_exact():
+        return _at_point(nu, y)
+    if is_narrow(y):
+        slope = arb(nu + 1).sqrt() - y if y < 0 else _mean_bound(arb(nu + 1), -y)
+        return _at_point(nu, y.mid()) * arb(0, y.rad() * slope).exp()
+    return _at_point(nu, y.lower()).union(_at_point(nu, y.upper()))
+
+
+def _derivative(nu: Real, y: arb) -> arb:
+    if nu > 0:
+        return nu * _at_point(nu - 1, y)
+    return (y * y / -2).exp() if nu == 0 else DECLINED
+
+
+def hh_slope(nu: Real, y: Real) -> arb:
+    """The derivative of log hh(nu, y) in y. It is positive and falls, at a rate below 1."""
+    y = _ball(y)
+    if not y.is_finite():
+        return DECLINED
+    points = (y,) if y.is_exact() else (y.lower(), y.upper())
+    slopes = [_derivative(nu, point) / _at_point(nu, point) for point in points]
+    return slopes[0].union(slopes[-1])
+
+
+def hh_bound(nu: Real, y: acb, slope: acb | arb) -> arb:
+    """An upper bound of |hh(nu, y) exp(-slope (y - mid y))| on the complex box y, for a real slope.
+
+    log hh lies below its tangent on the real line. Off it, at y = x + ib, |hh(y)| / hh(x) is at most
+    exp(b^2 / 2); and for |b| < x, turning the path of integration to the ray through y bounds it by
+    ((x^2 + b^2) / (x^2 - b^2))^(n/2).
+    """
+    if not (y.is_finite() and nu >= 0):
+        return DECLINED
+    centre, height, left = y.real.mid(), y.imag.abs_upper(), y.real.lower()
+    value = _at_point(nu, centre)
+    tilt = abs(_derivative(nu, centre) / value - slope.real) * y.real.rad()
+    lift = height * height / 2
+    if left > height:
+        lift = lift.min((nu + 1) * ((height / left) ** 2).atanh())
+    return (value * (tilt + lift).exp()).upper()

@@ -1,0 +1,141 @@
+"""Gauss's hypergeometric function 2F1(a, b; c; z) for real z < 1."""
+
+from flint import acb, arb, ctx, fmpq
+
+from symevidence.balls.functions.masses import beta_mass
+from symevidence.balls.functions.power_integral import power_integral
+from symevidence.balls.functions.precision import (
+    DECLINED,
+    FALLING,
+    GUARD_BITS,
+    RISING,
+    Rational,
+    Real,
+    is_accurate,
+    is_narrow,
+    log_beta,
+    over_corners,
+    size_bits,
+    with_guard_bits,
+)
+from symevidence.balls.functions.series import series_sum
+
+_ARB_MAX_PARAMETER = 64  # beyond this Arb's own function may stall or give up
+
+
+def gauss_series(
+    a: Rational, b: Rational, c: Rational, z: fmpq, max_terms: int, start: Rational = 1, sum_bits: int = 0
+) -> arb:
+    """The sum of (a)_k (b)_k z^k / ((c)_k (start)_k) for positive parameters and 0 <= z < 1, or nan."""
+    a1, a2, b1, b2 = int(a.numerator), int(a.denominator), int(b.numerator), int(b.denominator)
+    c1, c2, d1, d2 = int(c.numerator), int(c.denominator), int(start.numerator), int(start.denominator)
+    z1, z2 = int(z.p), int(z.q)
+    up, down = z1 * c2 * d2, z2 * a2 * b2
+    return series_sum(
+        (up * a1 * b1, up * (a1 * b2 + a2 * b1 + a2 * b2), 2 * up * a2 * b2),
+        (down * c1 * d1, down * (c1 * d2 + c2 * d1 + c2 * d2), 2 * down * c2 * d2),
+        ctx.prec + z2.bit_length() - (z2 - z1).bit_length(),  # the tail's bound has a factor 1/(1 - z)
+        max_terms,
+        sum_bits,
+    )
+
+
+def _power(base: fmpq, exponent: Rational) -> arb:
+    wanted = ctx.prec
+    ctx.prec += 8 + size_bits(exponent)
+    power = arb(base) ** exponent
+    ctx.prec = wanted
+    return power
+
+
+def _arb_function(a: Real, b: Real, c: Real, z: Real) -> arb:
+    if not all(abs(parameter) < _ARB_MAX_PARAMETER for parameter in (a, b, c)):
+        return DECLINED
+    # Arb must be told which differences are whole numbers when rounding hides it.
+    differences = {"ab": a - b, "ac": a - c, "bc": b - c, "abc": a + b - c}
+    whole = {name: not isinstance(x, arb) and x.denominator == 1 for name, x in differences.items()}
+    return with_guard_bits(lambda: arb(z).hypgeom_2f1(a, b, c, **whole), tries=3)
+
+
+def _by_incomplete_beta(a: Rational, c: Rational, z: fmpq) -> arb:
+    """2F1(a, 1; c; z) for a + 1 > c > 1."""
+    first, second = c - 1, a - c + 1
+    mass = beta_mass(first, second, 0, z)
+    with ctx.workprec(ctx.prec + GUARD_BITS + size_bits(a)):
+        return (
+            mass * first * (log_beta(first, second) - first * arb(z).log() - second * arb(1 - z).log()).exp()
+        )
+
+
+def _by_euler_integral(a: Rational, b: Rational, c: Rational, z: fmpq) -> arb:
+    with ctx.workprec(ctx.prec + GUARD_BITS + size_bits(abs(a) + c)):
+        integral = power_integral(0, [(0, b - 1), (1, c - b - 1), (1 / z, -a)], fmpq(0), fmpq(1))
+        return integral * (-a * arb(abs(z)).log() - log_beta(b, c - b)).exp()
+
+
+def _at_rationals(a: Rational, b: Rational, c: Rational, z: fmpq) -> arb:
+    if not 0 != z < 1:
+        return arb(1) if z == 0 else DECLINED
+    if a < b:
+        a, b = b, a
+    wanted = ctx.prec
+    if b > 0:
+        if z < 0:
+            if c > b:  # Pfaff's transformation
+                return _power(1 - z, -a) * _at_rationals(a, c - b, c, z / (z - 1))
+        elif a < c < a + b:  # Euler's transformation
+            return _power(1 - z, c - a - b) * _at_rationals(c - b, c - a, c, z)
+        elif b == 1 and a + 1 > c > 1:
+            return _by_incomplete_beta(a, c, z)
+        elif c > 0:
+            value = gauss_series(a, b, c, z, (4 if c < _ARB_MAX_PARAMETER else 50) * wanted)
+            if is_accurate(value, wanted):
+                return value
+    value = _arb_function(a, b, c, z)
+    if is_accurate(value, wanted):
+        return value
+    if c > b > 0:
+        return _by_euler_integral(a, b, c, z)
+    return _by_euler_integral(b, a, c, z) if c > a > 0 else value
+
+
+def hyp2f1(a: Real, b: Real, c: Real, z: Real) -> arb:
+    """2F1(a, b; c; z) for z < 1, or nan.
+
+    For a, b > 0 and c above one of them, Euler's integral shows that it rises with z. Its series shows, for
+    z >= 0, that it rises with a and b, falls with c, and has F'/F <= ab / (c (1 - z)) when a + b <= c.
+    """
+    if type(a) is arb or type(b) is arb or type(c) is arb:
+        if a > 0 and b > 0 and c > 0 and z >= 0:
+            return over_corners(_at_rationals, [a, b, c, z], [RISING, RISING, FALLING, RISING])
+        return _arb_function(a, b, c, z)
+    if type(z) is not arb:
+        return _at_rationals(a, b, c, fmpq(z))
+    if not (a > 0 and b > 0 and c > 0 and (c > min(a, b) or z >= 0)):
+        return _arb_function(a, b, c, z)
+    if a + b <= c and is_narrow(z) and 2**-64 < z < 1:
+        return _at_rationals(a, b, c, z.mid().fmpq()) * arb(0, z.rad() * (a * b) / (c * (1 - z))).exp()
+    return over_corners(lambda at: _at_rationals(a, b, c, at), [z], [RISING])
+
+
+def hyp2f1_bound(a: Real, b: Real, c: Real, z: acb) -> arb:
+    """An upper bound of |2F1(a, b; c; z)| on a complex box; nan if the box may meet the cut z >= 1.
+
+    By Euler's integral it is a mean of (1 - zt)^-a over 0 < t < 1, and |1 - zt| is at least both
+    1 - t Re z and |Im z| / |z|.
+    """
+    right = z.real.upper()
+    if not z.is_finite() or (not right < 1 and z.imag.contains(0)):
+        return DECLINED
+    if not c > b:
+        a, b = b, a
+    if not (a > 0 and c > b > 0):
+        small = all(abs(parameter) < _ARB_MAX_PARAMETER for parameter in (a, b, c))
+        return z.hypgeom_2f1(a, b, c).abs_upper() if small else DECLINED
+    if right <= 0:
+        return arb(1)
+    if not right < 1:
+        return ((z.abs_upper() / z.imag.abs_lower()) ** a).upper()
+    if a + b <= c and a * b <= c:
+        return ((1 - right) ** (-arb(a * b) / c)).upper()  # from the bound on F'/F
+    return hyp2f1(a, b, c, right).upper()
