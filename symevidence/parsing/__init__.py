@@ -5,11 +5,27 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symevidence.parsing.arithmetic import Scalar, to_sympy
+    from symevidence.parsing.latex import parse_formula, parse_latex
     from symevidence.parsing.plain import Call, Term, parse_expression, parse_scalar, parse_term
 
-__all__ = ["Call", "Scalar", "Term", "parse_expression", "parse_scalar", "parse_term", "to_sympy"]
+__all__ = [
+    "Call",
+    "Scalar",
+    "Term",
+    "parse_expression",
+    "parse_formula",
+    "parse_latex",
+    "parse_scalar",
+    "parse_term",
+    "to_sympy",
+]
 
-_MODULES = {"Scalar": "arithmetic", "to_sympy": "arithmetic"}
+_MODULES = {
+    "Scalar": "arithmetic",
+    "to_sympy": "arithmetic",
+    "parse_formula": "latex",
+    "parse_latex": "latex",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,7 +6,7 @@ from math import inf, lgamma, log
 
 import sympy
 
-from importlib import import_module
+from symevidence import special
 from symevidence.errors import ParseError, unknown_name
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, from_sympy, moderate, to_sympy
@@ -113,7 +113,7 @@ def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
 def _special(name: str, count: int) -> Function:
     return Function(
         name,
-        _guarded(lambda *arguments: getattr(import_module("symevidence.special"), name)(*arguments)),
+        _guarded(getattr(special, name)),
         count,
         count,
     )
@@ -121,6 +121,7 @@ def _special(name: str, count: int) -> Function:
 
 _PLAIN = ("erf", "erfc", "erfinv", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh")
 _SPECIAL = {"Phi": 1, "NormalMass": 2, "BetaMass": 4, "GammaMass": 3, "Hyp2F1": 4, "Voigt": 2, "Hh": 2}
+_SPECIAL |= {"StudentMass": 3, "Logistic": 1}
 
 FUNCTIONS = {
     function.name.lower(): function
@@ -144,7 +145,7 @@ FUNCTIONS = {
         *(Function(name, _guarded(getattr(sympy, name))) for name in _PLAIN),
         *(Function(name, _within(getattr(sympy, name), 1)) for name in ("asin", "acos", "atanh")),
         *(_special(name, count) for name, count in _SPECIAL.items()),
-        _over_range("root", lambda *arguments: import_module("symevidence.special").Root(*arguments)),
+        _over_range("root", special.Root),
         _over_range("integral", lambda body, *limits: sympy.Integral(body, limits)),
         _over_range("sum", lambda body, *limits: sympy.Sum(body, limits)),
     )

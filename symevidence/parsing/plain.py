@@ -22,7 +22,8 @@ from symevidence.errors import InputError, ParseError
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, numeral, to_sympy
 from symevidence.parsing.functions import FUNCTIONS, find_function
-from symevidence.parsing.source import Located, check_length, spell, syntax_error, too_deep
+from symevidence.parsing.scope import Scope
+from symevidence.parsing.source import Located, check_length, refuse, spell, syntax_error, too_deep
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,13 @@ def parse_expression(text: str) -> sympy.Expr:
     return to_sympy(_parse(text, as_term=False))
 
 
+def parse_in_scope(text: str, scope: Scope) -> sympy.Expr:
+    """A formula in the symbols of `scope` alone."""
+    expr = to_sympy(_parse(text, as_term=False, scope=scope))
+    scope.check(expr)
+    return expr
+
+
 def parse_scalar(value: object) -> Scalar:
     """An exact number or formula, from text or from a number of any type. A float is what its repr shows."""
     if type(value) is int or type(value) is Fraction:
@@ -109,11 +117,11 @@ def _from_user_sympy(expr: sympy.Expr) -> Scalar:
     return arithmetic.from_sympy(expr.xreplace(exact))
 
 
-def _parse(text: str, as_term: bool) -> Any:
+def _parse(text: str, as_term: bool, scope: Scope | None = None) -> Any:
     check_length(text)
     parts = _LITERALS.split(text)
     try:
-        return _compile(tuple(parts[::2]), as_term)(parts[1::2])
+        return _compile(tuple(parts[::2]), as_term, scope)(parts[1::2])
     except Located as refusal:
         raise refusal.within(text, _position_in_text(parts, refusal.position)) from None
 
@@ -135,7 +143,7 @@ def _parser() -> Lark:
 
 
 @lru_cache(maxsize=512)
-def _compile(pieces: tuple[str, ...], as_term: bool) -> _Builder:
+def _compile(pieces: tuple[str, ...], as_term: bool, scope: Scope | None) -> _Builder:
     shape = "#".join(pieces)
     if shape.count("#") >= len(pieces):
         raise Located(ParseError("unexpected character '#'"), " ".join(pieces).index("#"))
@@ -146,7 +154,7 @@ def _compile(pieces: tuple[str, ...], as_term: bool) -> _Builder:
             cause = "an operator such as * or a comma is missing"
             raise Located(ParseError(cause), error.token.start_pos) from None
         raise syntax_error(error, shape) from None
-    compiler = _Compiler()
+    compiler = _Compiler(scope)
     return compiler.term(tree, 0, families=True) if as_term else compiler.scalar(tree, 0)
 
 
@@ -164,23 +172,20 @@ def _located(operation: Callable[..., Any], operands: Sequence[_Builder], token:
     return build
 
 
-def _refuse(cause: str, token: Token) -> Located:
-    return Located(ParseError(cause), token.start_pos or 0)
-
-
 def _items(tree: Any) -> list[Any]:
     """What stands between a pair of brackets, which must match unless they are an interval's: [0, inf)."""
     opening, inside, closing = tree.children[-3:]
     items = inside.children if inside else []
     if opening + closing in ("(]", "[)") and (tree.data == "call" or len(items) != 2):
-        raise _refuse(f"{closing} does not match the opening {opening}", closing)
+        raise refuse(f"{closing} does not match the opening {opening}", closing)
     return items
 
 
 class _Compiler:
     """Turns the tree of a shape into a function of its literals, which it meets from left to right."""
 
-    def __init__(self) -> None:
+    def __init__(self, scope: Scope | None) -> None:
+        self.scope = scope
         self.literals_seen = 0
 
     def term(self, tree: Any, depth: int, families: bool = False) -> _Builder:
@@ -208,11 +213,11 @@ class _Compiler:
             if item.data == "keyword":
                 key, value = item.children
                 if key.lower() in named:
-                    raise _refuse(f"the argument {key.lower()} is given twice", key)
+                    raise refuse(f"the argument {key.lower()} is given twice", key)
                 named[key.lower()] = self.term(value, depth, name in _TAKE_PRIORS)
             elif named:
                 first = next(item.scan_values(lambda value: isinstance(value, Token)))
-                raise _refuse("an argument without a name follows a named one", first)
+                raise refuse("an argument without a name follows a named one", first)
             else:
                 positional.append(self.term(item, depth, name in _TAKE_PRIORS))
         return lambda literals: Call(
@@ -230,7 +235,7 @@ class _Compiler:
             if text[0] in "\"'":
                 if quoted:
                     return text[1:-1]
-                raise _refuse("quoted text cannot be part of a formula", token)
+                raise refuse("quoted text cannot be part of a formula", token)
             try:
                 return numeral(text.replace("−", "-"))
             except InputError as error:
@@ -247,20 +252,26 @@ class _Compiler:
             case "literal":
                 return self._literal(token, quoted=False)
             case "name":
-                name = spell(str(token))
-                value = _CONSTANTS[name] if name in _CONSTANTS else sympy.Symbol(name)
+                value = self._symbol(spell(str(token)))
                 return lambda literals: value
             case "sum" | "product":
                 return self._chain(tree, depth)
             case "keyword":
-                raise _refuse(f"unexpected '=' after {token}", token)
+                raise refuse(f"unexpected '=' after {token}", token)
             case "brackets":
                 if len(_items(tree)) != 1:
-                    raise _refuse("expected one number or formula, not a list", token)
+                    raise refuse("expected one number or formula, not a list", token)
                 return self.scalar(_items(tree)[0], depth + 1)
         operands = _items(tree) if tree.data == "call" else [c for c in children if isinstance(c, Tree)]
         operation = _operation(tree.data, token)
         return _located(operation, [self.scalar(operand, depth + 1) for operand in operands], token)
+
+    def _symbol(self, name: str) -> sympy.Expr:
+        if name in _CONSTANTS:
+            return _CONSTANTS[name]
+        if self.scope is not None and (name in self.scope or name == "e"):
+            return self.scope.find(name)
+        return sympy.Symbol(name)
 
     def _chain(self, tree: Any, depth: int) -> _Builder:
         is_sum = tree.data == "sum"

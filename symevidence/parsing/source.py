@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from symevidence import limits
 from symevidence.errors import InputError, LimitError, ParseError
@@ -34,6 +34,10 @@ def check_length(text: str) -> None:
         raise LimitError(f"the text has {len(text):,} characters; the limit is {limits.MAX_TEXT_LENGTH:,}")
 
 
+def refuse(cause: str, token: Token) -> Located:
+    return Located(ParseError(cause), token.start_pos or 0)
+
+
 def too_deep(position: int) -> Located:
     return Located(
         LimitError(f"brackets or operations are nested more than {limits.MAX_NESTING} deep"), position
@@ -45,7 +49,7 @@ def syntax_error(error: UnexpectedInput, text: str) -> Located:
     if isinstance(error, UnexpectedCharacters):
         return Located(ParseError(f"unexpected character {error.char!r}"), error.pos_in_stream or 0)
     if isinstance(error, UnexpectedToken) and error.token.type != "$END":
-        return Located(ParseError(f"unexpected {error.token.value[:_CONTEXT]!r}"), error.token.start_pos)
+        return Located(ParseError(f"unexpected {str(error.token)[:_CONTEXT]!r}"), error.token.start_pos)
     if not text.strip():
         return Located(ParseError("there is nothing to read"), 0)
     unclosed = sum(map(text.count, "([{")) > sum(map(text.count, ")]}"))
