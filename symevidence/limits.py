@@ -36,3 +36,7 @@ MAX_HEADER_ROW = 100  # the header is one of this many first rows that are not b
 MAX_WORKBOOK_BYTES = 4_000_000_000  # of an .xlsx file once unpacked
 MAX_WORKBOOK_TEXT_BYTES = 300_000_000  # of each part of it that is not a sheet, as those are read whole
 MAX_CURVE_POINTS = 10_000
+
+# Proving two formulas identical
+IDENTITY_SECONDS = 2
+MAX_IDENTITY_TERMS = 300  # of one polynomial, once multiplied out
