@@ -40,3 +40,10 @@ MAX_CURVE_POINTS = 10_000
 # Proving two formulas identical
 IDENTITY_SECONDS = 2
 MAX_IDENTITY_TERMS = 300  # of one polynomial, once multiplied out
+
+# Finite spaces and limits of formulas
+MAX_TABLE_ENTRIES = 1_000_000
+MAX_SYMBOLIC_ENTRIES = 500  # different entries of one table that are not rational
+MAX_ANCILLARY_OUTCOMES = 20  # the search for ancillaries visits every set of outcomes
+MAX_ANCILLARIES = 10_000  # ancillary events, and partitions into them, that one search lists
+MAX_SERIES_TERMS = 8  # of the expansions from which a limit is read
