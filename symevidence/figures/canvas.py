@@ -1,0 +1,65 @@
+"""What all figures share: the Axes, the colours, numbers in labels, and saving."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from symevidence.batch.output import replacing
+from symevidence.errors import InputError, import_extra
+from symevidence.value import Value
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LABEL_DIGITS = 3
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart
+BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#666666"
+SHADE = "#C3DEEF"
+
+# No dates and no random ids, so that the same figure is the same file
+_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SAVING = {"svg.hashsalt": "symevidence", "pdf.fonttype": 42}  # journals refuse Type 3 fonts
+
+
+def axes_or_new(ax: "Axes | None", size: tuple[float, float] = (5.6, 3.7)) -> "Axes":
+    """A new figure is made without pyplot, so it needs no display and leaves no global state."""
+    if ax is not None:
+        return ax
+    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=size, layout="constrained")
+    made: Axes = figure.add_subplot()
+    made.spines[["top", "right"]].set_visible(False)
+    return made
+
+
+def legend_above(ax: "Axes", columns: int = 2) -> None:
+    """There it never hides a curve."""
+    ax.legend(
+        loc="lower left",
+        bbox_to_anchor=(0, 1.02),
+        ncols=columns,
+        frameon=False,
+        fontsize="small",
+        borderpad=0,
+        borderaxespad=0,
+    )
+
+
+def number_latex(value: Value) -> str:
+    mantissa, _, exponent = str(value).replace("inf", r"\infty").partition("e")
+    return rf"{mantissa}\times10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def figure_format(path: str | PathLike[str]) -> str:
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in _METADATA:
+        raise InputError(f"cannot write a figure to {path}; name a .png, .svg or .pdf file")
+    return kind
+
+
+def save_figure(ax: "Axes", path: str | PathLike[str]) -> None:
+    """Write the figure that holds `ax` as PNG, SVG or PDF, whole or not at all."""
+    kind = figure_format(path)
+    figure: Any = ax.figure
+    with import_extra("matplotlib", "plot").rc_context(_SAVING), replacing(Path(path)) as draft:
+        figure.figure.savefig(draft, format=kind, dpi=300, metadata=_METADATA[kind])

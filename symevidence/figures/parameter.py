@@ -1,0 +1,137 @@
+"""Figures over the parameter: the posterior, the relative belief ratio and the surprise function.
+
+Each takes a problem as `symevidence.evaluate` does, draws on `ax` or on a new figure, and returns the Axes.
+`lo` and `hi` replace the ends of the range, which by default holds the null and the bulk of the posterior.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from symevidence.errors import InputError, UndefinedError
+from symevidence.figures.canvas import BLUE, GREY, ORANGE, SHADE, axes_or_new, legend_above, number_latex
+from symevidence.figures.sampling import Curve, Span, Subject, Window, to_float
+from symevidence.render import expression_latex
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_DOT: dict[str, Any] = {"marker": "o", "markersize": 5, "color": ORANGE, "clip_on": False, "zorder": 5}
+
+
+def plot_posterior(ax: "Axes | None" = None, *, lo: Any = None, hi: Any = None, **problem: Any) -> "Axes":
+    """The prior and the posterior. At a point null their ratio is the Bayes factor (Savage-Dickey)."""
+    subject = _one_parameter(problem)
+    window = Window.around(subject, [], (lo, hi))
+    posterior = Curve(subject, "posterior_density", window)
+    try:
+        prior = Curve(subject, "prior_density", window)
+    except UndefinedError:  # an improper prior has no scale
+        prior = None
+    null = subject.null()
+    factor = subject.value_if_any("bf01") if null else None
+
+    ax = axes_or_new(ax)
+    ax.plot(*posterior.points(), color=BLUE, label="Posterior")
+    if prior:
+        ax.plot(*prior.points(), color=GREY, linestyle="--", label="Prior")
+    if null:
+        stated = rf"$\mathrm{{BF}}_{{01}} = {number_latex(factor)}$" if factor is not None else ""
+        if null[0] == null[1] and prior and stated:
+            heights = [posterior.at(null[0]), prior.at(null[0])]
+            ax.plot(null, heights, label=f"Savage–Dickey ratio: {stated}", **_DOT)
+        else:
+            _mark_null(ax, null, window, f"Null: {stated}" if stated else "Null")
+    _finish(ax, subject, window, [posterior, *([prior] if prior else [])], "Density", columns=3)
+    return ax
+
+
+def plot_rb(
+    ax: "Axes | None" = None, *, q: Any = 1, lo: Any = None, hi: Any = None, **problem: Any
+) -> "Axes":
+    """The relative belief ratio, with the plausible region, where it exceeds `q`."""
+    subject = _one_parameter(problem)
+    region = subject.region("plausible_region", q=q)
+    content = subject.value("plausible_content", q=q)
+    window = Window.around(subject, region, (lo, hi))
+    curve = Curve(subject, "rb_at", window)
+    null = subject.null()
+    name = expression_latex(subject.problem.model.parameter)
+
+    ax = axes_or_new(ax)
+    ax.plot(*curve.points(), color=BLUE)
+    _shade(ax, curve, region, f"Plausible region, of posterior probability ${number_latex(content)}$")
+    ax.axhline(to_float(q) * 10.0 ** -max(curve.power, -300), color=GREY, linestyle=":", linewidth=1)
+    if null:
+        ratio, strength = subject.value("rb"), subject.value_if_any("strength")
+        label = rf"Null: $\mathrm{{RB}} = {number_latex(ratio)}$"
+        label += f", strength ${number_latex(strength)}$" if strength is not None else ""
+        if null[0] == null[1]:
+            ax.plot(null[0], curve.at(null[0]), linestyle="", label=label, **_DOT)
+        else:
+            _mark_null(ax, null, window, label)
+    _finish(ax, subject, window, [curve], rf"Relative belief ratio $\mathrm{{RB}}({name} \mid x)$")
+    return ax
+
+
+def plot_surprise(
+    ax: "Axes | None" = None, *, reference: Any = "flat", lo: Any = None, hi: Any = None, **problem: Any
+) -> "Axes":
+    """The FBST's surprise function, with the tangential set shaded; for Hardy-Weinberg, on the simplex."""
+    if Subject(problem).problem.null == "hardy_weinberg":
+        if lo is not None or hi is not None:
+            raise InputError("the simplex is drawn whole, so it takes no range")
+        from symevidence.figures.simplex import plot_simplex
+
+        return plot_simplex(axes_or_new(ax, size=(5.2, 5.0)), Subject(problem), reference)
+    subject = _one_parameter(problem)
+    support, against = (subject.value(name, reference=reference) for name in ("ev", "ev_against"))
+    window = Window.around(subject, [], (lo, hi))
+    curve = Curve(subject, "surprise", window, reference=reference)
+    place, level = curve.highest_on(subject.null())
+    name = expression_latex(subject.problem.model.parameter)
+
+    ax = axes_or_new(ax)
+    ax.plot(*curve.points(), color=BLUE)
+    stated = rf"$\overline{{\mathrm{{ev}}}} = {number_latex(against)}$"
+    _shade(ax, curve, curve.above(level), f"Tangential set, of posterior probability {stated}")
+    ax.axhline(level, color=GREY, linestyle=":", linewidth=1)
+    if (null := subject.null()) and null[0] < null[1]:
+        _mark_null(ax, null, window, "Null")
+    label = rf"Greatest surprise on the null: $\mathrm{{ev}} = {number_latex(support)}$"
+    ax.plot(place, level, linestyle="", label=label, **_DOT)
+    _finish(ax, subject, window, [curve], f"Surprise $s({name})$")
+    return ax
+
+
+def _one_parameter(problem: dict[str, Any]) -> Subject:
+    subject = Subject(problem)
+    model = subject.problem.model
+    if model.name in ("regression", "two_binomials", "multinomial"):
+        raise InputError(f"{model.name} has several parameters, and this figure is over one; plot a curve")
+    return subject
+
+
+def _mark_null(ax: "Axes", null: Span, window: Window, label: str) -> None:
+    if null[0] == null[1]:
+        ax.axvline(null[0], color=ORANGE, linewidth=1, label=label)
+    else:
+        lo, hi = max(null[0], window.lo), min(null[1], window.hi)
+        ax.axvspan(lo, hi, color=ORANGE, alpha=0.15, linewidth=0, label=label)
+
+
+def _shade(ax: "Axes", curve: Curve, spans: list[Span], label: str) -> None:
+    ax.fill_between([], [], color=SHADE, linewidth=0, label=label)  # in the legend even if the set is empty
+    for span in spans:
+        ax.fill_between(*curve.points(*span), color=SHADE, linewidth=0)
+
+
+def _finish(
+    ax: "Axes", subject: Subject, window: Window, curves: list[Curve], height: str, columns: int = 1
+) -> None:
+    power = curves[0].power
+    ax.set_xlim(window.lo, window.hi)
+    ax.set_ylim(0, 1.06 * max(curve.top() for curve in curves) or 1)
+    ax.set_xlabel(f"${expression_latex(subject.problem.model.parameter)}$")
+    ax.set_ylabel(f"{height} $/\\,10^{{{power}}}$" if power else height)
+    ax.ticklabel_format(useOffset=False, useMathText=True, scilimits=(-4, 6))
+    ax.locator_params(nbins=6)
+    legend_above(ax, columns)

@@ -1,0 +1,171 @@
+"""Functions of the parameter as points to draw, over the range in which the problem has something to show."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby, pairwise
+from math import isfinite, nan
+from typing import Any
+
+import sympy
+
+from symevidence import api
+from symevidence.errors import InputError, SymevidenceError, UndefinedError, UnprovedError
+from symevidence.figures.canvas import LABEL_DIGITS
+from symevidence.parsing import parse_scalar, to_sympy
+from symevidence.parsing.printed import EXACT
+from symevidence.problem import Problem
+from symevidence.value import Region, Value
+
+Span = tuple[float, float]
+
+AT = sympy.Symbol("plotted_at")
+_CURVE_DIGITS = 5
+_PLACE_DIGITS = 12  # a billion observations leave a posterior that is narrow beside its mean
+_BULK = "0.999"
+_MARGIN = 0.2
+_GRID = 24
+_HALVINGS = 6
+_FLAT_ENOUGH = 0.002  # of the curve's height
+_NEAR_A_POLE = 0.03  # of the width
+
+
+class Subject:
+    """A problem with a number for each input."""
+
+    def __init__(self, stated: Mapping[str, Any]) -> None:
+        self.stated = dict(stated)
+        self.problem = Problem.read(**stated)
+        if self.problem.symbols:
+            names = ", ".join(sorted(map(str, self.problem.symbols)))
+            raise InputError(f"this figure needs a number for {names}; to vary an input, plot a curve")
+
+    def value(self, quantity: str, digits: int = LABEL_DIGITS, **options: Any) -> Any:
+        return api.evaluate(quantity, digits=digits, **self.stated, **options)
+
+    def value_if_any(self, quantity: str, **options: Any) -> Value | None:
+        try:
+            return self.value(quantity, **options)
+        except UndefinedError:
+            return None
+
+    def region(self, quantity: str, **options: Any) -> list[Span]:
+        region: Region = self.value(quantity, _PLACE_DIGITS, **options)
+        return [(float(lo), float(hi)) for lo, hi in region.intervals]
+
+    def null(self) -> Span | None:
+        """Its ends, which are one number for a point."""
+        null = self.problem.null
+        if null is None:
+            return None
+        lo, hi = null if isinstance(null, tuple) else (null, null)
+        return to_float(lo), to_float(hi)
+
+
+@dataclass(frozen=True)
+class Window:
+    """The range to draw, and the places in it that must be among the points."""
+
+    lo: float
+    hi: float
+    seeds: tuple[float, ...]
+
+    @classmethod
+    def around(cls, subject: Subject, marked: Iterable[Span], span: tuple[Any, Any]) -> "Window":
+        """The bulk of the posterior, the null and the `marked` spans, unless `span` gives an end."""
+        least, most = map(to_float, subject.problem.model.space)
+        try:
+            bulk = subject.region("hpd_region", level=_BULK)
+        except UndefinedError:  # a flat posterior has no highest part
+            if not isfinite(most - least):
+                raise
+            bulk = [(least, most)]
+        ends = [end for each in (*bulk, *marked, subject.null() or ()) for end in each if isfinite(end)]
+        margin = _MARGIN * (max(ends) - min(ends))
+        lo, hi = max(least, min(ends) - margin), min(most, max(ends) + margin)
+        if hi - lo > (most - least) / 2:
+            lo, hi = least, most
+        lo = lo if span[0] is None else max(least, to_float(span[0]))
+        hi = hi if span[1] is None else min(most, to_float(span[1]))
+        if not (lo < hi and isfinite(hi - lo)):
+            raise InputError(f"cannot draw the parameter from {lo:g} to {hi:g}")
+        seeds = [*ends, *_spread(lo, hi, _GRID), *(x for each in bulk for x in _spread(*each, _GRID // 2))]
+        return cls(lo, hi, tuple(sorted({x for x in seeds if lo <= x <= hi})))
+
+
+class Curve:
+    """One of the engine's functions of the parameter, with more points where it bends."""
+
+    def __init__(self, subject: Subject, quantity: str, window: Window, **options: Any) -> None:
+        self._formula = api.derive(quantity, **subject.stated, at=AT, **options)
+        self._refusal: SymevidenceError | None = None
+        exact = {x: self._evaluate(x) for x in window.seeds}
+        if not any(y is not None for y in exact.values()):
+            raise self._refusal or UndefinedError(f"{quantity} is nowhere finite")
+        power = max(y for y in exact.values() if y is not None).adjusted()
+        self.power = power if abs(power) > 100 else 0  # heights are in units of 10^power, to fit a float
+        self._heights = {x: self.scaled(y) for x, y in exact.items()}
+        self._window = window
+        for left, right in pairwise(window.seeds):
+            self._refine(left, right, _HALVINGS, self.top() * _FLAT_ENOUGH)
+
+    def points(self, lo: float = -float("inf"), hi: float = float("inf")) -> tuple[list[float], list[float]]:
+        xs = sorted(x for x in self._heights if lo <= x <= hi)
+        return xs, [self._heights[x] for x in xs]
+
+    def at(self, x: float) -> float:
+        return self._heights[x] if x in self._heights else self.scaled(self._evaluate(x))
+
+    def highest_on(self, span: Span) -> tuple[float, float]:
+        """The place and height of the highest point drawn on `span`, or of an end of it."""
+        places = [*self.points(*span)[0], *filter(isfinite, span)]
+        return max(
+            ((x, self.at(x)) for x in places), key=lambda point: point[1] if isfinite(point[1]) else -1
+        )
+
+    def above(self, level: float) -> list[Span]:
+        """Where the line that is drawn lies over `level`. The crossings join its points."""
+        for (x0, y0), (x1, y1) in pairwise(zip(*self.points(), strict=True)):
+            if min(y0, y1) < level < max(y0, y1):
+                self._heights[x0 + (x1 - x0) * (level - y0) / (y1 - y0)] = level
+        steps = pairwise(zip(*self.points(), strict=True))
+        runs = (list(run) for over, run in groupby(steps, lambda s: max(s[0][1], s[1][1]) > level) if over)
+        return [(run[0][0][0], run[-1][1][0]) for run in runs]
+
+    def scaled(self, height: Decimal | None) -> float:
+        return nan if height is None else float(EXACT.scaleb(height, -self.power))
+
+    def top(self) -> float:
+        """The greatest height, away from any pole."""
+        poles = [x for x in self._window.seeds if not isfinite(self._heights[x])]
+        near = _NEAR_A_POLE * (self._window.hi - self._window.lo)
+        clear = (y for x, y in self._heights.items() if all(abs(x - pole) > near for pole in poles))
+        return max((y for y in clear if isfinite(y)), default=1.0)
+
+    def _refine(self, left: float, right: float, halvings: int, tolerance: float) -> None:
+        middle = (left + right) / 2
+        self._heights[middle] = self.scaled(self._evaluate(middle))
+        bend = self._heights[middle] - (self._heights[left] + self._heights[right]) / 2
+        defined = isfinite(self._heights[left]) or isfinite(self._heights[right])
+        if halvings and defined and not abs(bend) <= tolerance:
+            self._refine(left, middle, halvings - 1, tolerance)
+            self._refine(middle, right, halvings - 1, tolerance)
+
+    def _evaluate(self, x: float) -> Decimal | None:
+        try:
+            height = self._formula.evaluate(digits=_CURVE_DIGITS, **{AT.name: x}).upper
+        except (InputError, UnprovedError) as refusal:  # at a pole, or at an open end of the range
+            self._refusal = refusal
+            return None
+        return height if height.is_finite() else None
+
+
+def to_float(number: object) -> float:
+    expr = to_sympy(parse_scalar(number))
+    if expr.free_symbols:
+        raise InputError(f"{number} is not a number")
+    return float(expr)
+
+
+def _spread(lo: float, hi: float, steps: int) -> list[float]:
+    return [*(lo + (hi - lo) * step / steps for step in range(steps)), hi] if isfinite(hi - lo) else []
