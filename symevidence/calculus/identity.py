@@ -220,7 +220,7 @@ class _Prover:
         return self.rational(expr) if isinstance(expr, sympy.Expr) and expr not in (oo, -oo) else expr
 
     def _integral(self, expr: sympy.Integral | sympy.Sum) -> Rational:
-        """Two integrals are the same if their integrands and ends are, whatever their variables are called."""
+        """Integrals are the same if their integrands and ends are, whatever their variables are called."""
         variable, lo, hi = expr.limits[0]
         positive = bool(lo.is_Number and hi.is_Number and lo >= 0 and hi >= 0)
         fresh = sympy.Dummy(positive=True) if positive else sympy.Dummy()

@@ -54,7 +54,7 @@ def _logarithm(value: Scalar, base: Scalar | None = None) -> Scalar:
     if base is not None:
         return arithmetic.multiply([_logarithm(value), arithmetic.reciprocal(_logarithm(base))])
     expr = to_sympy(value)
-    if expr.is_Rational and expr <= 0 or (arithmetic.constant(value) or 0) < 0:
+    if (expr.is_Rational and expr <= 0) or (arithmetic.constant(value) or 0) < 0:
         raise ParseError("the logarithm needs a positive number")
     return from_sympy(sympy.log(expr))
 

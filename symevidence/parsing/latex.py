@@ -7,6 +7,7 @@ Knowing the symbols settles `n(1+x)` against `\\Phi(1-c)`. What readers could ta
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -87,7 +88,7 @@ def parse_latex(text: str, symbols: Iterable[sympy.Symbol]) -> sympy.Expr:
     try:
         start, end = _formula_span(bare)
         try:
-            tree = _parser().parse(tokenize(bare, start, end, scope))  # type: ignore[arg-type]
+            tree = _parser().parse(tokenize(bare, start, end, scope))
         except UnexpectedInput as error:
             raise syntax_error(error, bare[:end]) from None
         expr = to_sympy(_read(tree, 0))
@@ -212,7 +213,7 @@ def _is_number(node: Any) -> bool:
 
 def _factors(nodes: list[Any], depth: int) -> list[Scalar]:
     """The factors that stand side by side, with each function applied to what follows it."""
-    for previous, node in zip(nodes, nodes[1:], strict=False):
+    for previous, node in pairwise(nodes):
         token = _first_token(node)
         if (
             token.type == "NUMBER"

@@ -101,22 +101,28 @@ class _Scanner:
         if self.depth + len(self.closers) > 2 * limits.MAX_NESTING:
             raise too_deep(start)
         try:
-            self._dispatch(start, single)
+            if not self._phrase(start):
+                self._dispatch(start, single)
         except InputError as error:
             raise Located(error, start) from None
         self.depth -= 1
+
+    def _phrase(self, start: int) -> bool:
+        """Read one of the tokens that take several marks to write, if one starts here."""
+        if hypergeometric := self._peek(_HYPERGEOMETRIC):
+            self.at += len(hypergeometric)
+            self._emit("FUNCTION", start, "Hyp2F1")
+        elif self.open_integrals and (differential := _DIFFERENTIAL.match(self.text, start, self.end)):
+            is_spaced = self.text[:start].rstrip().endswith(r"\,")
+            if self.text[start] != "d" or "d" not in self.scope or is_spaced:
+                self.at, self.open_integrals = differential.end(), self.open_integrals - 1
+                self._emit("DIFFERENTIAL", start, self.scope.find(flatten(differential[1])))
+        return self.at > start
 
     def _dispatch(self, start: int, single: bool) -> None:
         match = _MARK.match(self.text, start, self.end)
         assert match
         mark, command = match["mark"], match["mark"][1:] if match["mark"][0] == "\\" else ""
-        if special := self._peek(_HYPERGEOMETRIC):
-            self.at += len(special)
-            return self._emit("FUNCTION", start, "Hyp2F1")
-        if self.open_integrals and (differential := _DIFFERENTIAL.match(self.text, start, self.end)):
-            if "d" not in self.scope or mark != "d" or self.text[:start].rstrip().endswith(r"\,"):
-                self.at, self.open_integrals = differential.end(), self.open_integrals - 1
-                return self._emit("DIFFERENTIAL", start, self.scope.find(flatten(differential[1])))
         self.at = match.end()
         if mark in _BRACKETS or mark in _BRACKETS.values() or mark in ("|", r"\vert"):
             self._bracket(mark, match["side"] or "", start)
@@ -232,16 +238,18 @@ class _Scanner:
             self.at = start
             self.at += len(self._peek(_LETTER_RUN))
         stem, stem_end = flatten(self.text[start : self.at]), self.at
-        is_word = command in FONTS and len(stem) > 1 or stem in (*_OPERATORS, "sqrt", "abs")
+        is_word = (command in FONTS and len(stem) > 1) or stem in (*_OPERATORS, "sqrt", "abs")
         if is_word and stem not in self.scope and (command == "operatorname" or stem.lower() in FUNCTIONS):
             find_function(stem)
-            return self._emit("FUNCTION", start, stem)
+            self._emit("FUNCTION", start, stem)
+            return
         subscript, power = ("", None) if single else self._scripts(stem)
         opens = self._peek(_OPENS) or (stem in ("Gamma", "Phi") and stem not in self.scope)
         is_call = opens and stem in LETTER_FUNCTIONS and bool(subscript) == (stem in ("K", "I"))
         if is_call and (stem + subscript not in self.scope or (stem == "B" and command)):
             self.at = stem_end
-            return self._emit("FUNCTION", start, stem)
+            self._emit("FUNCTION", start, stem)
+            return
         if is_call and stem in ("Gamma", "Phi"):
             raise ParseError(f"{stem} could be the symbol or the function: write \\cdot for a product")
         if command in FONTS and stem == "e":

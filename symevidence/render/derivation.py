@@ -1,6 +1,6 @@
 """A derivation as numbered steps with a reason each, and the LaTeX document that holds it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from textwrap import fill
 from typing import Protocol
@@ -9,7 +9,7 @@ import sympy
 
 from symevidence.render.escape import escape_latex
 from symevidence.render.latex import expression_latex
-from symevidence.render.layout import ARTICLE_WIDTH, Equation, Layout
+from symevidence.render.layout import ARTICLE_WIDTH, Display, Equation, Layout
 from symevidence.render.measure import width
 from symevidence.render.text import expression_text
 
@@ -23,8 +23,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \setlength{\topmargin}{-1.3cm}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5ex}
-\allowdisplaybreaks
-"""
+\allowdisplaybreaks"""
 DOCUMENT_WIDTH = 45.0  # ems in a line under this preamble
 
 
@@ -43,19 +42,30 @@ class Step(Protocol):
 
 @dataclass(frozen=True)
 class Passage:
-    """A sentence, an equation, and the conditions under which it holds: short ones as LaTeX, long ones set."""
+    """A sentence, an equation, and its conditions: short ones as inline LaTeX, long ones displayed."""
 
     sentence: str
     equation: Equation
     conditions: tuple[str | Equation, ...] = ()
 
-    def latex(self) -> str:
-        lines = [escape_latex(self.sentence), self.equation.latex()]
-        short = [f"${condition}$" for condition in self.conditions if isinstance(condition, str)]
-        long = [condition.latex() for condition in self.conditions if isinstance(condition, Equation)]
+    def blocks(
+        self, text: Callable[[str], str], inline: Callable[[str], str], display: Callable[[Display], str]
+    ) -> list[str]:
+        """Runs of prose and displays in turn, given how a medium writes text and mathematics."""
+
+        def equation(shown: Equation) -> list[str]:
+            where = ["where"] if shown.definitions else []
+            return [display(shown.display), *where, *map(display, shown.definitions)]
+
+        blocks = [text(self.sentence), *equation(self.equation)]
+        short = ", ".join(inline(condition) for condition in self.conditions if isinstance(condition, str))
+        long = [block for c in self.conditions if isinstance(c, Equation) for block in equation(c)]
         if self.conditions:
-            lines.append(f"provided that {', '.join(short)}{' and' * bool(short and long)}{'.' * (not long)}")
-        return "\n".join(filter(None, lines + long))
+            blocks.append(f"provided that {short}{' and' * bool(short) if long else '.'}")
+        return [block for block in blocks + long if block]
+
+    def latex(self) -> str:
+        return "\n".join(self.blocks(escape_latex, lambda latex: f"${latex}$", Display.latex))
 
 
 def typeset(
@@ -87,7 +97,10 @@ def derivation_latex(
     line_width: float = ARTICLE_WIDTH,
 ) -> str:
     """A body for any document that loads amsmath. No line is wider than `line_width` ems."""
-    passages, result = typeset(label, expr, steps, conditions, line_width)
+    return passages_latex(*typeset(label, expr, steps, conditions, line_width))
+
+
+def passages_latex(passages: Sequence[Passage], result: Passage) -> str:
     items = [rf"\item {passage.latex()}" for passage in passages]
     listed = [r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}"] if items else []
     return "\n".join([*listed, r"{\raggedright", result.latex(), r"\par}"])
@@ -109,10 +122,20 @@ def derivation_text(
     return "\n".join([*lines, result, *_conditions_text(conditions)])
 
 
-def document(body: str, title: str) -> str:
+def document(body: str, title: str, packages: Sequence[str] = ()) -> str:
     """A whole document around a LaTeX body. The title is plain text."""
     heading = rf"{{\Large\bfseries\raggedright {escape_latex(title)}\par}}\medskip"
-    return "\n".join([_PREAMBLE + r"\begin{document}", heading, body, r"\end{document}", ""])
+    return "\n".join(
+        [
+            _PREAMBLE,
+            *(rf"\usepackage{{{name}}}" for name in packages),
+            r"\begin{document}",
+            heading,
+            body,
+            r"\end{document}",
+            "",
+        ]
+    )
 
 
 def _sentence(reason: str) -> str:

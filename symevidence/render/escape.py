@@ -5,8 +5,6 @@ import unicodedata
 
 from sympy.printing.latex import translate
 
-_LONG_WORD = 16  # past this many characters without a space, a line may break anywhere
-
 _SPECIAL = {character: "\\" + character for character in "#%&_{}"} | {
     "$": r"\ensuremath{\$}",  # the text dollar needs a font that a basic installation lacks
     "\\": r"\textbackslash{}",
@@ -17,7 +15,6 @@ _SPECIAL = {character: "\\" + character for character in "#%&_{}"} | {
     "|": r"\textbar{}",
     "[": "{[}",
     "]": "{]}",
-    "-": "-{}",
     "`": "{`}",
     '"': "''",
     "–": "--{}",
@@ -63,15 +60,25 @@ _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
 _CHARACTER = re.compile("(.)([\u0300-\u036f]*)")
 
 
-def escape_latex(text: str) -> str:
-    """A character that the fonts lack is shown by its code point, as [U+4E2D]."""
-    return " ".join(map(_word, unicodedata.normalize("NFD", text).split()))
+def escape_latex(text: str, ems: float = 20) -> str:
+    """A word wider than `ems` may break. A character that the fonts lack is shown as [U+4E2D]."""
+    return " ".join(_word(word, ems) for word in unicodedata.normalize("NFD", text).split())
 
 
-def _word(word: str) -> str:
-    pieces = [_accented(match[1], match[2]) for match in _CHARACTER.finditer(word)]
-    is_long = len(word) > _LONG_WORD or sum("U+" in piece for piece in pieces) > 1
-    return (r"\hskip0pt{}" if is_long else "").join(pieces)
+def _word(word: str, ems: float) -> str:
+    written, used = "", 0.0
+    for character, marks in _CHARACTER.findall(word):
+        piece = _accented(character, marks)
+        is_narrow = character.isascii() and not character.isupper() and character not in "mw#%&+<=>@"
+        wide = (
+            0.56 if is_narrow and "U+" not in piece else 1.1 * len(unicodedata.normalize("NFKC", character))
+        )
+        wide += 5.5 * piece.count("U+")
+        if used and used + wide > ems:
+            written, used = written + r"\hskip0pt{}", 0.0
+        written += "{}-" if piece == "-" and written.endswith("-") else piece
+        used = 0.0 if piece == "-" else used + wide
+    return written
 
 
 def _accented(character: str, marks: str) -> str:

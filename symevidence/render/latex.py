@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 import sympy
@@ -25,7 +26,7 @@ _TALL = re.compile(r"\\(?:frac|binom|int|sum|prod|left|begin)(?![a-zA-Z])")
 _BEYOND_AMSMATH = re.compile(r"\\(?:mathfrak|mathscr|beth|daleth|gimel|eth|hslash|mho|digamma|varkappa)\b")
 _SIMPLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,11}(?:_[A-Za-z0-9]{1,12})?")
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
-_NAME_PIECE = 12
+_NAME_PIECE = 20
 _SMALL_EXPONENT = 7  # nodes; a larger exponent is written with \exp
 _OPERATORS = {"log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"}
 _FUNCTIONS = {name: "\\" + name for name in _OPERATORS} | {
@@ -53,7 +54,7 @@ def symbol_latex(name: str) -> str:
         if not _BEYOND_AMSMATH.search(written) and "|" not in written and "langle" not in written:
             return _WORD.sub(lambda word: rf"\mathit{{{word[0]}}}", written)
     pieces = (name[start : start + _NAME_PIECE] for start in range(0, len(name), _NAME_PIECE))
-    return "".join(rf"\textit{{{escape_latex(piece)}}}" for piece in pieces) or "{}"
+    return "".join(rf"\textit{{{escape_latex(piece, inf)}}}" for piece in pieces) or "{}"
 
 
 def bracket(body: str) -> str:
@@ -139,8 +140,8 @@ class _TextbookPrinter(LatexPrinter):
             if factor.is_Add or factor.is_Mul or runs_on:
                 body = bracket(body)
             if index:
-                after_call = (
-                    factors[index - 1].is_Function or factors[index - 1].is_Pow and "sqrt" in written[-30:]
+                after_call = factors[index - 1].is_Function or (
+                    factors[index - 1].is_Pow and "sqrt" in written[-30:]
                 )
                 spaced = after_call or r"\mathit" in body[:8] or body.startswith(r"\text")
                 written += r" \cdot " if body[0].isdigit() else r" \, " if spaced else " "

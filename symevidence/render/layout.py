@@ -35,9 +35,12 @@ class Display:
     def aligned(self) -> str:
         return " \\\\\n".join(f"{left} &{right}".strip() for left, right in self.rows)
 
+    def line(self) -> str:
+        return " ".join(self.rows[0]).strip()
+
     def latex(self) -> str:
         if len(self.rows) == 1:
-            return f"\\[ {' '.join(self.rows[0]).strip()} \\]"
+            return f"\\[ {self.line()} \\]"
         return f"\\begin{{align*}}\n{self.aligned()}\n\\end{{align*}}"
 
 
@@ -47,10 +50,6 @@ class Equation:
 
     display: Display
     definitions: tuple[Display, ...] = ()
-
-    def latex(self) -> str:
-        where = ["where"] if self.definitions else []
-        return "\n".join([self.display.latex(), *where, *(d.latex() for d in self.definitions)])
 
 
 class Layout:

@@ -123,7 +123,8 @@ class _TextPrinter(StrPrinter):
     _print_Or = _print_And
 
     def _print_Interval(self, expr: sympy.Interval) -> str:
-        return f"{'[('[bool(expr.left_open)]}{self._print(expr.start)}, {self._print(expr.end)}{'])'[bool(expr.right_open)]}"
+        opening, closing = "(" if expr.left_open else "[", ")" if expr.right_open else "]"
+        return f"{opening}{self._print(expr.start)}, {self._print(expr.end)}{closing}"
 
 
 def _is_signed_or_divided(expr: sympy.Expr) -> bool:

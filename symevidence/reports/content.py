@@ -1,0 +1,139 @@
+"""What a report says and in what order, whatever it is written in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from symevidence.claims import Outcome
+from symevidence.formula import Formula
+from symevidence.render.derivation import Passage, typeset
+from symevidence.render.layout import Layout
+
+TITLE = "Verification report"
+_SECTIONS = {
+    "fails": "Errata",
+    "error": "Claims that could not be read",
+    "undecided": "Undecided claims",
+    "consistent": "Claims that hold for some rounding of their inputs",
+    "holds": "Claims that hold",
+}
+_CELL_LENGTH = 48  # a longer value is left to the claim's own entry
+
+
+class Row(NamedTuple):
+    """A line of the opening table, which refers to the entry with the same number."""
+
+    number: int
+    claim: str
+    printed: str
+    proved: str
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    text: str
+    is_code: bool = False
+
+
+class Medium(Protocol):
+    """A format. Each method takes plain text, or mathematics as LaTeX, and returns a finished piece."""
+
+    line_width: float
+
+    def document(self, title: str, pieces: Sequence[str]) -> str: ...
+    def section(self, title: str) -> str: ...
+    def heading(self, row: Row) -> str: ...
+    def paragraph(self, text: str) -> str: ...
+    def table(self, rows: Sequence[Row]) -> str: ...
+    def facts(self, facts: Sequence[Fact]) -> str: ...
+    def passage(self, passage: Passage) -> str: ...
+    def derivation(self, steps: Sequence[Passage], result: Passage) -> str: ...
+
+
+def compose(outcomes: Sequence[Outcome], medium: Medium) -> str:
+    ordered = sorted(outcomes, key=lambda outcome: list(_SECTIONS).index(outcome.verdict))
+    rows = [_row(number, outcome) for number, outcome in enumerate(ordered, start=1)]
+    pieces = [medium.paragraph(_summary(ordered)), *([medium.table(rows)] if rows else [])]
+    derived_under: dict[object, Row] = {}
+    for index, (row, outcome) in enumerate(zip(rows, ordered, strict=True)):
+        if index == 0 or outcome.verdict != ordered[index - 1].verdict:
+            pieces.append(medium.section(_SECTIONS[outcome.verdict]))
+        pieces += [medium.heading(row), medium.facts(_facts(outcome))]
+        if outcome.read_as is not None:
+            equation = Layout([outcome.read_as], medium.line_width).equation(None, outcome.read_as)
+            pieces.append(medium.passage(Passage("The printed formula was read as", equation)))
+        if (formula := outcome.formula) is not None:
+            first = derived_under.setdefault((formula.label, formula.expr, formula.steps), row)
+            pieces.append(_derivation(formula, medium, None if first is row else first))
+    return medium.document(TITLE, pieces)
+
+
+def _derivation(formula: Formula, medium: Medium, shown_under: Row | None) -> str:
+    steps = formula.steps if shown_under is None else ()
+    passages, result = typeset(formula.label, formula.expr, steps, formula.conditions, medium.line_width)
+    if passages:
+        return medium.derivation(passages, result)
+    lead = (
+        f"As derived for claim {shown_under.number}," if shown_under and formula.steps else "The subject is"
+    )
+    return medium.passage(Passage(lead, result.equation, result.conditions))
+
+
+def _row(number: int, outcome: Outcome) -> Row:
+    if outcome.claim.formula is not None:
+        proved = {"holds": "identical", "fails": "different"}.get(outcome.verdict, "")
+        return Row(number, outcome.id, "a formula", proved, outcome.verdict)
+    cells = (
+        text if len(text) <= _CELL_LENGTH else "see below"
+        for text in (outcome.printed, outcome.computed or "")
+    )
+    printed, proved = cells
+    return Row(number, outcome.id, printed, proved, outcome.verdict)
+
+
+def _summary(outcomes: Sequence[Outcome]) -> str:
+    counts = Counter(outcome.verdict for outcome in outcomes)
+    tally = ", ".join(f"{verdict}: {count}" for verdict, count in counts.items())
+    sentences = [f"Claims checked: {len(outcomes)}{f' ({tally})' if tally else ''}."]
+    if surprises := sum(not outcome.as_expected for outcome in outcomes):
+        sentences.append(f"Without their expected verdict: {surprises}.")
+    sentences.append(
+        "Each value was derived in symbols and evaluated in ball arithmetic, so its digits are proved."
+    )
+    return " ".join(sentences)
+
+
+def _facts(outcome: Outcome) -> list[Fact]:
+    claim = outcome.claim
+    problem = {
+        "Quantity": claim.quantity,
+        "Expression": claim.expression,
+        "Result": claim.result,
+        "Model": claim.model,
+        "Prior": claim.prior,
+        "Null": claim.null,
+        "Alternative": claim.alternative,
+        "Options": ", ".join(f"{name} = {value}" for name, value in claim.options.items()),
+        "Limit": claim.limit,
+        "Assuming": ", ".join(claim.assume),
+        "Rounded": ", ".join(claim.rounded),
+    }
+    file = outcome.source and f"{outcome.source.parent.name}/{outcome.source.name}".lstrip("/")
+    expectation = "" if outcome.as_expected else f" (expected: {outcome.expected})"
+    facts = [
+        Fact("Where", f"{claim.where} ({file})" if claim.where and file else claim.where or file or ""),
+        *(Fact(label, text or "", is_code=True) for label, text in problem.items()),
+        Fact("Printed", claim.printed or (claim.formula or "" if outcome.read_as is None else "")),
+        Fact("Proved", (outcome.computed or "") if claim.formula is None else ""),
+        Fact("Verdict", f"{outcome.verdict}{expectation}. {outcome.diagnosis}".strip()),
+        Fact("Note", claim.note),
+    ]
+    return [fact for fact in facts if fact.text]
+
+
+def one_line(text: str) -> str:
+    """Text without line breaks, and with control characters spelt out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))

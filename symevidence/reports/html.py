@@ -1,0 +1,106 @@
+"""A report as one HTML file: formulas are MathML, and nothing is fetched or run."""
+
+import re
+from collections.abc import Sequence
+from html import escape, unescape
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+
+from symevidence.render.derivation import DOCUMENT_WIDTH, Passage
+from symevidence.render.layout import Display
+from symevidence.reports.content import Fact, Row, one_line
+
+_STYLE = """
+:root { color-scheme: light dark; --rule: #8885; --fails: light-dark(#b3261e, #ff8a80); }
+body { max-width: 50em; margin: 2em auto; padding: 0 1em; font: 1.05rem/1.45 Georgia, serif;
+  overflow-wrap: anywhere; }
+h2 { margin-top: 2em; border-bottom: 1px solid var(--rule); }
+h3 { margin: 2em 0 0.5em; }
+a { color: inherit; }
+table { width: 100%; border-collapse: collapse; font: 0.9rem/1.4 system-ui, sans-serif; }
+th, td { padding: 0.25em 0.6em; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
+th, td:first-child, td:last-child { white-space: nowrap; }
+.fails td:last-child, h3.fails { color: var(--fails); font-weight: bold; }
+dl { display: grid; grid-template-columns: 6.5em 1fr; margin: 0; font: 0.95rem/1.45 system-ui, sans-serif; }
+dt { opacity: 0.7; }
+dd { margin: 0; }
+p { margin: 0.5em 0; }
+summary { margin-top: 0.7em; font-style: italic; cursor: pointer; }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; font-size: 1.08em; }
+.display { overflow-x: auto; overflow-y: hidden; padding: 0.3em 0; }
+.display > div { display: grid; grid-template-columns: auto auto; gap: 0.6em 0; align-items: baseline;
+  width: max-content; margin: auto; }
+.display math { math-style: normal; }
+.display math:nth-child(odd) { justify-self: end; }
+.display math:nth-child(even) { justify-self: start; }
+"""
+_UPRIGHT = re.compile("[Α-Ω∞]")
+_NAMED_FUNCTION = re.compile("[a-z]{3,}")
+
+
+class Html:
+    line_width = DOCUMENT_WIDTH - 5
+
+    def document(self, title: str, pieces: Sequence[str]) -> str:
+        head = [
+            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{_text(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{_text(title)}</h1>",
+        ]
+        return "\n".join([*head, *pieces, "</body>\n</html>\n"])
+
+    def section(self, title: str) -> str:
+        return f"<h2>{_text(title)}</h2>"
+
+    def heading(self, row: Row) -> str:
+        return f'<h3 id="claim-{row.number}" class="{row.verdict}">{row.number}. {_text(row.claim)}</h3>'
+
+    def paragraph(self, text: str) -> str:
+        return f"<p>{_text(text)}</p>"
+
+    def table(self, rows: Sequence[Row]) -> str:
+        lines = ["<table>\n<tr><th></th><th>Claim</th><th>Printed</th><th>Proved</th><th>Verdict</th></tr>"]
+        for row in rows:
+            link = f'<a href="#claim-{row.number}">{_text(row.claim)}</a>'
+            cells = (row.number, link, _text(row.printed), _text(row.proved), row.verdict)
+            lines.append(f'<tr class="{row.verdict}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>')
+        return "\n".join([*lines, "</table>"])
+
+    def facts(self, facts: Sequence[Fact]) -> str:
+        values = (f"<code>{_text(f.text)}</code>" if f.is_code else _text(f.text) for f in facts)
+        items = (f"<dt>{fact.label}</dt><dd>{value}</dd>" for fact, value in zip(facts, values, strict=True))
+        return "\n".join(["<dl>", *items, "</dl>"])
+
+    def passage(self, passage: Passage) -> str:
+        blocks = passage.blocks(_text, _mathml, _display)
+        return "\n".join(block if block.startswith("<div") else f"<p>{block}</p>" for block in blocks)
+
+    def derivation(self, steps: Sequence[Passage], result: Passage) -> str:
+        items = "\n".join(f"<li>{self.passage(step)}</li>" for step in steps)
+        folded = f"<details open><summary>Derivation</summary>\n<ol>\n{items}\n</ol></details>"
+        return f"{folded}\n{self.passage(result)}"
+
+
+def _text(text: str) -> str:
+    return escape(one_line(text))
+
+
+def _display(display: Display) -> str:
+    cells = "".join(_mathml(left or "{}") + _mathml("{}" + right) for left, right in display.rows)
+    return f'<div class="display"><div>{cells}</div></div>'
+
+
+def _mathml(latex: str) -> str:
+    # The converter's own serialiser leaves < and & unescaped, and it sets a single \mathrm letter in italics.
+    root = convert_to_element(re.sub(r"\\mathrm(\{[A-Za-z]\})", r"\\text\1", latex))
+    del root.attrib["xmlns"], root.attrib["display"]
+    for node in root.iter():
+        node.text = node.text and unescape(node.text).replace("\\_", "_")
+        if node.tag == "mi" and _UPRIGHT.fullmatch(node.text or ""):
+            node.set("mathvariant", "normal")
+        elif node.tag == "mi" and _NAMED_FUNCTION.fullmatch(node.text or ""):
+            node.tag, node.attrib = "mo", {"lspace": "0.17em", "rspace": "0"}
+        elif node.text == "/":
+            node.attrib |= {"lspace": "0", "rspace": "0"}
+    return tostring(root, encoding="unicode", short_empty_elements=False)

@@ -1,0 +1,51 @@
+"""A report for pdflatex. It needs amsmath and longtable, which every LaTeX installation has."""
+
+from collections.abc import Sequence
+
+from symevidence.render.derivation import DOCUMENT_WIDTH, Passage, document, passages_latex
+from symevidence.render.escape import escape_latex
+from symevidence.reports.content import Fact, Row
+
+_COLUMNS = {"": 2.0, "Claim": 13.0, "Printed": 7.5, "Proved": 12.0, "Verdict": 5.0}  # widths in ems
+_FACTS = (
+    r"\begin{list}{}{\leftmargin=6.5em \labelwidth=6em \labelsep=0.5em \itemsep=0pt \parsep=0pt \topsep=0pt}"
+)
+
+
+class Tex:
+    line_width = DOCUMENT_WIDTH
+
+    def document(self, title: str, pieces: Sequence[str]) -> str:
+        return document("\n\n".join([r"\raggedright", *pieces]), title, packages=("longtable",))
+
+    def section(self, title: str) -> str:
+        return rf"\section*{{{escape_latex(title)}}}"
+
+    def heading(self, row: Row) -> str:
+        return rf"\subsection*{{{row.number}.\enspace {escape_latex(row.claim)}}}"
+
+    def paragraph(self, text: str) -> str:
+        return escape_latex(text)
+
+    def table(self, rows: Sequence[Row]) -> str:
+        columns = "".join(f"p{{{ems}em}}" for ems in _COLUMNS.values())
+        lines = [rf"\begin{{longtable}}{{@{{}}{columns}@{{}}}}", r"\hline"]
+        lines += [
+            " & ".join(rf"\textbf{{{name}}}" for name in _COLUMNS) + r" \tabularnewline \hline \endhead"
+        ]
+        for row in rows:
+            cells = [escape_latex(str(cell), ems) for cell, ems in zip(row, _COLUMNS.values(), strict=True)]
+            if row.verdict == "fails":
+                cells[-1] = rf"\textbf{{{cells[-1]}}}"
+            lines.append(" & ".join(rf"\raggedright {cell}" for cell in cells) + r" \tabularnewline")
+        return "\n".join([*lines, r"\hline", r"\end{longtable}"])
+
+    def facts(self, facts: Sequence[Fact]) -> str:
+        items = (rf"\item[\textit{{{fact.label}}}\hfill] {escape_latex(fact.text)}" for fact in facts)
+        return "\n".join([_FACTS, *items, r"\end{list}"])
+
+    def passage(self, passage: Passage) -> str:
+        return passage.latex()
+
+    def derivation(self, steps: Sequence[Passage], result: Passage) -> str:
+        return r"\textit{Derivation}\nopagebreak" + "\n" + passages_latex(steps, result)
