@@ -32,11 +32,12 @@ class Belief:
     def __init__(self, model: Any, prior: Any, psi: Any = None, positive: Iterable[object] = ()) -> None:
         self.model = model if isinstance(model, Model) else Model(model)
         weights = _read_prior(prior, self.model)
-        self._order = read_order(positive, [*self.model.order.positive, *weights.values()])
         groups = fibres((lambda theta: theta) if psi is None else psi, weights, "psi")
         self.prior: Table = {value: total(weights[t] for t in thetas) for value, thetas in groups.items()}
         self._joint = {value: self._mixed(weights, thetas) for value, thetas in groups.items()}
         self._marginal = self._mixed(weights, weights)
+        masses = (*weights.values(), *self.prior.values(), *self._marginal.values())
+        self._order = read_order(positive, [*self.model.order.positive, *masses])
 
     def predictive(self, given: Any = None) -> Table:
         """The prior probability of each outcome: m(x), or m(x | psi) for a value of psi."""

@@ -7,6 +7,7 @@ from sympy import oo
 
 from symevidence.errors import InputError, UndefinedError
 from symevidence.finite.exact import (
+    Order,
     Table,
     fibres,
     labelled,
@@ -85,8 +86,10 @@ class Space:
 
     def evidence(self, event: Any, given: Any) -> str:
         """The principle of evidence: "in favour", "against" or "neither"."""
-        before, after = self._beliefs(event, given)
-        return ("neither", "in favour", "against")[self._order.compare(after, before)]
+        condition = list(self.event(given))
+        before, after = self._beliefs(event, condition)
+        order = Order([*self._order.positive, self.probability(condition)])
+        return ("neither", "in favour", "against")[order.compare(after, before)]
 
     def additivity(self, first: Any, second: Any, given: Any) -> tuple[Scalar, Scalar, Scalar]:
         """The three terms whose sum is RB(A or B | C).
