@@ -21,19 +21,9 @@ VERDICTS = ("holds", "consistent", "fails", "undecided", "error")
 _SUBJECTS = ("quantity", "expression", "result")
 _PROBLEM = ("model", "prior", "null", "alternative")
 _LISTS = ("rounded", "assume")
-KEYS = (
-    "id",
-    "where",
-    "note",
-    *_SUBJECTS,
-    *_PROBLEM,
-    *OPTIONS,
-    "limit",
-    "printed",
-    "formula",
-    *_LISTS,
-    "expect",
-)
+_STATEMENTS = ("printed", "formula")
+_REMARKS = ("where", "note", "guessed", "unchecked")
+KEYS = ("id", *_REMARKS, *_SUBJECTS, *_PROBLEM, *OPTIONS, "limit", *_STATEMENTS, *_LISTS, "expect")
 
 _RELATIONS = {"<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "!=": sympy.Ne}
 
@@ -45,6 +35,8 @@ class Claim:
     id: str
     where: str = ""
     note: str = ""
+    guessed: str = ""  # what the source does not state; such a claim is at best `consistent`
+    unchecked: str = ""  # why the claim is incomplete; its verdict is `undecided`
     quantity: str | None = None
     model: str | None = None
     prior: str | None = None
@@ -88,7 +80,7 @@ class Claim:
             from symevidence.theory import derive_result
 
             formula = derive_result(str(self.result))
-        return formula if self.limit is None else _limit(formula, self.limit)
+        return formula if self.limit is None else _limit(formula, self.limit, self.conditions())
 
     def evaluate(self, digits: int) -> Value | Region:
         if self.quantity is not None and self.limit is None:
@@ -122,15 +114,19 @@ def _texts(key: str, value: Any) -> tuple[str, ...]:
 
 
 def _check_keys(keys: Mapping[str, Any]) -> None:
-    for group in (_SUBJECTS, ("printed", "formula")):
-        if sum(key in keys for key in group) != 1:
-            raise InputError(f"a claim needs exactly one of the keys {', '.join(group)}")
-    needs = {"quantity": "model", "rounded": "printed", "assume": "formula"}
-    for key, needed in [*needs.items(), *((key, "quantity") for key in (*_PROBLEM, *OPTIONS, "rounded"))]:
-        if key in keys and needed not in keys:
-            raise InputError(f"a claim with {key!r} needs {needed!r} too")
     if keys.get("expect", "holds") not in VERDICTS:
         raise unknown_name("verdict", keys["expect"], VERDICTS)
+    if "unchecked" in keys:
+        return
+    for group in (_SUBJECTS, _STATEMENTS):
+        if sum(key in keys for key in group) != 1:
+            raise InputError(f"a claim needs exactly one of the keys {', '.join(group)}")
+    needs = [("quantity", "model"), ("rounded", "printed")]
+    needs += [(key, "quantity") for key in (*_PROBLEM, *OPTIONS, "rounded")]
+    needs += [] if "limit" in keys else [("assume", "formula")]
+    for key, needed in needs:
+        if key in keys and needed not in keys:
+            raise InputError(f"a claim with {key!r} needs {needed!r} too")
 
 
 def _relations(text: str) -> list[sympy.Basic]:
@@ -142,7 +138,7 @@ def _relations(text: str) -> list[sympy.Basic]:
     return [_RELATIONS[sign](*sides[at : at + 2]) for at, sign in enumerate(parts[1::2])]
 
 
-def _limit(formula: Formula, text: str) -> Formula:
+def _limit(formula: Formula, text: str, conditions: tuple[sympy.Basic, ...]) -> Formula:
     from symevidence.theory import limit_of
 
     parts = [part.strip() for part in re.split("->|→", text)]
@@ -151,4 +147,4 @@ def _limit(formula: Formula, text: str) -> Formula:
     symbols = {symbol.name: symbol for symbol in formula.symbols}
     if parts[0] not in symbols:
         raise unknown_name("symbol in the limit", parts[0], symbols)
-    return limit_of(formula, symbols[parts[0]], parse_expression(parts[1]))
+    return limit_of(formula, symbols[parts[0]], parse_expression(parts[1]), conditions)

@@ -1,6 +1,5 @@
 """Why a printed number may be wrong: how far off it is, and what reproduces it."""
 
-from bisect import bisect
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, Context, Decimal, localcontext
 from fractions import Fraction
 from time import process_time
@@ -12,9 +11,9 @@ from symevidence.claims.search import WITHIN, Samples, find_witness, short_middl
 from symevidence.claims.slips import Slip, known_slips, prior_width, with_prior
 from symevidence.limits import DIAGNOSIS_SECONDS
 from symevidence.parsing.printed import Printed
+from symevidence.theory.scale import jeffreys_grade
 from symevidence.value import Value
 
-_JEFFREYS_STEPS = (3, 10, 30, 100)
 _NOISE_DIGITS = 5  # a number right to so many digits shows the limits of some software, and no other prior
 _WIDTH_DOUBLINGS = 7
 _SPARE_DIGITS = 3
@@ -31,7 +30,10 @@ def explain(inputs: RoundedInputs, printed: Printed, value: Value) -> str:
         stated = printed.value
         if isinstance(stated, Fraction):
             stated = Decimal(stated.numerator) / stated.denominator
-        sentences = [_distance(printed, stated, true), _crossed_step(claim.quantity, stated, true)]
+        sentences = [
+            _distance(printed, stated, true),
+            _crossed_step(claim.quantity, stated, true) if printed.relation == "=" else "",
+        ]
         noise = _right_digits(stated, true) >= _NOISE_DIGITS
     if slips := _reproducing_slips(inputs, printed, value, deadline):
         sentences.append(f"Possible cause{'s' * (len(slips) > 1)}: {'; or '.join(slips)}.")
@@ -78,17 +80,14 @@ def _crossed_step(quantity: str | None, stated: Decimal, true: Decimal) -> str:
         stated, true = _ROUGH.exp(stated), _ROUGH.exp(true)
     elif quantity not in ("bf01", "bf10", "rb") or stated < 0:
         return ""
-    if min(stated, true) < 1 < max(stated, true):
-        return (
-            "The Bayes factor is on the other side of 1."
-            if quantity != "rb"
-            else "It is on the other side of 1."
-        )
-    grades = sorted(bisect(_JEFFREYS_STEPS, max(factor, 1 / factor)) for factor in (stated, true))
-    if quantity == "rb" or grades[0] == grades[1] or stated in _JEFFREYS_STEPS:
+    claimed, right = (jeffreys_grade(factor, rounded=True) for factor in (stated, true))
+    subject = "The ratio" if quantity == "rb" else "The Bayes factor"
+    if claimed.direction * right.direction < 0:
+        return f"{subject} is on the other side of 1."
+    if quantity == "rb" or claimed.rank == right.rank:
         return ""
-    step = f"{'' if true > 1 else '1/'}{_JEFFREYS_STEPS[grades[0]]}"
-    return f"The Bayes factor is on the other side of {step}, a step of Jeffreys' scale."
+    step = f"{'1/' if min(stated, true) < 1 else ''}{right.steps[min(claimed.rank, right.rank)]}"
+    return f"{subject} is on the other side of {step}, a step of Jeffreys' scale."
 
 
 def _reproducing_slips(inputs: RoundedInputs, printed: Printed, value: Value, deadline: float) -> list[str]:

@@ -62,7 +62,7 @@ def _claims(file: Path) -> list[Claim]:
         except InputError as error:
             expect = "error" if named.get("expect") == "error" else "holds"
             claims[name] = Claim(
-                name, str(named.get("where", "")), expect=expect, source=file, fault=str(error)
+                name, where=str(named.get("where", "")), expect=expect, source=file, fault=str(error)
             )
     return list(claims.values())
 

@@ -48,7 +48,7 @@ def check_formula(claim: Claim, text: str) -> Outcome:
     comparison = _Comparison(derived, stated)
     # Most wrong formulas are wrong everywhere, and one point costs less than a failed proof.
     refutation = comparison.refute(islice(points, 1))
-    if refutation is None and prove_identical(derived.expr, read_as, assumptions):
+    if refutation is None and prove_identical(derived.expr, read_as, assumptions, conditions):
         return outcome("holds")
     refutation = refutation or comparison.refute(points) or comparison.refute_by_difference()
     if refutation is not None:

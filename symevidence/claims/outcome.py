@@ -53,7 +53,7 @@ class Outcome:
     @cached_property
     def formula(self) -> Formula | None:
         """The derivation of the claim's subject, where there is one."""
-        if self.verdict == "error" or not (self.claim.quantity or self.claim.expression or self.claim.result):
+        if self.verdict == "error" or self.claim.unchecked:
             return None
         try:
             return self.claim.derive()

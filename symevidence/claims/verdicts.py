@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from symevidence.claims.claim import Claim
@@ -29,6 +30,16 @@ def verify_claim(claim: Claim, digits: int = DEFAULT_DIGITS, diagnose: bool = Tr
     """
     if claim.fault is not None:
         return Outcome(claim, "error", diagnosis=claim.fault)
+    if claim.unchecked:
+        return Outcome(claim, "undecided", diagnosis=claim.unchecked)
+    outcome = _check(claim, digits, diagnose)
+    if claim.guessed and outcome.verdict in ("holds", "consistent"):
+        diagnosis = f"Assuming {claim.guessed}. {outcome.diagnosis}".strip()
+        return replace(outcome, verdict="consistent", diagnosis=diagnosis)
+    return outcome
+
+
+def _check(claim: Claim, digits: int, diagnose: bool) -> Outcome:
     try:
         if claim.printed is not None:
             return check_printed(claim, claim.printed, digits, diagnose)

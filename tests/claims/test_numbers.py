@@ -92,3 +92,25 @@ def test_exit_status(check):
     assert exit_status([holds, fails]) == 1
     assert exit_status([check(COIN, printed="1.5", expect="fails")]) == 1
     assert exit_status([fails, check(COIN, printed="?")]) == 2
+
+
+def test_a_guess_makes_a_claim_at_best_consistent(check):
+    outcome = check(COIN, printed="1.5", guessed="a flat prior")
+    assert (outcome.verdict, outcome.diagnosis) == ("consistent", "Assuming a flat prior.")
+    assert check(COIN, printed="9", guessed="a flat prior").verdict == "fails"
+
+
+def test_an_unchecked_claim_is_listed_with_its_reason(check):
+    outcome = check(printed="3.2", unchecked="no test is named")
+    assert (outcome.verdict, outcome.diagnosis, outcome.formula) == ("undecided", "no test is named", None)
+
+
+def test_a_limit(check):
+    lindley = {"quantity": "bf01", "model": "normal(n, 2/sqrt(n), 1)", "prior": "normal(0, 1)", "null": 0}
+    assert check(lindley, limit="n -> inf", printed="inf").verdict == "holds"
+    assert check(expression="x^n", limit="n -> inf", assume="0 < x < 1", printed="0").verdict == "holds"
+    assert check(lindley, limit="m -> inf", printed="inf").verdict == "error"
+
+
+def test_a_result_of_the_theory(check):
+    assert check(result="broad(2, 9)", printed="3/10").verdict == "holds"
