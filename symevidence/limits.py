@@ -22,6 +22,7 @@ MAX_CLAIMS_FILE_BYTES = 50_000_000
 # Formulas in text: sympy works on constants as soon as it sees them, so their size is bounded first
 MAX_RADICAND_DIGITS = 500  # of the exact numbers under the roots of one product
 MAX_ARGUMENT_DIGITS = 100  # before the point, in a constant exponent or argument of a function
+READING_SECONDS = 0.7  # of processor time, for building one formula
 MAX_OPERANDS = 1_000  # terms of one sum, or factors of one product, that are not plain numbers
 MAX_ROUNDED_INPUTS = 8  # of one claim: every corner of their box is evaluated
 MAX_BOX_SPLITS = 2_000  # in one search over rounded inputs, which also stops after WORK_SECONDS
@@ -48,3 +49,11 @@ MAX_SYMBOLIC_ENTRIES = 500  # different entries of one table that are not ration
 MAX_ANCILLARY_OUTCOMES = 20  # the search for ancillaries visits every set of outcomes
 MAX_ANCILLARIES = 10_000  # ancillary events, and partitions into them, that one search lists
 MAX_SERIES_TERMS = 8  # of the expansions from which a limit is read
+
+# Papers
+MAX_PAPER_BYTES = 500_000_000  # of a PDF or Word file, the latter unpacked
+MAX_PAPER_CHARACTERS = 20_000_000
+MAX_PAPER_NUMBERS = 100_000  # named numbers in one paper, such as t = 2.5 or M = 3.1
+MAX_MACRO_LENGTH = 200  # a longer LaTeX macro is not notation, and is left as it stands
+MAX_LISTED_SPLITS = 50  # group sizes tried one by one, under a prior that is not centred on zero
+MAX_STATED_PRIORS = 20  # tried on one result, the nearest first
