@@ -18,6 +18,7 @@ HALF = Fraction(1, 2)
 MAX_BITS = int(limits.MAX_NUMBER_DIGITS * log2(10)) + 1
 _MAX_RADICAND_BITS = int(limits.MAX_RADICAND_DIGITS * log2(10)) + 1
 _TRIAL_DIVISION_BELOW = 2**32
+_SLOW = ("besselk", "BetaMass", "GammaMass", "StudentMass", "Hyp2F1", "Hh")  # in mpmath, for large arguments
 _NOT_REAL = (sympy.nan, sympy.zoo, sympy.I)
 
 
@@ -81,7 +82,7 @@ def constant(value: Scalar) -> float | None:
     if is_rational(value):
         return float(value) if abs(value) < 1e300 else float("inf") * (1 if value > 0 else -1)
     expr = to_sympy(value)
-    if not expr.is_number or expr.has(sympy.Integral) or any(f.atoms(sympy.Symbol) for f in expr.args):
+    if expr.atoms(sympy.Symbol) or any(type(f).__name__ in _SLOW for f in expr.atoms(sympy.Function)):
         return None
     rough = expr.evalf(5, maxn=30)
     return float(rough) if rough.is_Number else None

@@ -51,6 +51,8 @@ def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., 
 
 
 def _logarithm(value: Scalar, base: Scalar | None = None) -> Scalar:
+    if type(value) is int and type(base) is int and value > 0 and base > 1:
+        return from_sympy(sympy.log(value, base))  # whole for a power of the base
     if base is not None:
         return arithmetic.multiply([_logarithm(value), arithmetic.reciprocal(_logarithm(base))])
     expr = to_sympy(value)
@@ -119,7 +121,7 @@ def _special(name: str, count: int) -> Function:
     )
 
 
-_PLAIN = ("erf", "erfc", "erfinv", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh")
+_PLAIN = ("erf", "erfc", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh")
 _SPECIAL = {"Phi": 1, "NormalMass": 2, "BetaMass": 4, "GammaMass": 3, "Hyp2F1": 4, "Voigt": 2, "Hh": 2}
 _SPECIAL |= {"StudentMass": 3, "Logistic": 1}
 
@@ -143,7 +145,7 @@ FUNCTIONS = {
         Function("floor", _guarded(sympy.floor)),
         Function("ceiling", _guarded(sympy.ceiling)),
         *(Function(name, _guarded(getattr(sympy, name))) for name in _PLAIN),
-        *(Function(name, _within(getattr(sympy, name), 1)) for name in ("asin", "acos", "atanh")),
+        *(Function(name, _within(getattr(sympy, name), 1)) for name in ("asin", "acos", "atanh", "erfinv")),
         *(_special(name, count) for name, count in _SPECIAL.items()),
         _over_range("root", special.Root),
         _over_range("integral", lambda body, *limits: sympy.Integral(body, limits)),

@@ -15,14 +15,23 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from lark.lexer import Lexer
 
 from symevidence import limits
-from symevidence.errors import InputError, ParseError
+from symevidence.errors import ParseError
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
-from symevidence.parsing.latex_tokens import LETTER_FUNCTIONS, tokenize
+from symevidence.parsing.latex_tokens import LETTER_FUNCTIONS, SUBSCRIPTED, tokenize
 from symevidence.parsing.plain import parse_in_scope
 from symevidence.parsing.scope import Scope
-from symevidence.parsing.source import Located, check_length, refuse, syntax_error, too_deep
+from symevidence.parsing.source import (
+    BUILD_ERRORS,
+    Located,
+    check_length,
+    locate,
+    refuse,
+    syntax_error,
+    too_deep,
+    within_reading_time,
+)
 
 _GRAMMAR = r"""
     ?whole: sum | sum OVER sum -> over | sum CHOOSE sum -> choose
@@ -56,6 +65,8 @@ _ENCLOSING = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
 _NAMED: dict[str, Callable[..., Scalar]] = {
     "Beta": FUNCTIONS["beta"],
     "K": FUNCTIONS["besselk"],
+    "H": FUNCTIONS["hh"],
+    "T": lambda nu, *x: FUNCTIONS["studentmass"](nu, -sympy.oo, *x),
     "I": lambda x, *shapes: FUNCTIONS["betamass"](*shapes, 0, x),
     "P": lambda shape, *x: FUNCTIONS["gammamass"](shape, 0, *x),
     "Q": lambda *arguments: FUNCTIONS["gammamass"](*arguments, sympy.oo),
@@ -91,7 +102,7 @@ def parse_latex(text: str, symbols: Iterable[sympy.Symbol]) -> sympy.Expr:
             tree = _parser().parse(tokenize(bare, start, end, scope))
         except UnexpectedInput as error:
             raise syntax_error(error, bare[:end]) from None
-        expr = to_sympy(_read(tree, 0))
+        expr = to_sympy(within_reading_time(_read, tree, 0))
     except Located as refusal:
         raise refusal.within(text) from None
     scope.check(expr)
@@ -142,10 +153,8 @@ def _read(tree: Any, depth: int) -> Scalar:
         raise too_deep(_first_token(tree).start_pos or 0)
     try:
         return _value(tree, depth)
-    except InputError as error:
-        raise Located(error, _first_token(tree).start_pos or 0) from None
-    except RecursionError:
-        raise too_deep(_first_token(tree).start_pos or 0) from None
+    except BUILD_ERRORS as error:
+        raise locate(error, _first_token(tree).start_pos or 0) from None
 
 
 def _value(tree: Any, depth: int) -> Scalar:
@@ -247,8 +256,8 @@ def _take(pending: list[Any], depth: int) -> Scalar:
         *_, index, lo, _, hi = node.children
         body, pending[:] = arithmetic.multiply(_factors(pending[::-1], depth + 1)), []
         return FUNCTIONS["sum"](body, index.value, _read(lo, depth), _read(hi, depth))
-    except InputError as error:
-        raise Located(error, token.start_pos) from None
+    except BUILD_ERRORS as error:
+        raise locate(error, token.start_pos) from None
 
 
 def _call(node: Any, pending: list[Any], depth: int) -> Scalar:
@@ -273,7 +282,7 @@ def _call(node: Any, pending: list[Any], depth: int) -> Scalar:
         if pending and pending[-1].data != "function" and operand.data != "group":
             raise ParseError(f"it is unclear where the argument of {name} ends: put it in brackets")
     if subscript is not None:
-        if name not in ("log", "K", "I"):
+        if name not in ("log", *SUBSCRIPTED):
             raise ParseError(f"{name} takes no subscript")
         arguments.insert(len(arguments) if name == "log" else 0, _read(subscript, depth))
     value = (_NAMED.get(name) or FUNCTIONS[name.lower()])(*arguments)

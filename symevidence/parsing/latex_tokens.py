@@ -53,7 +53,8 @@ _TWO_ARGUMENTS |= dict.fromkeys(("binom", "dbinom", "tbinom"), "BINOM")
 _OPERATORS = {"exp", "log", "ln", "min", "max", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc"}
 _OPERATORS |= {"arcsin", "arccos", "arctan"}
 # These are functions only before a bracket, and only if the problem has no symbol of that name.
-LETTER_FUNCTIONS = {"Gamma", "Phi", "B", "Beta", "beta", "K", "I", "P", "Q"}
+SUBSCRIPTED = ("K", "I", "T", "H")
+LETTER_FUNCTIONS = {"Gamma", "Phi", "B", "Beta", "beta", "P", "Q", *SUBSCRIPTED}
 
 
 def tokenize(text: str, start: int, end: int, scope: Scope) -> list[Token]:
@@ -140,7 +141,7 @@ class _Scanner:
             self._emit("NUMBER", start, numeral(mark[0] if single and mark[0] != "." else mark))
         elif mark in "^_":
             self._script(mark, start)
-        elif mark[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+        elif mark[0] != "\\" and mark[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
             self._emit("SUPERSCRIPT", start, numeral(unicodedata.normalize("NFKC", mark).replace("−", "-")))
         elif mark in (r"\infty", "∞"):
             self._emit("SYMBOL", start, sympy.oo)
@@ -245,7 +246,7 @@ class _Scanner:
             return
         subscript, power = ("", None) if single else self._scripts(stem)
         opens = self._peek(_OPENS) or (stem in ("Gamma", "Phi") and stem not in self.scope)
-        is_call = opens and stem in LETTER_FUNCTIONS and bool(subscript) == (stem in ("K", "I"))
+        is_call = opens and stem in LETTER_FUNCTIONS and bool(subscript) == (stem in SUBSCRIPTED)
         if is_call and (stem + subscript not in self.scope or (stem == "B" and command)):
             self.at = stem_end
             self._emit("FUNCTION", start, stem)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, TypeAlias
 
 import sympy
@@ -23,7 +23,17 @@ from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, numeral, to_sympy
 from symevidence.parsing.functions import FUNCTIONS, find_function
 from symevidence.parsing.scope import Scope
-from symevidence.parsing.source import Located, check_length, refuse, spell, syntax_error, too_deep
+from symevidence.parsing.source import (
+    BUILD_ERRORS,
+    Located,
+    check_length,
+    locate,
+    refuse,
+    spell,
+    syntax_error,
+    too_deep,
+    within_reading_time,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +79,7 @@ _LITERALS = re.compile(rf"""((?<![\w.]){_NUMERAL}|"[^"]*"|'[^']*')""")
 _SIGNED_NUMERAL = re.compile(rf"-?{_NUMERAL}")
 _CONSTANTS = {"pi": sympy.pi, "inf": sympy.oo, "∞": sympy.oo}
 _FAMILIES = ("beta", "gamma", "binomial")  # these name a function too
+_QUICK_OPERATIONS = 8  # so few signs and square roots need no clock
 _TAKE_PRIORS = ("truncated", "mixture")
 
 
@@ -155,7 +166,8 @@ def _compile(pieces: tuple[str, ...], as_term: bool, scope: Scope | None) -> _Bu
             raise Located(ParseError(cause), error.token.start_pos) from None
         raise syntax_error(error, shape) from None
     compiler = _Compiler(scope)
-    return compiler.term(tree, 0, families=True) if as_term else compiler.scalar(tree, 0)
+    build = compiler.term(tree, 0, families=True) if as_term else compiler.scalar(tree, 0)
+    return partial(within_reading_time, build) if compiler.operations > _QUICK_OPERATIONS else build
 
 
 def _located(operation: Callable[..., Any], operands: Sequence[_Builder], token: Token) -> _Builder:
@@ -164,10 +176,8 @@ def _located(operation: Callable[..., Any], operands: Sequence[_Builder], token:
     def build(literals: Sequence[str]) -> Any:
         try:
             return operation(*[operand(literals) for operand in operands])
-        except InputError as error:
-            raise Located(error, position) from None
-        except RecursionError:
-            raise too_deep(position) from None
+        except BUILD_ERRORS as error:
+            raise locate(error, position) from None
 
     return build
 
@@ -187,6 +197,7 @@ class _Compiler:
     def __init__(self, scope: Scope | None) -> None:
         self.scope = scope
         self.literals_seen = 0
+        self.operations = 0  # roughly how much is asked of sympy
 
     def term(self, tree: Any, depth: int, families: bool = False) -> _Builder:
         """`families` says that `beta(a, b)` is the prior here, and not the function."""
@@ -264,6 +275,7 @@ class _Compiler:
                 return self.scalar(_items(tree)[0], depth + 1)
         operands = _items(tree) if tree.data == "call" else [c for c in children if isinstance(c, Tree)]
         operation = _operation(tree.data, token)
+        self.operations += 1 if tree.data in ("signed", "root") or token == "sqrt" else _QUICK_OPERATIONS + 1
         return _located(operation, [self.scalar(operand, depth + 1) for operand in operands], token)
 
     def _symbol(self, name: str) -> sympy.Expr:

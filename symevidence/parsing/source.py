@@ -1,9 +1,14 @@
 """What the two grammars share: limits on the text, errors with a place, and the spelling of names."""
 
 import re
+import sys
+import time
 import unicodedata
+from collections.abc import Callable
+from typing import Any
 
 from lark import Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from mpmath.libmp import NoConvergence
 
 from symevidence import limits
 from symevidence.errors import InputError, LimitError, ParseError
@@ -27,6 +32,45 @@ class Located(Exception):
         excerpt = ("..." if start else "") + text[start:end] + ("..." if end < len(text) else "")
         shown = "".join(c if c.isprintable() else " " for c in excerpt)
         return type(self.error)(f"{self.error} at character {at + 1} of `{shown}`")
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, which sympy would catch in places."""
+
+
+def within_reading_time(build: Callable[..., Any], *arguments: object) -> Any:
+    """Stop sympy if it dwells on a formula. It takes no deadline, so a profile hook reads the clock."""
+    if sys.getprofile() is not None:  # a profiler has the hook
+        return build(*arguments)
+    deadline, events = time.thread_time() + limits.READING_SECONDS, 0
+
+    def check(*_: object) -> None:
+        nonlocal events
+        events += 1
+        if not events % 64 and time.thread_time() > deadline:
+            raise _OutOfTime
+
+    try:
+        try:
+            sys.setprofile(check)
+            return build(*arguments)
+        finally:
+            sys.setprofile(None)
+    except _OutOfTime:
+        raise Located(LimitError(f"the formula takes over {limits.READING_SECONDS} s to read"), 0) from None
+
+
+# What building one node can raise: our own refusals, and those of mpmath when sympy asks a constant's sign.
+BUILD_ERRORS = (ValueError, ArithmeticError, NoConvergence, RecursionError, MemoryError)
+
+
+def locate(error: Exception, position: int) -> Located:
+    if isinstance(error, RecursionError):
+        return too_deep(position)
+    refusal = (
+        error if isinstance(error, InputError) else ParseError("a constant here is undefined or too large")
+    )
+    return Located(refusal, position)
 
 
 def check_length(text: str) -> None:
