@@ -1,7 +1,7 @@
 """A derivation as numbered steps with a reason each, and the LaTeX document that holds it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import fill
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from symevidence.render.escape import escape_latex
 from symevidence.render.latex import expression_latex
 from symevidence.render.layout import ARTICLE_WIDTH, Display, Equation, Layout
 from symevidence.render.measure import width
+from symevidence.render.notation import glossary
 from symevidence.render.text import expression_text
 
 _TEXT_COLUMNS = 100
@@ -47,6 +48,7 @@ class Passage:
     sentence: str
     equation: Equation
     conditions: tuple[str | Equation, ...] = ()
+    notation: tuple[tuple[str, str], ...] = ()
 
     def blocks(
         self, text: Callable[[str], str], inline: Callable[[str], str], display: Callable[[Display], str]
@@ -62,7 +64,14 @@ class Passage:
         long = [block for c in self.conditions if isinstance(c, Equation) for block in equation(c)]
         if self.conditions:
             blocks.append(f"provided that {short}{' and' * bool(short) if long else '.'}")
-        return [block for block in blocks + long if block]
+        blocks += long
+        if self.notation:
+            clauses = (f"{inline(latex)} {text(words)}".strip() for latex, words in self.notation)
+            sentence = f"Here {'; '.join(clauses)}."
+            blocks[-1:] = (
+                [f"{blocks[-1]} {sentence}"] if self.conditions and not long else [blocks[-1], sentence]
+            )
+        return [block for block in blocks if block]
 
     def latex(self) -> str:
         return "\n".join(self.blocks(escape_latex, lambda latex: f"${latex}$", Display.latex))
@@ -86,7 +95,8 @@ def typeset(
         return Passage(sentence, equation, tuple(shown))
 
     passages = [passage(_sentence(s.reason), s.before, s.after, s.conditions) for s in steps]
-    return passages, passage("Therefore" if steps else "", label, expr, conditions)
+    result = passage("Therefore" if steps else "", label, expr, conditions)
+    return passages, replace(result, notation=glossary(formulas))
 
 
 def derivation_latex(

@@ -27,6 +27,7 @@ _BEYOND_AMSMATH = re.compile(r"\\(?:mathfrak|mathscr|beth|daleth|gimel|eth|hslas
 _SIMPLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,11}(?:_[A-Za-z0-9]{1,12})?")
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}")
 _NAME_PIECE = 20
+_LONGEST_STACKED = 10**36  # a longer fraction is written with a slash, so that it can break
 _SMALL_EXPONENT = 7  # nodes; a larger exponent is written with \exp
 _OPERATORS = {"log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"}
 _FUNCTIONS = {name: "\\" + name for name in _OPERATORS} | {
@@ -84,6 +85,8 @@ class _TextbookPrinter(LatexPrinter):
 
     def _print_Rational(self, number: sympy.Rational) -> str:
         sign, form = "-" * (number.p < 0), decimal_form(number)
+        if form is None and max(abs(number.p), number.q) > _LONGEST_STACKED:
+            return f"{self._print(sympy.Integer(number.p))}/{self._print(sympy.Integer(number.q))}"
         if form is None:
             return sign + self._fraction([sympy.Integer(abs(number.p))], [sympy.Integer(number.q)])
         digits, exponent = form

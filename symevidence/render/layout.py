@@ -3,20 +3,21 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
+from itertools import islice
 
 import sympy
+from sympy.core.symbol import Str
 
 from symevidence.render.latex import expression_latex
 from symevidence.render.measure import boxes, break_lines, width
+from symevidence.render.notation import ASSOCIATIVE, Domain, Shown, Solution, for_display, rebuilt
 
 ARTICLE_WIDTH = 32.0  # ems in a line of LaTeX's standard classes, at any of their type sizes
 _RELATION_WIDTH = 1.5
 _INDENT = 2.5
 _NAME_WIDTH = 1.5
 _TRIED = 8  # candidates for a name whose effect is measured, at each turn
-_LETTERS = "ACDGJQUVWXYZ"
-_ASSOCIATIVE = (sympy.Add, sympy.Mul, sympy.Min, sympy.Max)
+_SOLUTION = r"\text{{the }} {1} \in ({2}, {3}) \text{{ with }} {0} = 0"
 
 
 class _Name(sympy.Symbol):
@@ -61,24 +62,39 @@ class Layout:
         self._depends_on: dict[sympy.Basic, set[sympy.Basic]] = {}
         self._undefined: list[tuple[_Name, sympy.Basic]] = []
         symbols = {symbol for formula in formulas for symbol in formula.atoms(sympy.Symbol)}
+        self._taken = {symbol.name for symbol in symbols if not symbol.is_Dummy}
         self._variables = {
-            variable
+            for_display(variable, self._taken)
             for formula in formulas
             for node in sympy.preorder_traversal(formula)
-            for variable in node.atoms(sympy.Symbol) - node.free_symbols
-            if node.args
+            for variable in getattr(node, "bound_symbols", ())
         }
-        taken = {symbol.name[:1] for symbol in symbols}
-        letter = next((letter for letter in _LETTERS if letter not in taken), r"\Xi")
-        self._fresh = (f"{letter}_{{{index}}}" for index in count(1))
+        initials = {symbol.name[:1] for symbol in symbols}
+        self._letters = {
+            kind: next((letter for letter in letters if letter not in initials), last_resort)
+            for kind, letters, last_resort in ((False, "ACDGJUVWXYZ", r"\Xi"), (True, "SRE", r"\Omega"))
+        }
+        self._used: Counter[str] = Counter()
 
     def equation(self, left: sympy.Basic | None, right: sympy.Basic) -> Equation:
         """`left = right`, or `right` alone. Names from earlier equations are used without being restated."""
-        display = self._display(left, right)
+        display = self._display(None if left is None else self._prepared(left), self._prepared(right))
         definitions = []
         while self._undefined:
-            definitions.append(self._display(*self._undefined.pop(0)))
+            definitions.append(self._definition(*self._undefined.pop(0)))
         return Equation(display, tuple(definitions))
+
+    def _prepared(self, formula: sympy.Basic) -> sympy.Basic:
+        def with_names(node: sympy.Basic) -> sympy.Basic:
+            node = rebuilt(node, tuple(map(with_names, node.args)))
+            return self._name(node) if isinstance(node, Domain | Solution) else node
+
+        return with_names(for_display(formula, self._taken))
+
+    def _definition(self, name: _Name, part: sympy.Basic) -> Display:
+        if not isinstance(part, Solution):
+            return self._display(name, part)
+        return self._display(name, Shown(Str(_SOLUTION), *part.args))
 
     def _display(self, left: sympy.Basic | None, right: sympy.Basic) -> Display:
         if left is None:
@@ -99,10 +115,10 @@ class Layout:
 
     def _rows(self, expr: sympy.Basic, limit: float) -> list[str]:
         if _width(expr) > limit:
-            expr = _rebuilt(expr, {part: name for part, name in self._names.items() if part != expr})
+            expr = _replaced(expr, {part: name for part, name in self._names.items() if part != expr})
         while not _fits(expr, limit) and (part := self._part_to_name(expr, limit)) is not None:
-            expr = _rebuilt(expr, {part: self._name(part)})
-        if expr.func in _ASSOCIATIVE and max(box.width for box in boxes(_latex(expr))) > limit:
+            expr = _replaced(expr, {part: self._name(part)})
+        if expr.func in ASSOCIATIVE and max(box.width for box in boxes(_latex(expr))) > limit:
             middle = len(expr.args) // 2  # a fraction with a great many factors
             halves = (expr.func(*half, evaluate=False) for half in (expr.args[:middle], expr.args[middle:]))
             expr = expr.func(*map(self._name, halves), evaluate=False)
@@ -120,27 +136,46 @@ class Layout:
         def merit(part: sympy.Basic) -> tuple[bool, float]:
             return _width(part) <= room, nodes[part] * (_width(part) - _NAME_WIDTH)
 
-        def is_enough(part: sympy.Basic) -> bool:
-            return _fits(_rebuilt(expr, {part: _Name("A_{1}")}), limit)
+        def without(part: sympy.Basic) -> sympy.Basic:
+            return _replaced(expr, {part: _Name(r"A_{1}(x)" if self._variables_of(part) else "A_{1}")})
 
-        if not parts or (len(expr.args) > 4 * _TRIED and not expr.is_Add):
+        if len(expr.args) > 4 * _TRIED and not expr.is_Add:
             return None
-        if too_wide := [part for part in parts if _width(part) > 2 * room]:
-            return max(too_wide, key=_width)
-        best = sorted(parts, key=merit, reverse=True)[:_TRIED]
-        enough = [part for part in best if merit(part)[0] == merit(best[0])[0] and is_enough(part)]
+        # A very long part is named at once, and then set by itself.
+        too_wide = sorted((part for part in parts if _width(part) > 2 * room), key=_width, reverse=True)
+        printed = (
+            p for p in too_wide + sorted(parts, key=merit, reverse=True) if _latex(without(p)) != _latex(expr)
+        )
+        best = list(islice(printed, _TRIED))
+        if not best or best[0] in too_wide:
+            return next(iter(best), None)
+        enough = [p for p in best if merit(p)[0] == merit(best[0])[0] and _fits(without(p), limit)]
         # Of those that are enough, the smallest hides least.
         return min(enough, key=lambda part: (-nodes[part], _width(part))) if enough else best[0]
 
     def _name(self, part: sympy.Basic) -> _Name:
         if part not in self._names:
-            inner = [self._depends_on.get(symbol, {symbol}) for symbol in part.free_symbols]
-            variables = set().union(*inner) & self._variables
-            arguments = ", ".join(sorted(map(_latex, variables)))
-            name = _Name(next(self._fresh) + (f"({arguments})" if variables else ""))
-            self._names[part], self._depends_on[name] = name, variables
+            variables = self._variables_of(part)
+            arguments = f"({', '.join(sorted(map(_latex, variables)))})" if variables else ""
+            is_solution = isinstance(part, Solution)
+            stem = (
+                f"{{{_latex(part.args[1])}}}^{{*}}"
+                if is_solution
+                else self._letters[isinstance(part, Domain)]
+            )
+            self._used[stem] += 1
+            index = "" if is_solution and self._used[stem] == 1 else f"_{{{self._used[stem]}}}"
+            name = self._names[part] = _Name(stem + index + arguments)
+            self._depends_on[name] = variables
             self._undefined.append((name, part))
         return self._names[part]
+
+    def _variables_of(self, part: sympy.Basic) -> set[sympy.Basic]:
+        """The variables of enclosing integrals, sums and sets on which the part depends."""
+        if part.is_Symbol:
+            return self._depends_on.get(part, {part} & self._variables)
+        inner = set().union(*map(self._variables_of, part.args))
+        return inner - set(getattr(part, "bound_symbols", ()))
 
 
 @lru_cache(maxsize=4096)
@@ -166,12 +201,8 @@ def _is_reciprocal(expr: sympy.Basic) -> bool:
     return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp < 0)
 
 
-def _rebuilt(expr: sympy.Basic, names: dict[sympy.Basic, _Name]) -> sympy.Basic:
+def _replaced(expr: sympy.Basic, names: dict[sympy.Basic, _Name]) -> sympy.Basic:
     """`xreplace`, but leaving the rest of the formula as it was written."""
     if expr in names:
         return names[expr]
-    args = tuple(_rebuilt(arg, names) for arg in expr.args)
-    if args == expr.args:
-        return expr
-    lazy = isinstance(expr, (*_ASSOCIATIVE, sympy.Pow, sympy.Function, sympy.Rel))
-    return expr.func(*args, evaluate=False) if lazy else expr.func(*args)
+    return rebuilt(expr, tuple(_replaced(argument, names) for argument in expr.args))

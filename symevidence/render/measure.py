@@ -10,10 +10,12 @@ _GROWN_BRACKET = 0.97
 _WIDTHS = {  # ems, with the space that TeX puts around each
     **dict.fromkeys("+-", 1.23),
     **dict.fromkeys((r"\times", r"\pm"), 1.23),
-    **dict.fromkeys(("=", "<", ">", r"\leq", r"\geq", r"\neq", r"\in", r"\approx"), 1.34),
-    **dict.fromkeys("()[]|!.;:,ijlt", 0.45),
+    **dict.fromkeys(
+        ("=", "<", ">", ":", r"\le", r"\ge", r"\leq", r"\geq", r"\neq", r"\in", r"\approx"), 1.34
+    ),
+    **dict.fromkeys("()[]|!.;,ijlt", 0.45),
     **dict.fromkeys("0123456789/", 0.5),
-    **dict.fromkeys((r"\int", r"\sum", r"\prod", r"\to", r"\cup"), 1.65),
+    **dict.fromkeys((r"\int", r"\sum", r"\prod", r"\to", r"\ldots", r"\cup"), 1.65),
     **dict.fromkeys((r"\left", r"\right"), _GROWN_BRACKET - 0.45),
     **dict.fromkeys("mwMW", 1.09),
     **dict.fromkeys((r"\infty", r"\quad", "&"), 1.0),
@@ -22,8 +24,8 @@ _WIDTHS = {  # ems, with the space that TeX puts around each
     r"\qquad": 2.0,
 }
 _WORDS = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "lim", "sup", "inf"}
-_WORDS |= {"arcsin", "arccos", "arctan"}
-_WRAPPERS = {"text", "textit", "mathrm", "mathit", "mathbf", "mathcal", "operatorname", "ensuremath"}
+_WORDS |= {"arg", "arcsin", "arccos", "arctan"}
+_WRAPPERS = {"text", "mbox", "textit", "mathrm", "mathit", "mathbf", "mathcal", "operatorname", "ensuremath"}
 _WRAPPERS |= {"bar", "hat", "tilde", "overline", "dot", "vec", "boldsymbol"}
 _SIGNS = ("+", "-", "=", "<", ">", r"\leq", r"\geq", r"\neq")
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from symevidence.claims import Outcome
@@ -79,7 +79,7 @@ def _derivation(formula: Formula, medium: Medium, shown_under: Row | None) -> st
     lead = (
         f"As derived for claim {shown_under.number}," if shown_under and formula.steps else "The subject is"
     )
-    return medium.passage(Passage(lead, result.equation, result.conditions))
+    return medium.passage(replace(result, sentence=lead))
 
 
 def _row(number: int, outcome: Outcome) -> Row:

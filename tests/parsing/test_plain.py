@@ -79,7 +79,9 @@ def test_a_long_decimal_exponent_keeps_its_value():
 
 
 def test_terms():
-    assert parse_term("Normal(50, Mean=1.5, sd=x)") == Call("normal", (50,), {"mean": Fraction(3, 2), "sd": x})
+    assert parse_term("Normal(50, Mean=1.5, sd=x)") == Call(
+        "normal", (50,), {"mean": Fraction(3, 2), "sd": x}
+    )
     assert parse_term("[0, inf)") == parse_term("(0, inf)") == (0, oo)
     assert parse_term("flat") == sympy.Symbol("flat")
     assert parse_term("log(2)") == log(2)

@@ -17,7 +17,10 @@ SYMBOLS = sympy.symbols("n xbar sigma pi_0 n1 sd prior_null lambda")
             "sqrt(1 + n*tau^2/sigma^2)*exp(-n*xbar^2/(2*sigma^2))",
             r"\sqrt{1 + \frac{n \tau^{2}}{\sigma^{2}}} \exp\left(-\frac{n \bar{x}^{2}}{2 \sigma^{2}}\right)",
         ),
-        ("1/(1 + (1 - pi_0)/pi_0*exp(z^2/2))", r"\left[1 + \frac{1 - \pi_{0}}{\pi_{0}} e^{z^{2}/2}\right]^{-1}"),
+        (
+            "1/(1 + (1 - pi_0)/pi_0*exp(z^2/2))",
+            r"\left[1 + \frac{1 - \pi_{0}}{\pi_{0}} e^{z^{2}/2}\right]^{-1}",
+        ),
         ("sqrt(n)/(sigma*sqrt(2*pi))", r"\frac{\sqrt{n}}{\sigma \sqrt{2 \pi}}"),
         ("sqrt(a/(a + b))", r"\sqrt{\frac{a}{a + b}}"),
         ("theta^k*(1 - theta)^(n - k)", r"\theta^{k} (1 - \theta)^{n - k}"),

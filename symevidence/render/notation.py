@@ -1,0 +1,105 @@
+"""How a derivation shows what is defined by a property, and what it says of the less common functions."""
+
+from collections.abc import Iterable
+from itertools import chain, count
+from typing import Any
+
+import sympy
+from sympy.core.symbol import Str
+
+from symevidence import special
+
+ASSOCIATIVE = (sympy.Add, sympy.Mul, sympy.Min, sympy.Max)
+_GLOSSARY = {
+    (special.Phi, special.NormalMass): (r"\Phi", "is the standard normal distribution function"),
+    (special.StudentMass,): (r"T_{\nu}", "is Student's distribution function"),
+    (special.BetaMass,): ("I_{x}(a, b)", "is the regularised incomplete beta function"),
+    (special.GammaMass,): ("P(s, x) = 1 - Q(s, x)", "is the regularised incomplete gamma function"),
+    (sympy.besselk,): (r"K_{\nu}", "is the modified Bessel function of the second kind"),
+    (special.Hyp2F1,): ("{}_2F_1", "is Gauss's hypergeometric function"),
+    (special.Voigt,): ("w", "is the Faddeeva function"),
+    (special.Hh,): (r"H_{\nu}(y) = \int_{0}^{\infty} u^{\nu} e^{-(u - y)^{2}/2} \, du", ""),
+}
+_RELATIONS = {">": (">", r"\leq"), ">=": (r"\geq", "<")}
+
+
+class Shown(sympy.Expr):
+    """Shown(template, *fields): a node that holds exactly what is printed of it. Field 1 is its variable."""
+
+    is_commutative = True
+
+    @property
+    def bound_symbols(self) -> tuple[sympy.Basic, ...]:
+        return self.args[2:3]
+
+    def _latex(self, printer: Any) -> str:
+        return str(self.args[0].name.format(*map(printer._print, self.args[1:])))
+
+
+class Domain(Shown):
+    """The set that an integral or sum runs over. It always gets a name."""
+
+
+class Solution(sympy.Expr):
+    """Solution(expr, x, lo, hi): the zero of expr. It always gets a name, and its equation is stated."""
+
+    is_commutative = True
+
+    @property
+    def bound_symbols(self) -> tuple[sympy.Basic, ...]:
+        return self.args[1:2]
+
+
+def rebuilt(expr: sympy.Basic, arguments: tuple[sympy.Basic, ...]) -> sympy.Basic:
+    """The node with other arguments, left as it was written."""
+    if arguments == expr.args:
+        return expr
+    is_lazy = isinstance(expr, (*ASSOCIATIVE, sympy.Pow, sympy.Function, sympy.Rel))
+    return expr.func(*arguments, evaluate=False) if is_lazy else expr.func(*arguments)
+
+
+def for_display(expr: sympy.Basic, taken: set[str]) -> sympy.Basic:
+    """Dummies become symbols whose names are not `taken`, and binders lose what only the evaluator needs."""
+    if isinstance(expr, sympy.Dummy):
+        names = chain([expr.name], (f"{expr.name.split('_')[0]}_{index}" for index in count(1)))
+        return sympy.Symbol(next(name for name in names if name not in taken))
+    expr = _unbound(expr) if isinstance(expr, special.Binder) else expr
+    return rebuilt(expr, tuple(for_display(argument, taken) for argument in expr.args))
+
+
+def _unbound(node: special.Binder) -> sympy.Basic:
+    if type(node) is special.Root:
+        return Solution(*node.args)
+    if isinstance(node, special.LevelSet):
+        return _level_set(Shown, node, inside=True)
+    if isinstance(node, special.SetMass):
+        level_set, inside, density = node.args[:3]
+        x, body = level_set.args[1], r"\left({0}\right)" if density.is_Add else "{0}"
+        template = r"\sum_{{{1} \in {2}}} " + body if x.is_integer else r"\int_{{{2}}} " + body + r" \, d{1}"
+        return Shown(Str(template), density, x, _level_set(Domain, level_set, bool(inside)))
+    if isinstance(node, special.Peak) and len(node.args[0]) == 1:
+        ((function, lo, hi),), x = node.args
+        operator = r"\arg\max" if isinstance(node, special.ArgMax) else r"\sup"
+        template = operator + r"_{{{2} < {1} < {3}}} \left[{0}\right]"
+        return Shown(Str(template), function, x, lo, hi)
+    return node
+
+
+def _level_set(kind: type[Shown], node: special.LevelSet, inside: bool) -> Shown:
+    function, x, lo, hi, level = node.args[:5]
+    relation = _RELATIONS[node.relation][not inside]
+    if (lo, hi) == (-sympy.oo, sympy.oo):
+        members = "{1}"
+    elif x.is_integer:
+        members = r"{1} \geq {2}" if hi is sympy.oo else r"{1} = {2}, \ldots, {3}"
+    else:
+        members = r"{1} \in ({2}, {3})"
+    return kind(
+        Str(r"\left\{{" + members + " : {0} " + relation + r" {4}\right\}}"), function, x, lo, hi, level
+    )
+
+
+def glossary(formulas: Iterable[sympy.Basic]) -> tuple[tuple[str, str], ...]:
+    """The notation in `formulas` that needs a word, each as LaTeX and the rest of its sentence."""
+    kinds = {type(node) for formula in formulas for node in sympy.preorder_traversal(formula)}
+    return tuple(entry for functions, entry in _GLOSSARY.items() if kinds.intersection(functions))
