@@ -5,11 +5,12 @@ nearly the full relative accuracy of `ctx.prec`, however small they are. A nan m
 """
 
 from symevidence.balls.functions.bessel import bessel_k
+from symevidence.balls.functions.correlation import half_correlation
 from symevidence.balls.functions.exact_beta import exact_beta_mass
-from symevidence.balls.functions.g_mixture import g_mixture, half_cauchy_hh
-from symevidence.balls.functions.hh import hh, hh_bound, hh_slope
 from symevidence.balls.functions.hypergeometric import hyp2f1, hyp2f1_bound
 from symevidence.balls.functions.masses import beta_mass, gamma_mass
+from symevidence.balls.functions.mixtures import g_mixture, half_cauchy_hh
+from symevidence.balls.functions.noncentral import hh, hh_bound, hh_slope
 from symevidence.balls.functions.normal import normal_mass
 from symevidence.balls.functions.voigt import voigt
 
@@ -20,6 +21,7 @@ __all__ = [
     "g_mixture",
     "gamma_mass",
     "half_cauchy_hh",
+    "half_correlation",
     "hh",
     "hh_bound",
     "hh_slope",

@@ -54,7 +54,7 @@ def _lower_tail(a: fmpq, b: fmpq, x: fmpq) -> fmpq | None:
 
 
 def exact_beta_mass(a: Rational, b: Rational, lo: Rational, hi: Rational) -> fmpq | None:
-    """The probability of (lo, hi) under beta(a, b), if a finite sum shows it rational and of workable size."""
+    """The probability of (lo, hi) under beta(a, b), if a finite sum of workable size gives it."""
     if a <= 0 or b <= 0:
         return None
     below = _lower_tail(fmpq(a), fmpq(b), fmpq(lo))

@@ -98,7 +98,7 @@ class _Gamma(_Family):
         elif shape <= _ARB_MAX_SHAPE:
             return with_guard_bits(lambda: arb(x).gamma_upper(arb(shape), regularized=1), 0, tries=2)
         else:
-            # Integration by parts: while the terms are positive, the remainder is below their geometric bound.
+            # Integration by parts: while the terms are positive, their geometric bound holds the remainder.
             series = _linear_series(shape - 1, fmpq(-1), x, 0, accuracy) / x
         return series * (shape * arb(x).log() - x - arb(shape).lgamma()).exp()
 

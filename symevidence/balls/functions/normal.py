@@ -5,6 +5,7 @@ from flint import arb, fmpq
 from symevidence.balls.functions.precision import (
     FALLING,
     GUARD_BITS,
+    HALF,
     RISING,
     Real,
     is_infinite,
@@ -14,8 +15,13 @@ from symevidence.balls.functions.precision import (
 )
 
 
+def _erfc(x: arb) -> arb:
+    # Arb's erfc loses x^2 / 2^30 bits on any inexact ball.
+    return (x * x).gamma_upper(HALF, regularized=1) if x > 1000 else x.erfc()
+
+
 def _upper_tail(x: fmpq) -> arb:
-    return with_guard_bits(lambda: (x / arb(2).sqrt()).erfc() / 2, GUARD_BITS + 2 * size_bits(x))
+    return with_guard_bits(lambda: _erfc(x / arb(2).sqrt()) / 2, GUARD_BITS + 2 * size_bits(x))
 
 
 def _between(lo: fmpq, hi: fmpq) -> arb:
@@ -26,7 +32,7 @@ def _between(lo: fmpq, hi: fmpq) -> arb:
 
     def difference() -> arb:
         left, right = lo / arb(2).sqrt(), hi / arb(2).sqrt()
-        return (right.erf() - left.erf() if min(lo, hi) < 1 else left.erfc() - right.erfc()) / 2
+        return (right.erf() - left.erf() if min(lo, hi) < 1 else _erfc(left) - _erfc(right)) / 2
 
     return with_guard_bits(difference, GUARD_BITS + 2 * size_bits(lo) + size_bits(lo / (hi - lo)))
 

@@ -55,7 +55,7 @@ class _Expansion:
     denominator: fmpq_poly
 
     def __post_init__(self) -> None:
-        self.growth = sum(map(abs, self.numerator.coeffs()))
+        self.growth = sum(map(abs, self.numerator.coeffs()), fmpq(0))
         self.spread = sum(map(abs, self.denominator.coeffs())) - 1
 
     def is_monotone(self) -> bool:

@@ -1,14 +1,15 @@
 """What the special functions share: exact ends of balls, ranges by monotonicity, and guard bits."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from flint import arb, ctx, fmpq
 
 from symevidence import limits
 from symevidence.balls import budget
 
-Real = int | fmpq | arb
-Rational = int | fmpq
+Real: TypeAlias = int | fmpq | arb
+Rational: TypeAlias = int | fmpq
 
 DECLINED = arb.nan()
 HALF = fmpq(1, 2)

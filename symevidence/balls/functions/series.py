@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import accumulate, count, islice
 
-from flint import arb, fmpz
+from flint import arb, fmpq, fmpz
 
-from symevidence.balls.functions.precision import DECLINED
+from symevidence.balls.functions.precision import DECLINED, Rational
 
 # The k-th value is first + step * k + bend * k * (k - 1) / 2.
 Quadratic = tuple[int, int, int]
@@ -18,6 +18,11 @@ _MAX_STORED_BITS = 1 << 31
 def _values(quadratic: Quadratic) -> Iterator[int]:
     first, step, bend = quadratic
     return accumulate(count(step, bend), initial=first) if bend else count(first, step)
+
+
+def binomial_bits(m: Rational, x: fmpq) -> float:
+    """About log2 of (1 - x)^-m. It guides the choice of precision, and proves nothing."""
+    return 1.4427 * float(m * arb(x / (1 - x)).log1p())
 
 
 def scaled_terms(

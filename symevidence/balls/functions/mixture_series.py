@@ -1,0 +1,161 @@
+"""Series for the integral of v^(p - 1/2) exp(-av) w^p (1 - xw)^-m over v > 0, where w = 1 / (1 + v).
+
+It is a default Bayes factor over sqrt(a/pi): the t test's for p = 1/2. The loops are written for speed.
+"""
+
+import math
+from functools import lru_cache
+
+from flint import arb, ctx, fmpq
+
+from symevidence.balls.functions.precision import DECLINED, HALF, Rational, Real, size_bits, with_guard_bits
+from symevidence.balls.functions.series import binomial_bits, scaled_terms
+
+_MAX_LOST_BITS = 8000
+_MAX_SEED_BITS = 600  # past this, quadrature is faster than Arb's U
+_ARB_MAX_POWER = 40
+_ONE, _TWO = arb(1), arb(2)
+_UP_TO_ONE = arb(0.5, 0.5)
+
+
+def _guess_length(a: float, m: float, odds: float, bits: int) -> float:
+    """The steps that `alternating_series` needs: each gains the lesser of what a term and the fraction do."""
+    nats, length = 0.7 * bits, 0.25 * bits
+    for _ in range(2):
+        k = 0.42 * length
+        quotient = k + a / 2 + math.sqrt(a * (k + a / 4))
+        ratio = max(odds * (m + k), k * k / quotient) / quotient
+        if not 0 < ratio < 1:
+            return math.inf
+        length = nats / -math.log(ratio)
+    return 1.08 * length + 1
+
+
+@lru_cache(maxsize=256)
+def _partial_numerators(length: int) -> tuple[arb, ...]:
+    return tuple(arb(k * (k - 0.5)) for k in range(length, 0, -1))
+
+
+def alternating_series(a: Real, m: Real, x: Real) -> arb:
+    """The integral for p = 1/2, expanded in 1 - w; nan if that is long, as it is when a is small.
+
+    With y = x / (1 - x) and Tricomi's U(k) = U(k, 3/2, a), it is (1 + y)^m times the sum of
+    (m)_k (-y)^k U(k + 1). Each remainder lies between 0 and the next term, as for the binomial series.
+    The quotients q(k) = U(k - 1) / U(k) obey q(k) = 2k + a - 3/2 - k (k - 1/2) / q(k + 1), with
+    q(k + 1) >= k and U(0) = 1. Run backwards from a crude ball, this contracts.
+    """
+    wanted = ctx.prec
+    ctx.prec = wanted + 16
+    a, m, odds = arb(a), arb(m), arb(x / (1 - x))
+    guess = _guess_length(float(a), float(m), float(odds), wanted)
+    value = DECLINED
+    if guess < 60 + wanted // 4:
+        length = int(guess) + 1
+        diagonal = a + (2 * length + 0.5)
+        quotient = diagonal - (length + 0.5) * _UP_TO_ONE
+        weight, total = (m + length) * odds, _UP_TO_ONE
+        for numerator in _partial_numerators(length):
+            weight -= odds
+            total = _ONE - weight * total / quotient
+            diagonal -= _TWO
+            quotient = diagonal - numerator / quotient
+        value = total / quotient * (m * odds.log1p()).exp()
+    ctx.prec = wanted
+    return value
+
+
+def _nearest_integer(value: arb) -> int:
+    """An integer within 2 of a positive ball, or -1 if the ball is too wide."""
+    return int(value.mid().floor().unique_fmpz()) if value.rad() < 1 else -1
+
+
+def _first_integral(a: fmpq, odd: int, bits: int) -> int:
+    """`_nearest_integer` to 2^bits e^a E_v(a), for v = 1 if `odd`, else 1/2."""
+    with ctx.workprec(bits + 8 + abs(a.p.bit_length() - a.q.bit_length())):
+        rate = arb(a)
+        if a > 4 * bits:
+            value = rate.hypgeom_u(1, 1 if odd else 1.5)
+        else:
+            value = rate.exp() * (-(-rate).ei() if odd else rate.sqrt().erfc() * (arb.pi() / rate).sqrt())
+        return _nearest_integer(value * (1 << bits))
+
+
+def _tricomi(shape: fmpq, a: fmpq) -> arb:
+    return with_guard_bits(
+        lambda: arb(a).hypgeom_u(shape, 3 * HALF), min(size_bits(a) + int(2 * a), ctx.prec), 3
+    )
+
+
+def _binomial_terms(
+    m: Rational, x: fmpq, odd: int, accuracy: int, max_terms: int
+) -> tuple[list[int], int, int] | None:
+    """`scaled_terms` for (m + h)_k x^k / (1 + h)_k, where h = odd/2."""
+    m1, m2, x1, x2 = int(m.numerator), int(m.denominator), int(x.p), int(x.q)
+    if (m1 + m2 * accuracy // 2) * x1 > max_terms * m2 * (x2 - x1):  # surely too long
+        return None
+    top = ((2 * m1 + odd * m2) * x1, 2 * m2 * x1, 0)
+    bottom = ((2 + odd) * m2 * x2, 2 * m2 * x2, 0)
+    return scaled_terms(top, bottom, accuracy, max_terms, int(binomial_bits(m, x)))
+
+
+def t_series(a: fmpq, m: Rational, x: fmpq, odd: int, max_terms: int) -> arb:
+    """The sum of (m + h)_k x^k e(k) / (1 + h)_k, where e(k) = e^a E_(k+h+1/2)(a) and h = odd/2; or nan.
+
+    For h = 0 it is the integral for p = 1/2, expanded in w. The e(k) fall, and obey
+    e(k+1) = (1 - a e(k)) / (k + h + 1/2). In integers, an error of 2 units grows over i steps to at most
+    2 (2i + 1) a^i / i!, and e(k) collects k + 1 of those.
+    """
+    wanted, a1, a2 = ctx.prec, int(a.p), int(a.q)
+    found = _binomial_terms(m, x, odd, wanted + 8 + (a2 // a1).bit_length() // 2, max_terms)
+    if found is None:
+        return DECLINED
+    terms, scale, slack = found
+    length, ceiling = len(terms), a1 // a2 + 1
+    worst = min(length, ceiling)
+    if worst * (ceiling // worst).bit_length() > _MAX_LOST_BITS + 8 * wanted:
+        return DECLINED
+    growth = 4 * (length + 1) ** 2 * (ceiling**worst // math.factorial(worst) + 1)
+    bits = wanted + (growth * (ceiling + length)).bit_length()
+    first = integral = _first_integral(a, odd, bits)
+    if first < 0:
+        return DECLINED
+    total, one, rate = 0, a2 << (bits + 1), 2 * a1
+    for term, order in zip(terms, range((1 + odd) * a2, (2 * length + 1) * a2, 2 * a2), strict=True):
+        total += term * integral
+        integral = (one - rate * integral) // order
+    return arb(total, slack * (first + 2) + sum(terms) * growth) / (1 << (scale + bits))
+
+
+def regression_series(a: fmpq, p: Rational, m: Rational, x: fmpq, max_terms: int) -> arb:
+    """The integral as the sum of (m)_k x^k J(k) / k!, where J(k) has w^k in place of (1 - xw)^-m; or nan.
+
+    The J(k) fall, and (p + k) J(k+1) = (k - 1/2 - a) J(k) + a J(k-1). In integers, with A above a, step k
+    adds a unit to the error and multiplies it by at most (2A + 1 - k) / k, or by 1 once k > A.
+    """
+    a1, a2, p1, p2 = int(a.p), int(a.q), int(p.numerator), int(p.denominator)
+    ceiling = a1 // a2 + 1
+    fall = int((p + 1) * size_bits(2 + (m + 1) * x / ((1 - x) * ceiling))) + size_bits(1 / a)  # of J, in bits
+    found = _binomial_terms(m, x, 0, ctx.prec + fall + 4, max_terms) if p <= _ARB_MAX_POWER else None
+    if found is None:
+        return DECLINED
+    terms, scale, slack = found
+    length = len(terms)
+    growth = (length + 2) * math.comb(2 * ceiling, min(length, ceiling))
+    bits = ctx.prec + fall + growth.bit_length()
+    if bits > _MAX_SEED_BITS + 3 * ctx.prec:
+        return DECLINED
+    with ctx.workprec(bits + 8):
+        shape = p + HALF
+        first, second = (_tricomi(shape + j, a) for j in (0, 1))
+        current, following = 1 << bits, _nearest_integer((1 - shape * second / first) * (1 << bits))
+    if following < 0:
+        return DECLINED
+    total, unit = 0, 2 * a2 * p2
+    rate, pull, order = 2 * a1 * p2, (a2 - 2 * a1) * p2, 2 * a2 * (p1 + p2)
+    for term in terms:
+        total += term * current
+        current, following = following, (pull * following + rate * current) // order
+        pull += unit
+        order += unit
+    error = (slack << bits) + sum(terms) * growth
+    return arb(total, error) / (1 << (scale + bits)) * first * arb(shape).gamma()
