@@ -109,7 +109,7 @@ def hyp2f1(a: Real, b: Real, c: Real, z: Real) -> arb:
         if a > 0 and b > 0 and c > 0 and z >= 0:
             return over_corners(_at_rationals, [a, b, c, z], [RISING, RISING, FALLING, RISING])
         return _arb_function(a, b, c, z)
-    if type(z) is not arb:
+    if not isinstance(z, arb):
         return _at_rationals(a, b, c, fmpq(z))
     if not (a > 0 and b > 0 and c > 0 and (c > min(a, b) or z >= 0)):
         return _arb_function(a, b, c, z)

@@ -73,8 +73,7 @@ def test_half_correlation(agrees, arguments):
         height = max(integrand(0), integrand(r))
         return height * mp.quad(lambda p: integrand(p) / height, [0, 0.8, 0.9, 1])
 
-    with mp.workdps(36):
-        agrees(half_correlation, reference, *arguments)
+    agrees(half_correlation, reference, *arguments)
 
 
 def test_half_correlation_on_a_wide_ball(spans):

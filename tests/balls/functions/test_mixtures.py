@@ -70,7 +70,7 @@ def test_a_thousand_digits_by_two_routes():
 
 
 @pytest.mark.parametrize(
-    "arguments", [(9, HALF, Q(5, 2)), (49, -Q(9, 10), 12), (3, Q(0), 1), (119, Q(9, 10), 300)]
+    "arguments", [(9, HALF, Q(5, 2)), (49, -Q(9, 10), 12), (3, Q(0), 1), (120, Q(9, 10), 300)]
 )
 def test_half_cauchy_hh(agrees, arguments):
     def reference(nu, x, a):
