@@ -3,6 +3,7 @@
 Nothing here lets sympy evaluate or compare numerically, so a formula is cheap to print whatever it holds.
 """
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -154,7 +155,9 @@ def _place_roots(product: Product, above: list[sympy.Expr], below: list[sympy.Ex
 
 
 def _name_order(expr: sympy.Expr) -> str:
-    return min((s.name for s in expr.atoms(sympy.Symbol)), default="")
+    """Alphabetical, with k2 before k10."""
+    names = (re.sub("[0-9]+", lambda digits: digits[0].zfill(6), s.name) for s in expr.atoms(sympy.Symbol))
+    return min(names, default="")
 
 
 def _term_order(term: sympy.Expr) -> tuple[bool, int, str]:

@@ -95,6 +95,7 @@ def typeset(
         return Passage(sentence, equation, tuple(shown))
 
     passages = [passage(_sentence(s.reason), s.before, s.after, s.conditions) for s in steps]
+    layout.restate_names()
     result = passage("Therefore" if steps else "", label, expr, conditions)
     return passages, replace(result, notation=glossary(formulas))
 

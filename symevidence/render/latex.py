@@ -21,6 +21,7 @@ from symevidence.render.arrange import (
     without_sign,
 )
 from symevidence.render.escape import escape_latex
+from symevidence.special import Special
 
 _TALL = re.compile(r"\\(?:frac|binom|int|sum|prod|left|begin)(?![a-zA-Z])")
 _BEYOND_AMSMATH = re.compile(r"\\(?:mathfrak|mathscr|beth|daleth|gimel|eth|hslash|mho|digamma|varkappa)\b")
@@ -56,6 +57,11 @@ def symbol_latex(name: str) -> str:
             return _WORD.sub(lambda word: rf"\mathit{{{word[0]}}}", written)
     pieces = (name[start : start + _NAME_PIECE] for start in range(0, len(name), _NAME_PIECE))
     return "".join(rf"\textit{{{escape_latex(piece, inf)}}}" for piece in pieces) or "{}"
+
+
+def is_sum(expr: sympy.Basic) -> bool:
+    """Whether it is written as a sum or a difference, as the mass of an interval is."""
+    return bool(expr.is_Add) or (isinstance(expr, Special) and expr._latex_template().startswith(r"\left["))
 
 
 def bracket(body: str) -> str:
@@ -109,7 +115,11 @@ class _TextbookPrinter(LatexPrinter):
         written = ""
         for term in ordered_terms(expr):
             unsigned = without_sign(term)
-            body = bracket(self._print(unsigned)) if unsigned.is_Add else self._print(unsigned)
+            body = (
+                bracket(self._print(unsigned))
+                if is_sum(unsigned) and (unsigned.is_Add or is_negative(term))
+                else self._print(unsigned)
+            )
             written += (" - " if is_negative(term) else " + ") + body
         return ("-" if written[1] == "-" else "") + written[3:]
 
@@ -140,7 +150,7 @@ class _TextbookPrinter(LatexPrinter):
         for index, factor in enumerate(factors):
             body = self._print(factor)
             runs_on = isinstance(factor, sympy.Sum | sympy.Product | sympy.Limit) and index + 1 < len(factors)
-            if factor.is_Add or factor.is_Mul or runs_on:
+            if is_sum(factor) or factor.is_Mul or runs_on:
                 body = bracket(body)
             if index:
                 after_call = factors[index - 1].is_Function or (
@@ -185,11 +195,14 @@ class _TextbookPrinter(LatexPrinter):
         body = self._print(expr.args[0])
         return f"{body if expr.args[0].is_Symbol or body.isdigit() else bracket(body)}!"
 
+    def _print_binomial(self, expr: sympy.binomial, exp: None = None) -> str:
+        return rf"\binom{{{self._print(expr.args[0])}}}{{{self._print(expr.args[1])}}}"
+
     def _print_Abs(self, expr: sympy.Abs, exp: None = None) -> str:
         return rf"\left|{self._print(expr.args[0])}\right|"
 
     def _operand(self, expr: sympy.Expr) -> str:
-        return bracket(self._print(expr)) if expr.is_Add or is_negative(expr) else str(self._print(expr))
+        return bracket(self._print(expr)) if is_sum(expr) or is_negative(expr) else str(self._print(expr))
 
     def _print_Integral(self, expr: sympy.Integral) -> str:
         written = self._operand(expr.function)
@@ -233,8 +246,14 @@ class _TextbookPrinter(LatexPrinter):
     _print_Or = _print_And
 
     def _print(self, expr: Any, **settings: Any) -> str:
+        written = str(super()._print(expr, **settings))
+        if isinstance(expr, Special):
+            if is_sum(expr):
+                written = written.removeprefix(r"\left[").removesuffix(r"\right]")
+            small = re.sub(r"\\(?:left|right)(?=[()])", "", written)
+            return written if _TALL.search(small) else small
         # sympy names its number sets in blackboard bold, which amsmath lacks.
-        return str(super()._print(expr, **settings)).replace(r"\mathbb{", r"\mathbf{")
+        return written.replace(r"\mathbb{", r"\mathbf{")
 
 
 def _stands_as_base(base: sympy.Expr, written: str) -> bool:

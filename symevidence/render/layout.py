@@ -60,7 +60,8 @@ class Layout:
         self._line_width = line_width
         self._names: dict[sympy.Basic, _Name] = {}
         self._depends_on: dict[sympy.Basic, set[sympy.Basic]] = {}
-        self._undefined: list[tuple[_Name, sympy.Basic]] = []
+        self._mentioned: list[_Name] = []  # in order; the first `_defined` of them have been stated
+        self._defined = 0
         symbols = {symbol for formula in formulas for symbol in formula.atoms(sympy.Symbol)}
         self._taken = {symbol.name for symbol in symbols if not symbol.is_Dummy}
         self._variables = {
@@ -79,10 +80,22 @@ class Layout:
     def equation(self, left: sympy.Basic | None, right: sympy.Basic) -> Equation:
         """`left = right`, or `right` alone. Names from earlier equations are used without being restated."""
         display = self._display(None if left is None else self._prepared(left), self._prepared(right))
+        self._mention(display)
         definitions = []
-        while self._undefined:
-            definitions.append(self._definition(*self._undefined.pop(0)))
+        while self._defined < len(self._mentioned):
+            name = self._mentioned[self._defined]
+            self._defined += 1
+            definitions.append(self._mention(self._definition(name)))
         return Equation(display, tuple(definitions))
+
+    def restate_names(self) -> None:
+        """Have the next equation stand by itself."""
+        self._mentioned, self._defined = [], 0
+
+    def _mention(self, display: Display) -> Display:
+        written = display.aligned()
+        self._mentioned += [n for n in self._names.values() if n.name in written and n not in self._mentioned]
+        return display
 
     def _prepared(self, formula: sympy.Basic) -> sympy.Basic:
         def with_names(node: sympy.Basic) -> sympy.Basic:
@@ -91,7 +104,8 @@ class Layout:
 
         return with_names(for_display(formula, self._taken))
 
-    def _definition(self, name: _Name, part: sympy.Basic) -> Display:
+    def _definition(self, name: _Name) -> Display:
+        part = next(part for part, known in self._names.items() if known == name)
         if not isinstance(part, Solution):
             return self._display(name, part)
         return self._display(name, Shown(Str(_SOLUTION), *part.args))
@@ -127,7 +141,9 @@ class Layout:
     def _part_to_name(self, expr: sympy.Basic, limit: float) -> sympy.Basic | None:
         """The part whose name saves most, counting repeats, with a preference for one that fits a line."""
         nodes = Counter(node for arg in expr.args for node in sympy.preorder_traversal(arg))
-        parts = [n for n in nodes if isinstance(n, sympy.Expr) and _width(n) > 3 * _NAME_WIDTH]
+        parts = [
+            n for n in nodes if isinstance(n, sympy.Expr) and _width(n) > (4 if n.args else 8) * _NAME_WIDTH
+        ]
         parts = [part for part in parts if not isinstance(part, _Name) and not _is_reciprocal(part)]
         if expr.is_Add:
             parts = [part for part in parts if any(_width(t) > limit and t.has(part) for t in expr.args)]
@@ -158,16 +174,11 @@ class Layout:
             variables = self._variables_of(part)
             arguments = f"({', '.join(sorted(map(_latex, variables)))})" if variables else ""
             is_solution = isinstance(part, Solution)
-            stem = (
-                f"{{{_latex(part.args[1])}}}^{{*}}"
-                if is_solution
-                else self._letters[isinstance(part, Domain)]
-            )
+            stem = f"{{{_latex(part.args[1])}}}" if is_solution else self._letters[isinstance(part, Domain)]
             self._used[stem] += 1
             index = "" if is_solution and self._used[stem] == 1 else f"_{{{self._used[stem]}}}"
-            name = self._names[part] = _Name(stem + index + arguments)
+            name = self._names[part] = _Name(stem + index + "^{*}" * is_solution + arguments)
             self._depends_on[name] = variables
-            self._undefined.append((name, part))
         return self._names[part]
 
     def _variables_of(self, part: sympy.Basic) -> set[sympy.Basic]:

@@ -1,8 +1,9 @@
 """How wide pdflatex sets a formula, estimated from above, and where a line of it may break."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+ *|\\.|.", re.DOTALL)
 _SCRIPT_SCALE = 0.8  # small sizes are cut wider than their nominal 70%
@@ -52,23 +53,43 @@ def break_lines(latex: str, limit: float) -> list[str]:
     pieces = boxes(latex)
     if sum(box.width for box in pieces) <= limit:
         return [latex]
-    groups: list[list[Box]] = [[]]
-    depth = 0
-    for box in pieces:
-        if depth == 0 and box.latex.strip() in _SIGNS:
+    rows, used = [""], 0.0
+    for term in _split(pieces, lambda _, box: box.latex.strip() in _SIGNS):
+        for piece, mark in _pieces(term, limit):
+            if used and used + piece.width > limit:
+                rows.append(mark)
+                used = width(mark)
+            rows[-1] += piece.latex
+            used += piece.width
+    return [row.strip() for row in rows if row.strip()]
+
+
+def _pieces(term: list[Box], limit: float) -> Iterator[tuple[Box, str]]:
+    """The term whole if it fits, or else by factors, each with the sign to put if it begins a row."""
+    if _joined(term).width <= limit:
+        yield _joined(term), ""
+        return
+    factors = _split(term, lambda before, box: before.latex == r"\," and box.latex == " ")
+    for index, factor in enumerate(factors):
+        mark = r"\times" if index else ""
+        first, *rest = [_joined(factor)] if _joined(factor).width <= limit - 2 else map(_unpaired, factor)
+        yield first, mark
+        yield from ((box, "") for box in rest)
+
+
+def _split(pieces: list[Box], is_start: Callable[[Box, Box], bool]) -> list[list[Box]]:
+    """Runs of boxes that begin outside all brackets."""
+    groups, depth = [pieces[:1]], 0
+    for before, box in pairwise(pieces):
+        depth += before.latex.startswith(("(", r"\left")) - before.latex.startswith((")", r"\right"))
+        if depth == 0 and is_start(before, box):
             groups.append([])
         groups[-1].append(box)
-        depth += box.latex.startswith(("(", r"\left")) - box.latex.startswith((")", r"\right"))
-    rows, used = [""], 0.0
-    for group in groups:
-        whole = Box("".join(box.latex for box in group), sum(box.width for box in group))
-        for box in [whole] if whole.width <= limit else map(_unpaired, group):
-            if used and used + box.width > limit:
-                rows.append("")
-                used = 0.0
-            rows[-1] += box.latex
-            used += box.width
-    return [row.strip() for row in rows if row.strip()]
+    return groups
+
+
+def _joined(pieces: list[Box]) -> Box:
+    return Box("".join(box.latex for box in pieces), sum(box.width for box in pieces))
 
 
 def _unpaired(box: Box) -> Box:
