@@ -54,6 +54,7 @@ MAX_SERIES_TERMS = 8  # of the expansions from which a limit is read
 MAX_PAPER_BYTES = 500_000_000  # of a PDF or Word file, the latter unpacked
 MAX_PAPER_CHARACTERS = 20_000_000
 MAX_PAPER_NUMBERS = 100_000  # named numbers in one paper, such as t = 2.5 or M = 3.1
+MAX_RESULT_NUMBERS = 50  # reported with one test; further ones are not tied to it
 MAX_MACRO_LENGTH = 200  # a longer LaTeX macro is not notation, and is left as it stands
 MAX_LISTED_SPLITS = 50  # group sizes tried one by one, under a prior that is not centred on zero
 MAX_STATED_PRIORS = 20  # tried on one result, the nearest first
