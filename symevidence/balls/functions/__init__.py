@@ -2,6 +2,9 @@
 
 Arguments are exact (int or fmpq) or balls; the result of a wide ball encloses the whole range. Results have
 nearly the full relative accuracy of `ctx.prec`, however small they are. A nan means "declined".
+
+Arb's hypergeometric functions turn to a quadrature when they lose half their bits. That can take seconds
+and cannot be interrupted, so they are called only where it does not happen.
 """
 
 from symevidence.balls.functions.bessel import bessel_k

@@ -25,7 +25,9 @@ def _at_rationals(order: fmpq, x: fmpq) -> arb:
     order = max(order, fmpq(0))  # the ball around an absolute value may reach just below zero
     guard = GUARD_BITS + size_bits(order + x)
     if order <= _ARB_MAX_ORDER:
-        value = with_guard_bits(lambda: arb(x).bessel_k(order), guard, tries=3)
+        # Short of the asymptotic range the series cancels 3x bits: keep that under half the precision.
+        extra = int(6 * x) if x < ctx.prec + 2 * order else 0
+        value = with_guard_bits(lambda: arb(x).bessel_k(order), guard + extra, tries=2)
         if is_accurate(value, ctx.prec):
             return value
     with ctx.workprec(ctx.prec + guard):

@@ -48,8 +48,12 @@ def _power(base: fmpq, exponent: Rational) -> arb:
     return power
 
 
+def _suits_arb(*parameters: Real) -> bool:
+    return all(abs(parameter) < _ARB_MAX_PARAMETER for parameter in parameters)
+
+
 def _arb_function(a: Real, b: Real, c: Real, z: Real) -> arb:
-    if not all(abs(parameter) < _ARB_MAX_PARAMETER for parameter in (a, b, c)):
+    if not (_suits_arb(a, b, c) and z < 1):
         return DECLINED
     # Arb must be told which differences are whole numbers when rounding hides it.
     differences = {"ab": a - b, "ac": a - c, "bc": b - c, "abc": a + b - c}
@@ -130,8 +134,7 @@ def hyp2f1_bound(a: Real, b: Real, c: Real, z: acb) -> arb:
     if not c > b:
         a, b = b, a
     if not (a > 0 and c > b > 0):
-        small = all(abs(parameter) < _ARB_MAX_PARAMETER for parameter in (a, b, c))
-        return z.hypgeom_2f1(a, b, c).abs_upper() if small else DECLINED
+        return z.hypgeom_2f1(a, b, c).abs_upper() if _suits_arb(a, b, c) else DECLINED
     if right <= 0:
         return arb(1)
     if not right < 1:

@@ -19,7 +19,6 @@ from symevidence.balls.functions.precision import (
     log_beta,
     over_corners,
     size_bits,
-    with_guard_bits,
 )
 from symevidence.balls.functions.series import series_sum
 
@@ -96,7 +95,9 @@ class _Gamma(_Family):
         if x <= shape:
             series = _linear_series(x, fmpq(0), shape + 1, 1, accuracy) / shape
         elif shape <= _ARB_MAX_SHAPE:
-            return with_guard_bits(lambda: arb(x).gamma_upper(arb(shape), regularized=1), 0, tries=2)
+            # Short of the asymptotic range the series cancels 1.5x bits: keep that under half the precision.
+            with ctx.workprec(ctx.prec + (int(3 * x) if x < ctx.prec + shape else 0)):
+                return arb(x).gamma_upper(shape, regularized=1)
         else:
             # Integration by parts: while the terms are positive, their geometric bound holds the remainder.
             series = _linear_series(shape - 1, fmpq(-1), x, 0, accuracy) / x

@@ -8,12 +8,18 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from symevidence.balls.functions.precision import DECLINED, HALF, Rational, Real, size_bits, with_guard_bits
+from symevidence.balls.functions.precision import (
+    DECLINED,
+    GUARD_BITS,
+    HALF,
+    Rational,
+    Real,
+    size_bits,
+)
 from symevidence.balls.functions.series import binomial_bits, scaled_terms
 
 _MAX_LOST_BITS = 8000
-_MAX_SEED_BITS = 600  # past this, quadrature is faster than Arb's U
-_ARB_MAX_POWER = 40
+_MAX_FALL_BITS = 1000
 _ONE, _TWO = arb(1), arb(2)
 _UP_TO_ONE = arb(0.5, 0.5)
 
@@ -69,21 +75,24 @@ def _nearest_integer(value: arb) -> int:
     return int(value.mid().floor().unique_fmpz()) if value.rad() < 1 else -1
 
 
-def _first_integral(a: fmpq, odd: int, bits: int) -> int:
-    """`_nearest_integer` to 2^bits e^a E_v(a), for v = 1 if `odd`, else 1/2."""
-    with ctx.workprec(bits + 8 + abs(a.p.bit_length() - a.q.bit_length())):
-        rate = arb(a)
-        if a > 4 * bits:
-            value = rate.hypgeom_u(1, 1 if odd else 1.5)
-        else:
-            value = rate.exp() * (-(-rate).ei() if odd else rate.sqrt().erfc() * (arb.pi() / rate).sqrt())
-        return _nearest_integer(value * (1 << bits))
+def _first_integral(a: fmpq, odd: int) -> arb:
+    """e^a E_v(a) for v = 1 if `odd`, else for v = 1/2."""
+    rate = arb(a)
+    if a > 4 * ctx.prec:
+        return rate.hypgeom_u(1, 1 if odd else 1.5)
+    return rate.exp() * (-(-rate).ei() if odd else rate.sqrt().erfc() * (arb.pi() / rate).sqrt())
 
 
-def _tricomi(shape: fmpq, a: fmpq) -> arb:
-    return with_guard_bits(
-        lambda: arb(a).hypgeom_u(shape, 3 * HALF), min(size_bits(a) + int(2 * a), ctx.prec), 3
-    )
+def _tricomi_pair(shape: fmpq, a: fmpq) -> tuple[arb, arb]:
+    """U(k, 3/2, a) at k = shape and shape + 1, by the recurrence; 2 shape is a whole number."""
+    first = _first_integral(a, 0)
+    if shape.q == 1:
+        k, lower, upper = fmpq(1), arb(1), first
+    else:
+        k, lower, upper = 3 * HALF, arb(a).rsqrt(), 2 * (1 - a * first) * arb(a).rsqrt()
+    while k <= shape:
+        k, lower, upper = k + 1, upper, ((2 * k + a - 3 * HALF) * upper - lower) / (k * (k - HALF))
+    return lower, upper
 
 
 def _binomial_terms(
@@ -116,7 +125,8 @@ def t_series(a: fmpq, m: Rational, x: fmpq, odd: int, max_terms: int) -> arb:
         return DECLINED
     growth = 4 * (length + 1) ** 2 * (ceiling**worst // math.factorial(worst) + 1)
     bits = wanted + (growth * (ceiling + length)).bit_length()
-    first = integral = _first_integral(a, odd, bits)
+    with ctx.workprec(bits + 8 + abs(a1.bit_length() - a2.bit_length())):
+        first = integral = _nearest_integer(_first_integral(a, odd) * (1 << bits))
     if first < 0:
         return DECLINED
     total, one, rate = 0, a2 << (bits + 1), 2 * a1
@@ -135,18 +145,20 @@ def regression_series(a: fmpq, p: Rational, m: Rational, x: fmpq, max_terms: int
     a1, a2, p1, p2 = int(a.p), int(a.q), int(p.numerator), int(p.denominator)
     ceiling = a1 // a2 + 1
     fall = int((p + 1) * size_bits(2 + (m + 1) * x / ((1 - x) * ceiling))) + size_bits(1 / a)  # of J, in bits
-    found = _binomial_terms(m, x, 0, ctx.prec + fall + 4, max_terms) if p <= _ARB_MAX_POWER else None
+    if p2 > 2 or fall > _MAX_FALL_BITS:
+        return DECLINED
+    found = _binomial_terms(m, x, 0, ctx.prec + fall + 4, max_terms)
     if found is None:
         return DECLINED
     terms, scale, slack = found
     length = len(terms)
     growth = (length + 2) * math.comb(2 * ceiling, min(length, ceiling))
     bits = ctx.prec + fall + growth.bit_length()
-    if bits > _MAX_SEED_BITS + 3 * ctx.prec:
+    if bits > _MAX_LOST_BITS // 4 + 3 * ctx.prec:
         return DECLINED
-    with ctx.workprec(bits + 8):
-        shape = p + HALF
-        first, second = (_tricomi(shape + j, a) for j in (0, 1))
+    shape = p + HALF
+    with ctx.workprec(bits + GUARD_BITS + int((p + 2) * (2 * size_bits(a) + 4))):
+        first, second = _tricomi_pair(shape, a)
         current, following = 1 << bits, _nearest_integer((1 - shape * second / first) * (1 << bits))
     if following < 0:
         return DECLINED

@@ -60,10 +60,10 @@ def _maclaurin(top: int, bottom: int, end: float, accuracy: int) -> tuple[arb_po
                 return arb_poly(series), arb(0, last), precision
 
 
-def _by_kummer(n: Real, y: arb) -> arb:
+def _by_kummer(n: Real, y: arb, asymptotic: bool) -> arb:
     """k(y) by Arb's confluent hypergeometric functions."""
     half, z = arb(n) / 2, y * y / 2
-    if y < -1 and half < _ARB_MAX_ORDER + ctx.prec // 8:
+    if asymptotic and y < 0:
         return arb(n).gamma() * z.hypgeom_u(half, HALF) / 2**half
     return _moment(n) * z.hypgeom_1f1(half, HALF) + _moment(n + 1) * y * z.hypgeom_1f1(half + HALF, 3 * HALF)
 
@@ -130,9 +130,9 @@ def _at_point(nu: Real, y: arb) -> arb:
             return (polynomial(y) + error) * (y * y / -2).exp()
     guard = GUARD_BITS + int((abs(y * y) + n + 1).log_base(2).mid().floor().unique_fmpz())
     if reach <= wanted or size <= _ARB_MAX_ORDER + wanted // 8:
-        extra = _cancelled_bits(size, place) if reach <= wanted else 0
-        tries = 1 if type(n) is arb else 3
-        value = with_guard_bits(lambda: _by_kummer(n, y) * (y * y / -2).exp(), guard + extra, tries)
+        asymptotic = place * place > 2 * (wanted + guard) + 8 * size
+        extra = 0 if asymptotic else _cancelled_bits(size, place)
+        value = with_guard_bits(lambda: _by_kummer(n, y, asymptotic) * (y * y / -2).exp(), guard + extra, 1)
         if is_accurate(value, wanted) or (type(n) is arb and is_accurate(value, wanted // 2)):
             return value
     with ctx.workprec(wanted + guard):
@@ -162,7 +162,9 @@ def hh(nu: Real, y: Real) -> arb:
 def _derivative(nu: Real, y: arb) -> arb:
     if nu > 0:
         return nu * _at_point(nu - 1, y)
-    return (y * y / -2).exp() if nu == 0 else DECLINED
+    with ctx.workprec(2 * y.bits() + ctx.prec):
+        exponent = y * y / -2
+    return exponent.exp() if nu == 0 else DECLINED
 
 
 def hh_slope(nu: Real, y: Real) -> arb:

@@ -40,6 +40,11 @@ def scaled_terms(
     (top_first, top_step, top_bend), (bottom_first, bottom_step, bottom_bend) = top, bottom
     if top_bend > bottom_bend or (top_first < bottom_first and top_step > bottom_step):
         return None
+    if top_first > bottom_first:
+        half = max_terms // 2
+        rise = top_step - bottom_step + (top_bend - bottom_bend) * (half // 2)
+        if top_first + rise * half > bottom_first:  # the terms are still growing half way through
+            return None
     scale = accuracy + _GUARD_BITS
     term = 1 << scale
     if scale > _GMP_FROM_BITS:
