@@ -1,0 +1,101 @@
+"""The text of a PDF, with its superscripts marked and its page furniture taken out."""
+
+import re
+import warnings
+from collections import Counter
+from ctypes import c_double
+from itertools import pairwise
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from symevidence.errors import InputError, ParseError, import_extra
+from symevidence.scan.lines import Line
+
+_PDFIUM = Lock()  # the library is not thread-safe
+# Where PDFium's text may hide a change of level: it runs 10^5 together, and breaks the line around R^2.
+_JOINTS = re.compile(r"(?<=\S)\r\n(?=\S)|(?<=\d)(?=[-−–+\d])")
+_MIN_RISE, _MAX_RISE = 1.5, 6.5  # points between a script and its line
+_EDGE_LINES = 2  # at the top and bottom of a page
+_MIN_NUMBERED_LINES = 5
+_LINE_NUMBERS = (re.compile(r"^(\d{1,5})(?: |$)"), re.compile(r"(?:^| )(\d{1,5})$"))
+
+
+def read_pdf(file: Path) -> list[Line]:
+    pdfium = import_extra("pypdfium2", "scan")
+    try:
+        with _PDFIUM, pdfium.PdfDocument(file.read_bytes()) as document:
+            texts = [_page_text(pdfium.raw, page) for page in document]
+    except pdfium.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise InputError(f"{file}: this PDF is encrypted; save a copy without the password") from error
+        raise ParseError(f"{file}: damaged, or not a PDF ({error})") from error
+    pages = _without_running_lines([_without_line_numbers(text.splitlines()) for text in texts])
+    blank = [str(number) for number, page in enumerate(pages, 1) if not "".join(page).strip()]
+    if len(blank) == len(pages):
+        raise InputError(f"{file}: this PDF has no text; if its pages are scanned images, run OCR on it")
+    if blank:
+        warnings.warn(f"{file}: no text on page {', '.join(blank)}; images are not read", stacklevel=2)
+    return [Line(text, f"page {number}") for number, page in enumerate(pages, 1) for text in page]
+
+
+def _page_text(raw: Any, page: Any) -> str:
+    characters = page.get_textpage()
+    text: str = characters.get_text_range()
+    # PDFium counts UTF-16 units, so a mathematical italic letter takes two.
+    units = "".join(map(chr, memoryview(text.encode("utf-16-le")).cast("H")))
+
+    def origin(position: int) -> tuple[float, float]:
+        x, y = c_double(), c_double()
+        index = raw.FPDFText_GetCharIndexFromTextIndex(characters.raw, position)
+        raw.FPDFText_GetCharOrigin(characters.raw, index, x, y)
+        return x.value, y.value
+
+    def mend(joint: re.Match[str]) -> str:
+        (x0, y0), (x1, y1) = origin(joint.start() - 1), origin(joint.end())
+        if abs(y1 - y0) > _MAX_RISE or x1 < x0 - _MAX_RISE:
+            return joint[0]
+        if y1 - y0 > _MIN_RISE and x1 > x0 and units[joint.start() - 1].isdigit():
+            return "^" if units[joint.end()] in "-−–+0123456789" else " "
+        return " " if joint[0] else ""
+
+    mended = _JOINTS.sub(mend, units)
+    page.close()
+    return mended.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def _without_line_numbers(lines: list[str]) -> list[str]:
+    """A manuscript under review has its lines counted in the margin."""
+    for pattern in _LINE_NUMBERS:
+        numbers = [int(found[1]) for line in lines if (found := pattern.search(line))]
+        counted = {n for pair in pairwise(numbers) if pair[1] == pair[0] + 1 for n in pair}
+        if len(counted) >= max(_MIN_NUMBERED_LINES, len(lines) / 2):
+            return [
+                pattern.sub("", line)
+                if (found := pattern.search(line)) and int(found[1]) in counted
+                else line
+                for line in lines
+            ]
+    return lines
+
+
+def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
+    """Drop page numbers and running heads, which would stand inside a result that spans two pages."""
+
+    def edges(page: list[str]) -> dict[int, str]:
+        return {
+            at: re.sub(r"\d+", "#", line.strip())
+            for at, line in enumerate(page)
+            if min(at, len(page) - 1 - at) < _EDGE_LINES and not re.search(r"[=<>]|[.,]\d|BF|Bayes f", line)
+        }
+
+    seen = Counter(shape for page in pages for shape in set(edges(page).values()))
+    kept = []
+    for page in pages:
+        running = {
+            at
+            for at, shape in edges(page).items()
+            if (at in (0, len(page) - 1) if shape == "#" else seen[shape] > 1)
+        }
+        kept.append([line for at, line in enumerate(page) if at not in running])
+    return kept

@@ -1,0 +1,111 @@
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from symevidence.errors import InputError
+from symevidence.scan import scan
+from symevidence.scan.findings import read_paper
+
+
+def pdf(*pages, trailer=""):
+    """A PDF of pages of lines, in which ^5^ is a superscript."""
+
+    def drawn(line):
+        pieces = line.replace("(", r"\(").replace(")", r"\)").split("^")
+        fonts = ("/F 10 Tf 0 Ts", "/F 7 Tf 4 Ts")
+        return " ".join(f"{fonts[at % 2]} ({piece}) Tj" for at, piece in enumerate(pieces)) + " T*"
+
+    font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    kids = " ".join(f"{3 + 2 * at} 0 R" for at in range(len(pages)))
+    objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
+    for lines in pages:
+        stream = f"BT 14 TL 50 750 Td {' '.join(map(drawn, lines))} ET"
+        contents = f"/Contents {len(objects) + 2} 0 R"
+        objects.append(
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources {font} {contents} >>"
+        )
+        objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode()
+
+
+def test_pdf_superscripts_are_powers_and_note_marks(paper, found):
+    file = paper(pdf(["t(48) = 6.10, BF10 = 8.4 x 10^4^ and", "t(48) = 2.50, BF10 = 2.55^3^."]), ".pdf")
+    assert found(file) == [("8.4 × 10^4", "6.10"), ("2.55", "2.50")]
+
+
+def test_pdf_result_across_pages(paper, found):
+    pages = [["Short title 1", "Some text.", "Recall rose, t(48) = 2.50, BF10 =", "1"]]
+    pages.append(["Short title 2", "2.55, and so on.", "Speed rose, t(30) = 1.10, BF10 = 0.33.", "2"])
+    file = paper(pdf(*pages), ".pdf")
+    assert found(file) == [("2.55", "2.50"), ("0.33", "1.10")]
+    assert [finding.place for finding in read_paper(file, {}).findings] == ["page 1", "page 2"]
+
+
+def test_pdf_line_numbers_are_not_values(paper, found):
+    lines = ["Results", "Recall rose, t(48) =", "2.50, BF10 =", "2.55, and", "so did", "speed."]
+    file = paper(pdf([f"{number} {line}" for number, line in enumerate(lines, 118)]), ".pdf")
+    assert found(file) == [("2.55", "2.50")]
+
+
+def test_pdf_page_without_text_is_named(paper, found):
+    with pytest.warns(UserWarning, match="no text on page 2"):
+        assert found(paper(pdf(["BF10 = 2.55"], []), ".pdf")) == [("2.55", None)]
+
+
+def test_word(tmp_path, found):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Recall rose, t(48) = 6.10, BF")
+    paragraph.add_run("10").font.subscript = True
+    paragraph.add_run(" = 8.4 × 10")
+    for piece in "−", "1", "4":
+        paragraph.add_run(piece).font.superscript = True
+    table = document.add_table(2, 4)
+    for at, text in enumerate(["Task", "t", "df", "BF10", "Speed", "1.10", "30", "0.33"]):
+        table.cell(*divmod(at, 4)).text = text
+    tracked = document.add_paragraph("t(48) = 2.50, ")._p
+    for xml in (
+        "<w:del {}><w:r><w:delText>BF10 = 9</w:delText></w:r></w:del>",
+        "<w:ins {}><m:oMath><m:r><m:t>BF10=2.55</m:t></m:r></m:oMath></w:ins>",
+    ):
+        tracked.append(parse_xml(xml.format(nsdecls("w", "m"))))
+    document.save(file := tmp_path / "paper.DOCX")
+    assert found(file) == [("8.4 × 10^-14", "6.10"), ("0.33", "1.10"), ("2.55", "2.50")]
+    places = [finding.place for finding in read_paper(file, {}).findings]
+    assert places == ["paragraph 1", "table 1, row 2", "paragraph 2"]
+
+
+LOCKED = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >>"
+
+
+@pytest.mark.parametrize(
+    ("content", "suffix", "cause"),
+    [
+        (pdf([]), ".pdf", "has no text"),
+        (pdf(["BF10 = 2"], trailer=LOCKED), ".pdf", "encrypted"),
+        (b"%PDF-1.4 and no more", ".pdf", "damaged"),
+        (b"", ".docx", "not a Word document"),
+        (b"PK\x05\x06" + bytes(18), ".docx", "not a Word document"),
+        ("R² = .2".encode("cp1252"), ".txt", "not UTF-8"),
+        ("BF10 = 2".encode("utf-16-le"), ".md", "not UTF-8"),
+        (b"BF10 = 2", ".rtf", "not a kind of file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_names_the_cause(paper, content, suffix, cause):
+    with pytest.raises(InputError, match=cause):
+        scan(paper(content, suffix))
+
+
+def test_folders(tmp_path):
+    with pytest.raises(InputError, match="holds no paper"):
+        scan(tmp_path)
+    for name in "a.txt", "sub/b.TEX", "data.csv", ".git/c.md", "~$a.docx":
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("\ufeffBF10 = 2", encoding="utf-8")
+    outcomes = scan([tmp_path, tmp_path / "a.txt"])
+    assert [(outcome.id, outcome.source.name) for outcome in outcomes] == [
+        ("bf-1", "a.txt"),
+        ("bf-2", "b.TEX"),
+    ]

@@ -1,0 +1,131 @@
+"""The true values are from R's BayesFactor package and its distribution functions, and from pingouin.
+
+t = 2.5: 2.5495 (n = 49), 3.3787 (25, 25), 3.4747 (10, 40); for n = 49, 2.0043 (scale 1), 3.4627 (scale 0.3),
+5.0515 (greater), 0.04754 (less). r = -.31, n = 60: 2.7470, 4.1957 (kappa 1/3), 5.4452 (less), 1.8204 (JZS).
+R^2 = .20, n = 100, p = 2: 1039.2.
+"""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "guess"),
+    [
+        (
+            "t(48) = 2.50, BF10 = 2.55",
+            "one-sample or paired test with n = 49, the prior cauchy(0, sqrt(2)/2)",
+        ),
+        ("t(48) = 2.50, BF10 = 2.57", "Within the rounding"),
+        ("t(48) = -2.50, BF01 = 0.296", "two groups of 25 and 25"),
+        ("An independent-samples t-test gave t(48) = 2.5000, BF10 = 3.4747", "two groups of 10 and 40"),
+        ("t(4998) = 3.200000, BF10 = 7.3906", "two groups of 700 and 4300"),
+        ("t(48) = 2.50, BF10 = 2.00", "cauchy(0, 1)"),
+        ("t(48) = 2.50, BF10 = 5.05", "a one-sided test"),
+        ("t(48) = 2.50, BF+0 = 5.05", "n = 49"),
+        ("t(48) = 2.50, BF0- = 21.0", "n = 49"),
+        ("t(48) = 2.50, BF-0 = 5.05", "the opposite sign of t"),
+        ("t(48) = 2.50, BF = 0.39", "that it is BF01"),
+        ("t(48) = 2.50, log(BF10) = 0.94", "a natural logarithm"),
+        ("t(48) = 2.50, log(BF10) = 0.41", "a logarithm to base 10"),
+        ("t(48) = 2.50, ln BF01 = -0.94", "n = 49"),
+        ("t(48) = 4.20, BF10 > 100", "n = 49"),
+        ("t(48) = 6.10, BF10 = 8.4 × 10^4", "n = 49"),
+        ("t = 3.5 (n1 = n2 = 20), BF10 = 24", "Within the rounding"),
+        ("t(37.4) = 2.10, BF10 = 1.70", "Welch's test on two groups of"),
+        ("r(58) = −.31, BF10 = 2.75", "stretched_beta(1)"),
+        ("r = −.31, N = 60, BF10 = 4.2", "stretched_beta(1/3)"),
+        ("r(58) = −.31, BF−0 = 5.4", "stretched_beta(1)"),
+        ("r(58) = .310, BF10 = 1.82", "zellner_siow(1)"),
+        ("R² = .20, F(2, 97) = 12.13, BF10 = 1,039.2", "zellner_siow(sqrt(2)/4)"),
+        ("F(1, 48) = 6.25, BF10 = 3.38", "two groups of 25 and 25"),
+        ("t(48) = 2.50, p = .016. The Bayes factor was 2.55.", "that it belongs to t(48) = 2.50"),
+        ("t(48) = 2.50, p = .008", "a one-sided test"),
+    ],
+)
+def test_a_match_names_what_it_assumes(last, text, guess):
+    outcome = last(text)
+    assert outcome.verdict == "consistent"
+    assert guess in outcome.diagnosis
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "t(48) = 2.50, p = .016",
+        "t(48) = 2.50, p = .008, one-tailed",
+        "t(48) = 6.10, p = .000",
+        "t(37.4) = 2.10, p = .043",
+        "r(58) = −.31, p < .05",
+        "F(2, 97) = 12.10, p = 2.0e-5",
+        "F(2.4, 205.3) = 3.10, p = .038",
+        "χ²(2, N = 90) = 6.20, p = .045",
+        "z = −2.20, p = .028",
+        "We used a Cauchy prior with scale 0.3. A paired t-test gave t(48) = 2.50, BF10 = 3.46.",
+    ],
+)
+def test_holds_when_nothing_is_guessed(last, text):
+    assert last(text).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("t(48) = 2.50, BF10 = 25.5", "every split of 50 into two groups"),
+        ("t(48) = 2.50, BF01 = 2.55", "BF10 in place of BF01"),
+        ("t(48) = 2.50, BF01 = 3.38", "BF10 in place of BF01"),
+        ("t(48) = 2.50, BF10 > 100", "not above 100"),
+        ("t(99998) = 2.50, BF10 = 60", "every split of 100000"),
+        ("t(30) = 1.10, p < .05", "not below 0.05"),
+        ("t(48) = 2.50, p = .16", "Too large"),
+        ("r(58) = −.31, BF+0 = 5.4", "a one-sided test (less)"),
+        ("F(2, 97) = 12.13, R² = .20, BF10 = 10.4", "regression(r2=0.20, n=100, p=2)"),
+        (
+            "We used a Cauchy prior with scale 1. A paired t-test gave t(48) = 2.50, BF10 = 2.55.",
+            "another usual",
+        ),
+        ("Post hoc tests were Bonferroni corrected.\n\nt(30) = 1.10, p = .001", "Too small"),
+    ],
+)
+def test_fails_says_what_was_tried(last, text, said):
+    outcome = last(text)
+    assert outcome.verdict == "fails"
+    assert said in outcome.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("The evidence was strong, BF10 = 25.", "could not be tied"),
+        ("t(48) = 2.50, p = .016, but older adults did not improve, BF01 = 25.", "another test"),
+        ("F(2, 97) = 12.13, BF10 = 10.4", "ANOVA"),
+        ("F(1, 97) = 12.13, R² = .45, BF10 = 10.4", "whole regression"),
+        ("F(1, 97) = 12.13, ΔR² = .11, BF10 = 10,400", "whole regression"),
+        ("t(48) = 2.50, BFincl = 25", "not the plain quantity"),
+        ("t(37.4) = 2.10, BF10 = 170", "Welch"),
+        ("b = 0.31, t(48) = 2.50, BF10 = 25", "coefficient"),
+        ("W = 310, BF10 = 25", "cannot be recomputed"),
+        ("r = .31, BF10 = 25", "sample size"),
+        ("rs(58) = .31, BF10 = 250", "rank or partial"),
+        ("t(48) < 1, BF01 = 25", "no value"),
+        ("t(48) = 6.10, BF10 = 8.4 × ten thousand", "cut short"),
+        ("t(48) = 2.50, pHolm = .048", "not the plain quantity"),
+        ("Post hoc tests were Bonferroni corrected.\n\nt(48) = 2.50, p = .048", "correction"),
+        ("We used a half-normal prior.\n\nt(48) = 2.50, BF10 = 25", "--prior"),
+        ("Bayes factors were approximated from the BIC.\n\nt(48) = 2.50, BF10 = 25", "another way"),
+    ],
+)
+def test_doubt_is_never_an_accusation(last, text, reason):
+    outcome = last(text)
+    assert outcome.verdict == "undecided"
+    assert reason in outcome.diagnosis
+
+
+@pytest.mark.parametrize("text", ["r(58) = 2.31, BF10 = 3", "t(0) = 2.5, p = .5", "F(2, 97) = -1, p = .5"])
+def test_impossible_statistics_are_undecided(last, text):
+    assert last(text).verdict == "undecided"
+
+
+def test_a_given_prior_outranks_the_paper_for_its_own_family(last):
+    text = "We used a Cauchy prior with scale 1. A paired t-test gave t(48) = 2.50, BF10 = 3.46."
+    assert last(text, priors=["cauchy(0, 0.3)"]).verdict == "holds"
+    assert last("r(58) = −.31, BF10 = 2.75", priors=["cauchy(0, 0.3)"]).verdict == "consistent"
