@@ -2,6 +2,7 @@
 
 DEFAULT_DIGITS = 15
 MAX_DIGITS = 10_000
+MAX_INPUT_EXPONENT = 1000  # no number in a problem is above ten to this power
 
 # Text
 MAX_TEXT_LENGTH = 20_000
@@ -30,7 +31,9 @@ DIAGNOSIS_SECONDS = 2  # of processor time, after which no further slip is tried
 
 # Several parameters
 MAX_CELLS = 500  # of a multinomial
-MAX_MULTINOMIAL_WORK = 3_000_000  # outcomes listed by the exact multinomial test, times their size in kilobits
+MAX_MULTINOMIAL_WORK = (
+    3_000_000  # outcomes listed by the exact multinomial test, times their size in kilobits
+)
 
 # Tables and figures
 MAX_TABLE_LINE = 2_000_000  # characters

@@ -97,6 +97,11 @@ class Hh(Special):
 
     template = r"H_{{{0}}}\left({1}\right)"
 
+    @classmethod
+    def eval(cls, nu: Expr, y: Expr) -> Expr | None:
+        is_central = y == 0 and not nu.is_number  # sympy would work out a huge factorial
+        return 2 ** ((nu - 1) / 2) * sympy.gamma((nu + 1) / 2) if is_central else None
+
     def fdiff(self, argindex: int = 2) -> Expr:
         return self * HhSlope(*self.args) if argindex == 2 else super().fdiff(argindex)
 

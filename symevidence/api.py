@@ -1,0 +1,107 @@
+"""The ways in: derive a formula, or evaluate a quantity."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sympy import Basic, Rel, Symbol
+
+from symevidence.balls.compiler import Guard
+from symevidence.calculus.context import difference
+from symevidence.calculus.steps import Step
+from symevidence.derivation import Cases, Derivation, cases_for, symbols_for
+from symevidence.errors import InputError, unknown_name
+from symevidence.evidence import QUANTITIES, Quantity
+from symevidence.formula import Formula
+from symevidence.limits import DEFAULT_DIGITS
+from symevidence.options import OPTIONS
+from symevidence.parsing.arithmetic import Scalar, to_sympy
+from symevidence.parsing.plain import parse_scalar
+from symevidence.problem import Problem
+from symevidence.slots import shape_of
+from symevidence.special import Label
+
+
+def _quantity(name: str, options: Mapping[str, Any]) -> Quantity:
+    quantity = QUANTITIES.get(str(name).strip().lower())
+    if quantity is None:
+        raise unknown_name("quantity", str(name), QUANTITIES)
+    for option, value in options.items():
+        if option in OPTIONS and option not in quantity.options and value is not None:
+            takes = (
+                f"its options are: {', '.join(quantity.options)}" if quantity.options else "it has no options"
+            )
+            raise InputError(f"{quantity.name} does not take {option}; {takes}")
+    return quantity
+
+
+def evaluate(
+    quantity: str,
+    model: Any,
+    prior: Any = None,
+    null: Any = None,
+    alternative: str | None = "two-sided",
+    *,
+    digits: int = DEFAULT_DIGITS,
+    **options: Any,
+) -> Any:
+    """The quantity to `digits` proved significant digits: a `Value`, or a `Region`."""
+    wanted, problem = _quantity(quantity, options), Problem.read(model, prior, null, alternative, options)
+    shape, numbers = shape_of(problem)
+    if symbols := symbols_for(shape).users:
+        raise InputError(f"a number is needed for {', '.join(x.name for x in symbols)}; derive takes symbols")
+    return cases_for(wanted, shape).evaluate(numbers, digits)
+
+
+def derive(
+    quantity: str,
+    model: Any,
+    prior: Any = None,
+    null: Any = None,
+    alternative: str | None = "two-sided",
+    **options: Any,
+) -> Formula:
+    """The formula for the quantity, with its steps. Any argument may be a symbol."""
+    return _formula(_quantity(quantity, options), Problem.read(model, prior, null, alternative, options))
+
+
+def _formula(quantity: Quantity, problem: Problem) -> Formula:
+    shape, numbers = shape_of(problem)
+    symbols, cases = symbols_for(shape), cases_for(quantity, shape)
+    derivation = cases.for_samples(symbols.samples(numbers), are_data=not symbols.users)
+    return Formula(
+        quantity.name, quantity.label, problem, cases, derivation, numbers, lambda: symbols.samples(numbers)
+    )
+
+
+def formula_of(
+    expression: Any, conditions: Iterable[Basic] = (), steps: Iterable[Step] = (), label: Label | None = None
+) -> Formula:
+    """Any expression, as text or from sympy, as a formula that evaluates with proved digits.
+
+    `conditions` are inequalities that its symbols must meet.
+    """
+    expr, relations = to_sympy(parse_scalar(expression)), [c for c in conditions if isinstance(c, Rel)]
+    guards = [Guard(to_sympy(parse_scalar(difference(c.lhs, c.rhs))), c.rel_op) for c in relations]
+    guards = [guard for guard in guards if guard.expr.free_symbols <= expr.free_symbols]
+    inputs = [Symbol(x.name, real=True, **_sign_from(guards, x)) for x in sorted(expr.free_symbols, key=str)]
+    names = {Symbol(x.name): x for x in inputs}
+    derivation = Derivation(inputs, expr, guards, names, tuple(steps))
+
+    def derive_for(samples: list[list[Scalar]]) -> Derivation:
+        if not derivation.covers(samples[0]):
+            raise InputError(f"these values do not meet the conditions {', '.join(map(str, relations))}")
+        return derivation
+
+    label = label or Label(r"\mathrm{value}", "value")
+    formula = Formula(label.text, label, None, Cases(derive_for), derivation, [])
+    formula.__dict__.update(expr=expr, steps=derivation.steps, conditions=tuple(relations))
+    return formula
+
+
+def _sign_from(guards: list[Guard], x: Symbol) -> dict[str, bool]:
+    """What the guards say of the sign of a symbol."""
+    for expr, relation in guards:
+        offset, rest = (-expr if relation in ("<", "<=") else expr).as_coeff_Add()
+        if rest == x and offset <= 0 and relation not in ("==", "!="):
+            return {"positive" if offset < 0 or "=" not in relation else "nonnegative": True}
+    return {}

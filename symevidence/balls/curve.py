@@ -1,0 +1,110 @@
+"""A range of one variable with its two ends, and a positive function on it, known by its logarithm."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flint import arb, ctx
+
+from symevidence.balls import budget
+from symevidence.balls.numbers import ZERO, Function, Number, ball, hull, is_infinite, is_zero, sign
+from symevidence.balls.tails import Tail
+
+# Searches and integrals work with this many bits beyond those that they aim to get right.
+GUARD_BITS = 32
+# Cuts avoid round numbers, on which roots and poles like to sit.
+_CUT = arb(0.4921875 + 2**-13)
+
+
+class End:
+    """One end of a range. `inward` is 1 at the lower end and -1 at the upper; `start` is a point inside."""
+
+    def __init__(self, point: Number, inward: int, start: arb) -> None:
+        self.point, self.inward, self.start = point, inward, start
+        self.infinite = is_infinite(point)
+
+    def reach(self, x: arb) -> arb:
+        return 1 / abs(x) if self.infinite else abs(x - self.point)
+
+    def towards(self, x: arb, factor: arb) -> arb:
+        """The point whose reach is `factor` times that of x."""
+        return x / factor if self.infinite else self.point + (x - self.point) * factor
+
+    def approach(self) -> Iterator[arb]:
+        """Exact points ever nearer to the end, for as long as the precision tells them from it."""
+        bits = ctx.prec - GUARD_BITS
+        deepest = max(4096, 4 * bits) if self.infinite or is_zero(self.point) else bits
+        depth = 0
+        yield self.start
+        while depth < deepest:
+            budget.check()
+            depth = min(max(2, 2 * depth), deepest)
+            x = self.towards(self.start, arb((1, -depth))).mid()
+            if sign(x - self.point) != self.inward:
+                return
+            yield x
+
+    def is_deep(self, x: arb) -> bool:
+        """Whether, from x on, powers of the reach are below the precision."""
+        return self.reach(x) * arb((1, ctx.prec - GUARD_BITS - 1)) < self.reach(self.start)
+
+    def rate(self, slope: Function, x: arb) -> Tail:
+        """The derivative in log t, from x to the end, of the function with this slope."""
+        reach = self.reach(x)
+        step = Tail(reach, -1 if self.infinite else 1, arb(self.inward))
+        if self.infinite:
+            rate = step * slope(-step)
+        else:
+            plain = ball(slope(hull(self.point, x)))
+            rate = step * (plain if sign(plain) else slope(step + self.point))
+        return rate if type(rate) is Tail else Tail(reach, 1, ball(rate))
+
+    def ordered(self, x: Number) -> tuple[Number, Number]:
+        return (self.point, x) if self.inward > 0 else (x, self.point)
+
+
+class Range:
+    """The numbers from lo to hi, either of which may be infinite."""
+
+    def __init__(self, lo: Number, hi: Number) -> None:
+        self.lo, self.hi = lo, hi
+        finite = [ball(end) for end in (lo, hi) if not is_infinite(end)]
+        if len(finite) == 2:
+            first, last = lo + (finite[1] - lo) * _CUT / 2, hi - (finite[1] - lo) * _CUT / 2.25
+        else:
+            scale = max([arb(1), *(end.abs_upper() for end in finite)]) * _CUT * 2
+            first = -2 * scale if is_infinite(lo) else lo + scale / 4
+            last = 2.25 * scale if is_infinite(hi) else hi - scale / 4
+        self.ends = End(lo, 1, first.mid()), End(hi, -1, last.mid())
+        self.is_resolved = lo < self.ends[0].start < self.ends[1].start < hi
+
+    def cut(self, a: arb, b: arb) -> arb:
+        """An exact point between a and b: midway, or midway in scale if one is far nearer an end."""
+        for end, (near, far) in zip(self.ends, ((a, b), (b, a)), strict=True):
+            if end.infinite:
+                scale = max(far.abs_upper(), arb(1))
+                if near * end.inward < -8 * scale:
+                    return (-end.inward * (abs(near) * scale).sqrt() * _CUT * 2).mid()
+            elif 0 < (gap := end.reach(near)) * 8 < end.reach(far):
+                return (end.point + end.inward * (gap * end.reach(far)).sqrt() * _CUT * 2).mid()
+        return (a + (b - a) * _CUT).mid()
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A function and its derivative. For a density these are its logarithm and the slope of that."""
+
+    value: Function
+    slope: Function
+
+
+def tail_mass(end: End, x: arb, rate: Tail, height: Number, log_share: Number = ZERO) -> arb:
+    """The integral, between the end and x, of a function with this `rate` and with `height` at x.
+
+    Such a function lies between two powers of t. With `log_share`, stop at exp(log_share) times x's reach.
+    """
+    width = abs(x) if end.infinite else end.reach(x)
+    low, high = (bound + (-1 if end.infinite else 1) for bound in rate.bounds())
+    if not low > 0:
+        return arb.nan()
+    most, least = (ZERO if is_infinite(p) else (p * log_share).exp() / p for p in (low, high))
+    return hull(least, most) * width * height

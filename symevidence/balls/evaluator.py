@@ -1,0 +1,172 @@
+"""Runs programs at rising precision until their digits are proved.
+
+Arb's precision belongs to the whole process, so one lock covers every use of it and the setting is put back.
+"""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from threading import RLock
+from typing import Any, TypeVar
+
+from flint import arb, ctx, fmpq
+from sympy import Expr
+
+from symevidence.balls import budget, exact
+from symevidence.balls.compiler import MISS, Program
+from symevidence.balls.numbers import NAN, Number, ball, hull
+from symevidence.balls.rounding import decimal_bounds, rounded
+from symevidence.errors import LimitError, UndefinedError, UnprovedError
+from symevidence.limits import MAX_EXTRA_BITS, MAX_INPUT_EXPONENT
+
+Input = Any  # an fmpq; a Program of no inputs, for an irrational; or a pair of these, for a range
+Result = TypeVar("Result")
+
+_LOCK = RLock()
+_SPARE_BITS = 12
+_MAX_INPUT_BITS = (10**MAX_INPUT_EXPONENT).bit_length()
+
+
+def as_input(value: int | Fraction | Expr) -> Input:
+    if type(value) is int:
+        return fmpq(value)
+    if type(value) is Fraction:
+        return fmpq(value.numerator, value.denominator)
+    return _constant(value)
+
+
+@lru_cache(maxsize=1024)
+def _constant(expr: Expr) -> Program:
+    return Program((), expr)
+
+
+def _number(given: Input, careful: bool) -> Number:
+    if type(given) is Program:
+        return given.careful() if careful else given.fast()
+    return hull(*(_number(end, False) for end in given)) if type(given) is tuple else given
+
+
+def _run(programs: Sequence[Program], inputs: Sequence[Input], careful: bool) -> Number:
+    """The result of the first program whose guards hold; nan if that is not decided, and MISS if none."""
+    numbers = [x if type(x) is fmpq else _number(x, careful) for x in inputs]
+    outcome = MISS
+    for program in programs:
+        try:
+            result = program.careful(*numbers) if careful else program.fast(*numbers)
+        except ZeroDivisionError:
+            raise UndefinedError("the formula divides by zero at these values") from None
+        if result is NAN:
+            outcome = NAN
+        elif result is not MISS:
+            return result
+    return outcome
+
+
+def _settle(
+    programs: Sequence[Program],
+    inputs: Sequence[Input],
+    digits: int,
+    read: Callable[[Any, int], Result | None],
+) -> tuple[Result, Any] | None:
+    """What `read` makes of the result, as soon as it can, and that result. None if no program applies."""
+    needed = digits * 3322 // 1000 + 1
+    # A count in an exponent costs as many bits as it has.
+    size = max([x.p.bit_length() - x.q.bit_length() for x in inputs if type(x) is fmpq], default=0)
+    if size > _MAX_INPUT_BITS:
+        raise LimitError(f"a number in the problem is beyond 1e{MAX_INPUT_EXPONENT}")
+    precision = (
+        needed + _SPARE_BITS + (size - 8 if size > 8 else 0) + (programs[0].spare_bits if programs else 0)
+    )
+    ceiling = 2 * precision + MAX_EXTRA_BITS
+    careful, attempts = False, 0
+    with _LOCK:
+        saved = ctx.prec
+        budget.begin(digits)
+        try:
+            while precision <= ceiling:
+                ctx.prec = precision
+                result = _run(programs, inputs, careful)
+                if result is MISS:
+                    return None
+                if careful:
+                    result = exact.plain(result)
+                answer = read(result, digits)
+                if answer is not None:
+                    return answer, result
+                budget.check()
+                attempts += 1
+                accuracy = result.rel_accuracy_bits() if type(result) is arb and result.is_finite() else 0
+                if not careful and (accuracy <= 0 or attempts > 1):
+                    careful, precision = True, precision + 32
+                elif 0 < accuracy < needed and attempts < 3:
+                    precision += needed - accuracy + 32
+                else:
+                    precision *= 2
+        finally:
+            ctx.prec = saved
+            budget.begin(None)
+    raise UnprovedError(
+        f"could not prove {digits} digits: {ceiling} bits do not settle them."
+        " The value may be undefined, not unique, or exactly zero or a tie for a reason not seen"
+    )
+
+
+def _digits_of(result: Any, digits: int) -> Any:
+    if type(result) is not list:
+        return rounded(result, digits)
+    texts = [(rounded(lo, digits), rounded(hi, digits)) for lo, hi in result]
+    return None if any(None in pair for pair in texts) else texts
+
+
+def prove(programs: Sequence[Program], inputs: Sequence[Input], digits: int) -> tuple[Any, Any] | None:
+    """The digits and the ball of the result: for a region, lists of pairs. None if no program applies."""
+    return _settle(programs, inputs, digits, _digits_of)
+
+
+def guards_hold(program: Program, inputs: Sequence[Input]) -> bool:
+    """Whether the guards of a program with a rational result hold."""
+    try:
+        return _settle([program], inputs, 15, lambda result, _: type(result) is fmpq or None) is not None
+    except UnprovedError:
+        raise UnprovedError(
+            "could not prove: two of the numbers in this problem cannot be told apart"
+        ) from None
+
+
+def _once(programs: Sequence[Program], inputs: Sequence[Input], careful: bool) -> Number:
+    with _LOCK, ctx.workprec(128):
+        budget.begin(15)
+        try:
+            return _run(programs, inputs, careful)
+        except (UndefinedError, UnprovedError):
+            return NAN
+        finally:
+            budget.begin(None)
+
+
+def rational(programs: Sequence[Program], inputs: Sequence[Input], known: Number) -> Fraction | None:
+    """The result as a fraction, if it is proved to be one. `known` is its ball."""
+    if type(known) is arb and known.is_finite() and known.is_exact() and abs(known.man_exp()[1]) < 10_000:
+        known = known.fmpq()
+    if type(known) is not fmpq and programs:
+        known = exact.rational(_once(programs, inputs, True))
+    return Fraction(int(known.p), int(known.q)) if type(known) is fmpq else None
+
+
+def enclose(programs: Sequence[Program], inputs: Sequence[Input]) -> Any:
+    """A ball that holds the result over ranges of the inputs; nan if there is none, and None if none applies."""
+    result = _once(programs, inputs, False)
+    return None if result is MISS else ball(result) if type(result) in (arb, fmpq) else NAN
+
+
+def bounds(x: Number, digits: int) -> tuple[Decimal, Decimal] | None:
+    if type(x) is arb and (x.is_nan() or not (x.is_finite() or x.is_exact())):
+        return None
+    with _LOCK:
+        return decimal_bounds(x, digits)
+
+
+def nearest_float(x: Number) -> float:
+    with _LOCK, ctx.workprec(64):
+        return float(ball(x))

@@ -1,0 +1,83 @@
+"""Level sets as regions, their probabilities, and single roots."""
+
+from collections.abc import Callable
+
+from flint import ctx
+
+from symevidence.balls.curve import GUARD_BITS, Curve, tail_mass
+from symevidence.balls.numbers import NAN, UNIT, ZERO, Function, Number, ball, is_zero
+from symevidence.balls.signs import DeepRoot, Stretch, level_chart, merged
+from symevidence.errors import UndefinedError
+
+
+def level_set(
+    gap: Function, slope: Function, lo: Number, hi: Number, anchors: tuple[Number, ...] = ()
+) -> list[Stretch]:
+    """The signs of `gap`, the logarithm of a function over its level."""
+    if lo == hi:
+        return []
+    with ctx.workprec(ctx.prec + GUARD_BITS):
+        return level_chart(Curve(gap, slope), lo, hi, *anchors)
+
+
+def _place(boundary: Number) -> Number:
+    return boundary.as_ball() if type(boundary) is DeepRoot else boundary
+
+
+def span(lo: Number, hi: Number) -> list[Stretch]:
+    return [Stretch(lo, hi, 1)]
+
+
+def parts(*sets: list[Stretch]) -> list[tuple[Number, Number]]:
+    """The intervals of a union of sets. A set with a stretch of unknown sign gives nan."""
+    intervals: list[tuple[Number, Number]] = []
+    for lo, hi, known in (stretch for stretches in sets for stretch in stretches):
+        if not known:
+            return [(NAN, NAN)]
+        if known > 0:
+            touches = bool(intervals) and (intervals[-1][1] is lo or intervals[-1][1] == lo)
+            intervals.append((intervals.pop()[0] if touches else _place(lo), _place(hi)))
+    return intervals
+
+
+def set_mass(
+    stretches: list[Stretch],
+    inside: bool,
+    mass: Callable[[Number, Number], Number],
+    density: Function | None = None,
+    log_slope: Function | None = None,
+) -> Number:
+    """The sum of `mass` over the positive stretches, or over the negative ones."""
+
+    def beyond(root: Number) -> Number:
+        """The integral from its end to a deep root, which `mass` takes to be at that end."""
+        if type(root) is not DeepRoot:
+            return ZERO
+        assert density is not None and log_slope is not None
+        with ctx.workprec(ctx.prec + GUARD_BITS):
+            rate = root.end.rate(log_slope, root.x)
+            return root.end.inward * tail_mass(root.end, root.x, rate, density(root.x), root.log_share)
+
+    total = ZERO
+    for lo, hi, known in stretches:
+        if known != (-1 if inside else 1):
+            a, b = (point.end.point if type(point) is DeepRoot else point for point in (lo, hi))
+            is_empty = a is b and (type(lo) is DeepRoot or type(hi) is DeepRoot)
+            part = (ZERO if is_empty else mass(a, b)) + beyond(hi) - beyond(lo)
+            total = total + (part if known else UNIT * part)
+    return total
+
+
+def root(value: Function, slope: Function, lo: Number, hi: Number) -> Number:
+    """The only zero between lo and hi."""
+    if not lo < hi:
+        if lo >= hi:
+            raise UndefinedError("the range of a root must run from a lower to a higher number")
+        return NAN
+    anchors = tuple(end for end in (lo, hi) if ball(end).is_finite() and is_zero(value(ball(end))))
+    stretches = merged(level_set(value, slope, lo, hi, anchors[:1]))
+    if not all(stretch.sign for stretch in stretches):
+        return NAN
+    if len(stretches) != 2:
+        raise UndefinedError(f"the equation has {len(stretches) - 1} roots in its range, and it needs just 1")
+    return _place(stretches[0].hi)

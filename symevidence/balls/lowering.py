@@ -1,0 +1,298 @@
+"""What the compiled code does for each kind of node: the table from sympy's classes to ball routines."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import sympy
+from flint import arb
+from sympy import Dummy, Expr, Mul, Symbol
+
+from symevidence import special
+from symevidence.balls import (
+    elementary,
+    exact,
+    extrema,
+    functions,
+    level_sets,
+    quadrature,
+    searches,
+    specials,
+)
+from symevidence.balls.numbers import INF, NAN
+from symevidence.balls.slopes import log_of, log_slope
+from symevidence.errors import InputError, UnprovedError
+
+
+@dataclass(frozen=True)
+class Fn:
+    """A function to compile. Its body is an expression, another Fn, or a tuple of these."""
+
+    variables: tuple[Symbol, ...]
+    body: Any
+
+
+class Call:
+    """A call of `routine`, or of `careful` when ties are being settled.
+
+    An argument is an expression, an Fn, a tuple of these, or any other value, which is passed as it is.
+    Without `careful`, the routine gets exact products as rationals or balls.
+    """
+
+    def __init__(
+        self, routine: Callable[..., Any], *arguments: Any, careful: Callable[..., Any] | None = None
+    ):
+        self.routine, self.arguments, self.careful = routine, arguments, careful or on_plain(routine)
+
+
+def on_plain(routine: Callable[..., Any]) -> Callable[..., Any]:
+    def plain(argument: Any) -> Any:
+        return tuple(map(plain, argument)) if type(argument) is tuple else exact.plain(argument)
+
+    return lambda *arguments: routine(*map(plain, arguments))
+
+
+# Each rule gives a Call, or an equal expression in simpler terms.
+LOWERINGS: dict[type, Callable[[Any], Call | Expr]] = {}
+
+
+def lowers(*kinds: type) -> Callable[[Callable[[Any], Any]], Callable[[Any], Any]]:
+    def register(rule: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        LOWERINGS.update(dict.fromkeys(kinds, rule))
+        return rule
+
+    return register
+
+
+def calls(kind: type, routine: Callable[..., Any], careful: Callable[..., Any] | None = None) -> None:
+    """Compile `kind` to `routine` of the node's arguments."""
+    LOWERINGS[kind] = lambda node: Call(routine, *node.args, careful=careful)
+
+
+def lower(node: Expr) -> Call | Expr:
+    rule = LOWERINGS.get(type(node))
+    if rule is None:
+        raise InputError(f"there is no way to evaluate {type(node).__name__} with proved digits")
+    return rule(node)
+
+
+calls(sympy.exp, elementary.exp, exact.exp)
+calls(sympy.log, elementary.log, exact.log)
+calls(sympy.gamma, elementary.gamma, exact.gamma)
+calls(sympy.Abs, elementary.absolute, exact.absolute)
+calls(sympy.sign, elementary.side)
+calls(sympy.floor, specials.whole("floor"))
+calls(sympy.ceiling, specials.whole("ceil"))
+calls(sympy.polygamma, specials.polygamma)
+calls(sympy.besselk, specials.on_reals(functions.bessel_k))
+calls(sympy.loggamma, specials.method("lgamma", lambda z: z.real > 0))
+for _name in ("erf", "erfc", "sin", "cos", "tan", "sinh", "cosh", "tanh"):
+    calls(getattr(sympy, _name), specials.method(_name, lambda z: True))
+for _name in ("atan", "asinh"):
+    calls(getattr(sympy, _name), specials.method(_name, lambda z: abs(z.imag) < 1 or abs(z.real) > 0))
+for _name in ("asin", "acos", "atanh"):
+    calls(getattr(sympy, _name), specials.method(_name, lambda z: abs(z.real) < 1))
+calls(sympy.erfinv, specials.method("erfinv", lambda z: False))
+
+calls(special.Logistic, elementary.logistic)
+calls(special.Phi, specials.phi)
+calls(special.NormalMass, specials.on_reals(functions.normal_mass))
+calls(
+    special.BetaMass,
+    specials.on_reals(functions.beta_mass),
+    on_plain(specials.on_reals(specials.exact_beta_mass)),
+)
+calls(special.GammaMass, specials.on_reals(functions.gamma_mass))
+calls(special.StudentMass, specials.on_reals(specials.student_mass))
+calls(special.Hyp2F1, specials.hyp2f1)
+calls(special.Voigt, specials.on_reals(functions.voigt))
+calls(special.Hh, specials.on_reals(functions.hh))
+calls(special.HhSlope, specials.hh_slope)
+calls(special.HhCurvature, specials.on_reals(specials.hh_curvature))
+calls(special.GMixture, functions.g_mixture)
+calls(special.HalfCauchyHh, functions.half_cauchy_hh)
+calls(special.HalfCorrelation, functions.half_correlation)
+calls(special.Span, level_sets.span)
+calls(special.Parts, level_sets.parts)
+
+LOWERINGS |= {
+    type(sympy.pi): lambda node: Call(arb.pi, careful=exact.pi),
+    type(sympy.E): lambda node: Call(elementary.exp, sympy.S.One, careful=exact.exp),
+    type(sympy.oo): lambda node: Call(lambda: INF),
+    type(-sympy.oo): lambda node: Call(lambda: -INF),
+    sympy.factorial: lambda node: _gamma(node.args[0] + 1),
+    sympy.Heaviside: lambda node: (1 + sympy.sign(node.args[0], evaluate=False)) / 2,
+}
+# Derivatives that sympy cannot take. A search that needs one ends unproved.
+lowers(sympy.Derivative, sympy.Subs, sympy.DiracDelta)(lambda node: Call(lambda: NAN))
+
+
+def _gamma(x: Expr) -> Expr:
+    return sympy.gamma(x, evaluate=False)
+
+
+@lowers(sympy.beta)
+def _beta(node: sympy.beta) -> Expr:
+    a, b = node.args
+    return Mul(_gamma(a), _gamma(b), 1 / _gamma(a + b), evaluate=False)
+
+
+@lowers(sympy.binomial)
+def _binomial(node: sympy.binomial) -> Expr:
+    n, k = node.args
+    return Mul(_gamma(n + 1), 1 / _gamma(k + 1), 1 / _gamma(n - k + 1), evaluate=False)
+
+
+@lowers(sympy.Pow)
+def _power(node: sympy.Pow) -> Call | Expr:
+    base, exponent = node.args
+    if exponent.is_Integer:
+        return Call(elementary.whole_power, base, int(exponent), careful=exact.whole_power)
+    if exponent is sympy.S.Half:
+        return Call(elementary.sqrt, base, careful=exact.sqrt)
+    return Call(elementary.power, base, exponent, careful=exact.power)
+
+
+@lowers(sympy.Min, sympy.Max)
+def _extreme(node: sympy.Min | sympy.Max) -> Call:
+    pick = elementary.smaller if isinstance(node, sympy.Min) else elementary.larger
+    return Call(lambda *values: reduce(pick, values), *node.args)
+
+
+@lowers(special.IfLess)
+def _if_less(node: special.IfLess) -> Call:
+    a, b, then, otherwise = node.args
+    return Call(elementary.if_less, a, b, Fn((), then), Fn((), otherwise), careful=elementary.if_less)
+
+
+@lowers(sympy.Piecewise)
+def _piecewise(node: sympy.Piecewise) -> Expr:
+    (value, condition), *rest = node.args
+    if condition is sympy.true:
+        return value
+    if not rest or not isinstance(condition, sympy.Rel) or condition.rel_op in ("==", "!="):
+        raise InputError("a Piecewise needs an inequality for each case, and a last case for the rest")
+    otherwise = sympy.Piecewise(*rest, evaluate=False)
+    if condition.rel_op in ("<", ">"):
+        return special.IfLess(condition.lts, condition.gts, value, otherwise)
+    return special.IfLess(condition.gts, condition.lts, otherwise, value)
+
+
+def _real_variable(body: Expr, x: Symbol) -> tuple[Expr, Symbol]:
+    """The body in real symbols, without which sympy differentiates Abs in the complex plane."""
+    if x.is_real:
+        return body, x
+    real = Dummy(x.name, real=True)
+    return body.xreplace({x: real}), real
+
+
+def _single_range(node: sympy.Integral | sympy.Sum) -> tuple[Expr, Symbol, Expr, Expr]:
+    if len(node.limits) != 1 or len(node.limits[0]) != 3:
+        raise UnprovedError(
+            "could not prove: only single integrals and sums between two limits are evaluated"
+        )
+    return *_real_variable(node.function, node.limits[0][0]), *node.limits[0][1:]
+
+
+@lowers(sympy.Sum)
+def _sum(node: sympy.Sum) -> Call:
+    term, k, first, last = _single_range(node)
+    return Call(specials.finite_sum, Fn((k,), term), first, last)
+
+
+class _HhBound(special.Special):
+    """_HhBound(nu, y, y0, s): a bound of |Hh(nu, y)| exp(-s Re(y - y0)) on a complex box."""
+
+
+calls(_HhBound, specials.hh_bound)
+
+
+@lowers(sympy.Integral)
+def _integral(node: sympy.Integral) -> Call:
+    body, x, lo, hi = _single_range(node)
+    if any(inner.has_free(x) for inner in body.atoms(sympy.Integral, special.Binder, special.IfLess)):
+        raise UnprovedError("could not prove: an integrand holds an integral, a root or a choice of cases")
+    centre = Dummy("c", real=True)
+    smooth, others, tilt = [], [], sympy.S.Zero
+    for factor in Mul.make_args(body):
+        base, power = factor.as_base_exp()
+        if isinstance(factor, special.Hh) and factor.has_free(x):
+            nu, y = factor.args
+            slope = special.HhSlope(nu, y.xreplace({x: centre}))
+            others.append(_HhBound(nu, y, *slope.args[1:], slope))
+            tilt += slope * y.diff(x)
+        elif factor.has_free(x) and (base is sympy.E or not power.is_Integer):
+            smooth.append(factor)
+        else:
+            others.append(factor)
+    phi = log_of(Mul(*smooth), x)
+    on_box = Fn((x,), (log_slope(Mul(*smooth), x) + tilt, Mul(*others)))
+    value = Mul(sympy.exp(phi, evaluate=False), body / Mul(*smooth), evaluate=False)
+    near = Fn((centre,), (phi.xreplace({x: centre}), on_box))
+    return Call(quadrature.integrate, Fn((x,), value), Fn((x,), log_slope(body, x)), near, lo, hi)
+
+
+def _curve(f: Expr, x: Symbol) -> tuple[Fn, Fn]:
+    return Fn((x,), log_of(f, x)), Fn((x,), log_slope(f, x))
+
+
+def _piece(f: Expr, x: Symbol, lo: Expr, hi: Expr) -> tuple[Any, ...]:
+    value, slope = _curve(f, x)
+    return value, slope, Fn((x,), slope.body.diff(x)), lo, hi
+
+
+@lowers(special.Root)
+def _root(node: special.Root) -> Call:
+    body, x = _real_variable(*node.args[:2])
+    return Call(level_sets.root, Fn((x,), body), Fn((x,), body.diff(x)), *node.args[2:])
+
+
+@lowers(special.Crossing)
+def _crossing(node: special.Crossing) -> Call:
+    body, x, lo, hi = node.args
+    return Call(searches.crossing, Fn((x,), body), lo, hi)
+
+
+@lowers(special.Smallest)
+def _smallest(node: special.Smallest) -> Call:
+    bodies, n, start, bound = node.args
+    on_balls = not bodies.has(special.Binder, sympy.Integral)
+    return Call(searches.smallest, tuple(Fn((n,), body) for body in bodies), start, bound, on_balls)
+
+
+@lowers(special.Peak, special.ArgMax)
+def _peak(node: special.Peak) -> Call:
+    pieces, x = node.args
+    routine = extrema.arg_max if isinstance(node, special.ArgMax) else extrema.peak
+    return Call(routine, tuple(_piece(f, x, lo, hi) for f, lo, hi in pieces))
+
+
+@lowers(special.PeakAverage)
+def _peak_average(node: special.PeakAverage) -> Call:
+    f, d, hi, total = node.args
+    return Call(extrema.peak_average, _piece(f, d, sympy.S.Zero, hi), Fn((d,), total))
+
+
+@lowers(special.LevelSet)
+def _level_set(node: special.LevelSet) -> Call:
+    f, x, lo, hi, level, anchors = node.args
+    gap = log_of(f, x) - sympy.log(level, evaluate=False)
+    return Call(level_sets.level_set, Fn((x,), gap), Fn((x,), log_slope(f, x)), lo, hi, tuple(anchors))
+
+
+@lowers(special.UnimodalSet)
+def _unimodal_set(node: special.UnimodalSet) -> Call:
+    f, x, lo, hi, level, anchors, guess, closed, rises, falls = node.args
+    ratio = Fn((x,), f / level)
+    if x.is_integer:
+        return Call(searches.whole_unimodal_set, ratio, lo, hi, guess, bool(closed), tuple(anchors))
+    return Call(searches.unimodal_set, ratio, lo, hi, guess, bool(rises), bool(falls))
+
+
+@lowers(special.SetMass)
+def _set_mass(node: special.SetMass) -> Call:
+    level_set, inside, density, a, b, mass = node.args
+    x = level_set.args[1]
+    near_ends = () if type(level_set) is not special.LevelSet else (Fn((x,), density), _curve(density, x)[1])
+    return Call(level_sets.set_mass, level_set, bool(inside), Fn((a, b), mass), *near_ends)

@@ -1,0 +1,41 @@
+"""The evaluator's numbers: an fmpq while a value is known exactly, and an arb ball after that."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from flint import arb, fmpq
+
+Number: TypeAlias = Any  # fmpq or arb; inside integrals and level sets also acb or Tail
+Function: TypeAlias = Callable[[Number], Number]
+
+ZERO, ONE = fmpq(0), fmpq(1)
+INF, NAN = arb.pos_inf(), arb.nan()
+UNIT = arb(0.5, 0.5)
+
+
+def ball(x: Number) -> arb:
+    return x if type(x) is arb else x.as_ball() if hasattr(x, "as_ball") else arb(x)
+
+
+def sign(x: Number) -> int:
+    """1 or -1 where that is proved, and otherwise 0."""
+    return 1 if x > 0 else -1 if x < 0 else 0
+
+
+def is_zero(x: Number) -> bool:
+    """Whether x is exactly zero."""
+    return not x if type(x) is fmpq else type(x) is arb and x.is_zero()  # fmpq.is_zero is always False
+
+
+def is_infinite(x: Number) -> bool:
+    """Whether x is exactly plus or minus infinity."""
+    return type(x) is arb and not x.is_finite() and x.is_exact() and not x.is_nan()
+
+
+def hull(x: Number, y: Number) -> arb:
+    return ball(x).union(ball(y))
+
+
+def around_zero(size: arb) -> arb:
+    """A ball that holds every number no larger in size."""
+    return arb(0, size.abs_upper())

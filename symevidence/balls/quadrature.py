@@ -1,0 +1,200 @@
+"""Integrals with a proved bound: Gauss-Legendre panels, largest error first, and power-law tails.
+
+Arb's own integrator bounds the integrand on a complex box directly, which fails once a likelihood is sharp.
+Here the bound comes from the slope of its logarithm, so that the work hardly grows with the sample size.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import count
+from math import ceil, inf, log
+from typing import Any
+
+from flint import acb, arb, ctx
+
+from symevidence.balls import budget
+from symevidence.balls.curve import GUARD_BITS, End, Range, tail_mass
+from symevidence.balls.numbers import NAN, ZERO, Function, Number, around_zero, ball, hull, is_infinite
+from symevidence.errors import UndefinedError
+
+_ELLIPSES = (1.75, 2.5, 4.0, 7.0, 16.0, 64.0, 1024.0)
+
+
+@dataclass(frozen=True)
+class Integrand:
+    """`value` is exp(phi) times a factor that may vanish. `log_slope` is that of the whole.
+
+    `near(c)` gives phi(c) and a function of a box around c. That gives a slope s and a factor, such that
+    on the box the value is analytic and |value(z)| <= |factor| exp(phi(c) + Re((z - c) s)).
+    """
+
+    value: Function
+    log_slope: Function
+    near: Callable[[arb], tuple[Number, Callable[[Number], tuple[Number, Number]]]]
+
+
+class _Undefined(Exception):
+    """The integrand is not finite somewhere inside the range, as far as this precision can tell."""
+
+
+@lru_cache(maxsize=64)
+def _rule(size: int, precision: int) -> list[tuple[arb, arb]]:
+    """The positive nodes, with their weights, of the rule with an even number of nodes."""
+    nodes = []
+    with ctx.workprec(precision):
+        for index in range(size // 2):
+            budget.check()
+            nodes.append(arb.legendre_p_root(size, index, weight=True))
+    return nodes
+
+
+def _rule_size(least: float) -> int:
+    """Few sizes are used, as nodes are costly to find."""
+    size = 4
+    while size < least:
+        size += 2 * ceil(size / 12)
+    return size
+
+
+def _nats(size: arb) -> float:
+    """Roughly the logarithm of a bound. Only the order of work depends on it."""
+    if size.is_zero():
+        return -inf
+    return float(size.abs_upper().log()) if size.is_finite() else inf
+
+
+class _Quadrature:
+    def __init__(self, integrand: Integrand, span: Range) -> None:
+        self.integrand, self.span = integrand, span
+        self.nats = (ctx.prec - GUARD_BITS) * log(2)
+        self.most_nodes = self.nats + 12
+        self.total = arb(0)
+        self.log_tolerance = -inf
+        self.queue: list[tuple[float, int, arb, Callable[[], None]]] = []
+        self.order = count()
+
+    def run(self) -> arb:
+        inner = []
+        for end in self.span.ends:
+            if self._is_regular(end):
+                inner.append(ball(end.point))
+            else:
+                self._add_tail(end, end.approach(), None)
+                inner.append(end.start)
+        self._add_panel(*inner)
+        while self.queue and -self.queue[0][0] > self.log_tolerance:
+            budget.check()
+            heappop(self.queue)[3]()
+        return sum((entry[2] for entry in self.queue), self.total)
+
+    def _is_regular(self, end: End) -> bool:
+        if end.infinite:
+            return False
+        point = ball(end.point)
+        height, on_box = self.integrand.near(point)
+        return all(acb(part).is_finite() for part in (height, *on_box(acb(point))))
+
+    def _push(self, enclosure: arb, refine: Callable[[], None]) -> None:
+        error = _nats(enclosure.rad()) if enclosure.is_finite() else inf
+        heappush(self.queue, (-error, next(self.order), enclosure, refine))
+
+    def _raise_tolerance(self, log_size: float, noise: float) -> None:
+        """Note a part of about this size. Wide inputs make the integrand noisy, and finer work useless."""
+        self.log_tolerance = max(self.log_tolerance, log_size + max(-self.nats, min(noise - 3, -3)))
+
+    def _add_tail(self, end: End, points: Iterator[arb], previous: arb | None) -> None:
+        x = next(points)
+        if previous is not None:
+            self._add_panel(*sorted((x, previous)))
+        rate = end.rate(self.integrand.log_slope, x)
+        height = ball(self.integrand.value(x))
+        if rate.bounds()[1] <= (1 if end.infinite else -1) and not height.contains(0):
+            raise UndefinedError("an integral diverges: the prior or the posterior is improper")
+        enclosure = tail_mass(end, x, rate, height)
+
+        def refine() -> None:
+            try:
+                self._add_tail(end, points, x)
+            except StopIteration:
+                self.total += enclosure
+
+        self._push(enclosure, refine)
+
+    def _add_panel(self, a: arb, b: arb) -> None:
+        centre, half = (a + b) / 2, (b - a) / 2
+        middle = centre.mid()
+        height, on_box = self.integrand.near(middle)
+        height = ball(height)
+        if not height.is_finite():
+            raise _Undefined
+        radius = half + centre.rad()
+        slope, factor = on_box(hull(a, b))
+        variation = abs(radius * slope)
+        size = (2 * half * height.exp() * factor).abs_upper()
+        enclosure = around_zero(size * variation.abs_upper().exp()) if variation.is_finite() else NAN
+        is_tame = variation < self.most_nodes
+        if is_tame and size.is_finite():
+            self._raise_tolerance(_nats(size / (1 + variation.abs_upper())), _nats(height.rad()))
+
+        def refine() -> None:
+            if is_tame and self._integrate(centre, half, height, on_box):
+                return
+            cut = self.span.cut(a, b)
+            if not a < cut < b or _nats(half) < -4096 - 4 * self.nats:
+                self.total += enclosure
+                if not enclosure.is_finite():
+                    raise _Undefined
+                return
+            self._add_panel(a, cut)
+            self._add_panel(cut, b)
+
+        self._push(enclosure, refine)
+
+    def _integrate(self, centre: arb, half: arb, height: arb, on_box: Callable[[acb], Any]) -> bool:
+        """Add the panel by Gauss-Legendre, if few enough nodes will do.
+
+        With |f| <= M inside the Bernstein ellipse rho, m nodes err by at most 64 M half/(15 (rho - 1)
+        rho^(2m - 1)).
+        """
+        best = None
+        for ratio in _ELLIPSES:
+            rho = arb(ratio)
+            wide, tall = half * (rho + 1 / rho) / 2 + centre.rad(), half * (rho - 1 / rho) / 2
+            offset = acb(around_zero(wide), around_zero(tall))
+            slope, factor = map(acb, on_box(centre.mid() + offset))
+            growth = (offset * slope).real
+            bound = (height + growth).upper().exp() * factor.abs_upper() * half * 64 / (15 * (rho - 1))
+            if not (growth.is_finite() and bound.is_finite()):
+                break
+            needed = ((_nats(bound) - self.log_tolerance) / log(ratio) + 1) / 2
+            if best is not None and needed > best[0] - 1:
+                break
+            best = needed, bound, rho
+        if best is None or not best[0] <= self.most_nodes:
+            return False
+        needed, bound, rho = best
+        size, value, total = _rule_size(needed), self.integrand.value, arb(0)
+        for node, weight in _rule(size, -(-ctx.prec // 64) * 64):
+            step = half * node
+            total += (value(centre + step) + value(centre - step)) * weight
+            if size > 200:
+                budget.check()
+        self.total += total * half + around_zero(bound / rho ** (2 * size - 1))
+        return True
+
+
+def integrate(value: Function, log_slope: Function, near: Any, lo: Number, hi: Number) -> Number:
+    if lo == hi:
+        return ZERO
+    if hi < lo:
+        return -integrate(value, log_slope, near, hi, lo)
+    with ctx.workprec(ctx.prec + GUARD_BITS):
+        span = Range(lo, hi)
+        if not span.is_resolved:
+            return NAN if is_infinite(lo) or is_infinite(hi) else (hi - ball(lo)) * value(hull(lo, hi))
+        try:
+            return _Quadrature(Integrand(value, log_slope, near), span).run()
+        except _Undefined:
+            return NAN

@@ -1,0 +1,223 @@
+"""Searches that need only values at points, because the shape of the function is known beforehand."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, count
+
+from flint import arb, ctx, fmpq
+
+from symevidence.balls import budget
+from symevidence.balls.curve import GUARD_BITS, End, Range
+from symevidence.balls.exact import inexact
+from symevidence.balls.numbers import NAN, Function, Number, ball, hull, is_infinite, sign
+from symevidence.balls.signs import Stretch, beside, merged
+
+_ROUGH_BITS = 96  # enough for most comparisons, however many digits the result needs
+
+
+def _refine(function: Function, span: Range, below: tuple[arb, arb], above: tuple[arb, arb]) -> arb:
+    """The one change of sign between two points, given with their negative and positive values."""
+    previous, latest = below, above
+    aim = arb((1, GUARD_BITS - ctx.prec))
+    last_step = step_before = abs(above[0] - below[0]) * 4
+    for _ in range(4 * ctx.prec):
+        budget.check()
+        a, b = sorted((below[0], above[0]))
+        slope = ((latest[1].mid() - previous[1].mid()) / (latest[0] - previous[0])).mid()
+        x = (latest[0] - latest[1].mid() / slope).mid()
+        step = abs(x - latest[0])
+        if not sign(latest[1]) or step < abs(x) * aim:
+            break
+        if not (a < x < b and step * 2 < step_before):
+            x = span.cut(a, b)
+            if not a < x < b:
+                return a.union(b)
+        step_before, last_step = last_step, abs(x - latest[0])
+        previous, latest = latest, (x, ball(function(x)))
+        below, above = (latest if latest[1] < 0 else below), (latest if latest[1] > 0 else above)
+    # Close the bracket from both sides with points whose signs are proved.
+    x, ends = latest[0], []
+    for point, value in (below, above):
+        gap = (4 * abs(latest[1] / slope).abs_upper() + abs(x) * aim) * sign(point - x)
+        while abs(gap) < abs(point - x) and not gap.is_zero():
+            budget.check()
+            trial = (x + gap).mid()
+            if sign(function(trial)) == sign(value):
+                point = trial
+                break
+            gap *= 256
+        ends.append(point)
+    return hull(*ends)
+
+
+def _march(function: Function, end: End, wanted: int, start: tuple[arb, arb]) -> tuple[tuple[arb, arb], ...]:
+    """The last point towards the end without the `wanted` sign, and the first with it, if there is one."""
+    for x in end.approach():
+        if sign(x - start[0]) == -end.inward:
+            value = ball(function(x))
+            if sign(value) == wanted:
+                return start, (x, value)
+            if sign(value):
+                start = x, value
+    return (start,)
+
+
+def crossing(function: Function, lo: Number, hi: Number) -> Number:
+    """Where a function that is first negative and then positive turns, or the end if it never does."""
+    if lo == hi:
+        return lo
+    with ctx.workprec(ctx.prec + GUARD_BITS):
+        span = Range(lo, hi)
+        x = span.cut(*(end.start for end in span.ends))
+        value = ball(function(x))
+        if not span.is_resolved or not sign(value):
+            return NAN
+        end = span.ends[1 if value < 0 else 0]
+        points = _march(function, end, -sign(value), (x, value))
+        if len(points) == 1:
+            return hull(points[0][0], end.point)
+        return _refine(function, span, *points[:: -sign(value)])
+
+
+def _climb(
+    ratio: Function, first: Number, outwards: list[Iterator[Number]], cut: Callable[..., Number]
+) -> Number:
+    """A point at which a unimodal ratio exceeds 1, or else the highest point found."""
+    points, heights = [first], [ball(ratio(first))]
+    while True:
+        budget.check()
+        top = max(range(len(points)), key=lambda index: heights[index].mid())
+        if not heights[top] <= 1:
+            return points[top]
+        fresh = [
+            cut(*points[index : index + 2]) if 0 <= index < len(points) - 1 else next(beyond, None)
+            for index, beyond in zip((top - 1, top), outwards, strict=True)
+        ]
+        if all(x is None for x in fresh):
+            return points[top]
+        for index, x in ((top + 1, fresh[1]), (top, fresh[0])):
+            if x is not None:
+                points.insert(index, x)
+                heights.insert(index, ball(ratio(x)))
+
+
+def unimodal_set(
+    ratio: Function, lo: Number, hi: Number, guess: Number, rises: bool, falls: bool
+) -> list[Stretch]:
+    """Where a ratio that rises and then falls is above 1, which it is somewhere."""
+
+    def gap(x: arb) -> arb:
+        return ball(ratio(x)).log()
+
+    with ctx.workprec(ctx.prec + GUARD_BITS):
+        span = Range(lo, hi)
+        first = ball(guess).mid() if lo < guess < hi else span.cut(*(end.start for end in span.ends))
+        halves = Range(lo, first), Range(first, hi)
+        outwards = [halves[0].ends[0].approach(), halves[1].ends[1].approach()]
+        if rises and falls:
+            top = _climb(ratio, first, outwards, lambda a, b: x if a < (x := span.cut(a, b)) < b else None)
+        else:
+            top = next((x for x in chain([first], outwards[rises]) if ratio(x) > 1), first)
+        height = gap(top)
+        if not height > 0:
+            return [Stretch(lo, hi, 0)]
+        sides = []
+        for side, crosses in ((0, rises), (1, falls)):
+            half = Range(*((lo, top), (top, hi))[side])
+            end = half.ends[side]
+            points = _march(gap, end, -1, (top, height)) if crosses else ()
+            edge = _refine(gap, half, *points[::-1]) if len(points) == 2 else points[0][0] if points else top
+            sides.append((beside(end, edge, (1, 0, -1)[len(points)]), edge))
+        return merged([*sides[0][0], Stretch(sides[0][1], sides[1][1], 1), *sides[1][0]])
+
+
+class _Undecided(Exception):
+    """This precision cannot tell a ratio from 1."""
+
+
+def _at_most(function: Function, x: fmpq, bound: Number, strictly: bool = False) -> bool:
+    """Whether function(x) is at most the bound: roughly first, and exactly only where that cannot tell."""
+    budget.check()
+    with ctx.workprec(min(ctx.prec, _ROUGH_BITS + x.height_bits())):
+        rough = sign(inexact(function(x)) - bound)
+    if rough:
+        return rough < 0
+    value = function(x)
+    if value == bound:
+        return not strictly
+    if value < bound or value > bound:
+        return bool(value < bound)
+    raise _Undecided
+
+
+def whole_unimodal_set(
+    ratio: Function, lo: Number, hi: Number, guess: Number, closed: bool, anchors: tuple[Number, ...]
+) -> list[Stretch]:
+    """The whole numbers from lo to hi at which a ratio that rises and then falls is above 1 (or is 1)."""
+
+    def holds(k: fmpq) -> bool:
+        if any(k == anchor for anchor in anchors):
+            return closed
+        return lo <= k <= hi and not _at_most(ratio, k, 1, strictly=closed)
+
+    def outwards(start: fmpq, direction: int) -> Iterator[fmpq]:
+        end = hi if direction > 0 else lo
+        for doubling in count():
+            k = start + direction * 2**doubling
+            if not lo < k < hi:
+                yield from [end] * (end != start)
+                return
+            yield k
+
+    def midway(a: fmpq, b: fmpq) -> fmpq | None:
+        return fmpq(((a + b) / 2).floor()) if abs(b - a) > 1 else None
+
+    def last(inner: fmpq, direction: int) -> fmpq:
+        for outer in outwards(inner, direction):
+            if not holds(outer):
+                while (k := midway(inner, outer)) is not None:
+                    inner, outer = (k, outer) if holds(k) else (inner, k)
+                break
+            inner = outer
+        return inner
+
+    unknown = [Stretch(lo, hi, 0)]
+    lo, hi = (end if is_infinite(end) else ball(end).unique_fmpz() for end in (lo, hi))
+    if lo is None or hi is None or not ball(guess).is_finite():
+        return unknown
+    lo, hi = (end if is_infinite(end) else fmpq(end) for end in (lo, hi))
+    first = min(max(ball(guess).mid().floor().fmpq(), lo), hi)
+    top = _climb(ratio, first, [outwards(first, -1), outwards(first, 1)], midway)
+    try:
+        inner = next((k for k in (top, top - 1, top + 1) if holds(k)), None)
+        if inner is None:
+            # The top is within one step of here, and so too low, if the ratio is lower two steps away.
+            if all(ratio(k) < ratio(top) for k in (top - 2, top + 2) if lo <= k <= hi):
+                return [Stretch(lo, hi, -1)]
+            # Or two tops are tied, or a neighbour exceeds 1 by less than this precision shows.
+            return unknown
+        a, b = last(inner, -1), last(inner, 1)
+    except _Undecided:
+        return unknown
+    stretches = [Stretch(lo, a - 1, -1), Stretch(a, b, 1), Stretch(b + 1, hi, -1)]
+    return [stretch for stretch in stretches if stretch.lo <= stretch.hi]
+
+
+def smallest(functions: tuple[Function, ...], start: fmpq, bound: Number, on_balls: bool) -> Number:
+    """The first whole number from `start` at which every function is at most the bound.
+
+    They need not be monotone, so each number is ruled out: many at once, if they can be run `on_balls`.
+    """
+    n, stride = start, 1
+    try:
+        while True:
+            budget.check()
+            if stride > 1 and any(function(hull(n, n + stride - 1)) > bound for function in functions):
+                n, stride = n + stride, 2 * stride
+            elif stride > 1:
+                stride //= 2
+            elif all(_at_most(function, n, bound) for function in functions):
+                return n
+            else:
+                n, stride = n + 1, 2 if on_balls else 1
+    except _Undecided:
+        return NAN

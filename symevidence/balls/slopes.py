@@ -1,0 +1,58 @@
+"""Logarithms of products and their derivatives, in forms that stay tight on wide balls and near poles."""
+
+from collections import defaultdict
+
+from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log
+
+from symevidence.special import Hh, HhSlope, Logistic
+
+
+def _powers(expr: Expr, x: Symbol) -> tuple[Expr, Expr, dict[Expr, Expr]]:
+    """expr as constant * exp(exponent) * the product of base^power, where x is in no power."""
+    constants, exponents = [], []
+    powers: dict[Expr, Expr] = defaultdict(int)
+    for factor in Mul.make_args(expr):
+        base, power = factor.as_base_exp()
+        if not factor.has_free(x):
+            constants.append(factor)
+        elif base is S.Exp1 or power.has_free(x):
+            exponents.append(power if base is S.Exp1 else power * log(base))
+        else:
+            powers[base] += power
+    return Mul(*constants), Add(*exponents), powers
+
+
+def log_of(expr: Expr, x: Symbol) -> Expr:
+    """The logarithm of a positive expression. A base under a whole power may be negative."""
+    constant, exponent, powers = _powers(expr, x)
+    logs = [power * _log(base, signed=power.is_Integer) for base, power in powers.items()]
+    return Add(_log(constant, signed=True), exponent, *logs)
+
+
+def _log(expr: Expr, signed: bool) -> Expr:
+    return S.Zero if expr == 1 else log(Abs(expr, evaluate=False) if signed else expr, evaluate=False)
+
+
+def log_slope(expr: Expr, x: Symbol) -> Expr:
+    """The derivative of the logarithm."""
+    _, exponent, powers = _powers(expr, x)
+    return Add(exponent.diff(x), *(Mul(power, _base_slope(base, x)) for base, power in powers.items()))
+
+
+def _base_slope(base: Expr, x: Symbol) -> Expr:
+    if isinstance(base, Hh):
+        return HhSlope(*base.args) * base.args[1].diff(x)
+    if base.is_Mul or base.is_Pow or isinstance(base, exp):
+        return log_slope(base, x)
+    if base.is_Add and not base.is_polynomial(x) and all(map(_is_plainly_positive, base.args)):
+        # The slope of a sum of positive terms is a weighted mean of theirs, whatever their sizes.
+        first, rest = base.as_two_terms()
+        weight = Logistic(log_of(first / rest, x))
+        return log_slope(rest, x) + weight * log_slope(first / rest, x)
+    return base.diff(x) / base
+
+
+def _is_plainly_positive(term: Expr) -> bool:
+    """Whether a term has no minus sign. A base under a symbolic power is positive, or the term is not real."""
+    pairs = (factor.as_base_exp() for factor in Mul.make_args(term))
+    return all(not power.is_Integer or power.is_even or base.is_positive for base, power in pairs)

@@ -1,0 +1,125 @@
+"""Special functions as compiled formulas call them: on reals, on complex boxes and on tails."""
+
+from collections.abc import Callable
+
+from flint import acb, arb, fmpq
+
+from symevidence.balls import budget, elementary, functions
+from symevidence.balls.numbers import (
+    INF,
+    NAN,
+    ONE,
+    UNIT,
+    ZERO,
+    Function,
+    Number,
+    around_zero,
+    ball,
+    is_infinite,
+)
+from symevidence.balls.tails import Tail
+
+_HALF = fmpq(1, 2)
+_EXACT_BETA_SIZE = 4000
+
+
+def on_reals(function: Callable[..., Number]) -> Callable[..., Number]:
+    """`function`, which knows only real numbers, made safe to call from inside an integrand."""
+
+    def call(*arguments: Number) -> Number:
+        for argument in arguments:
+            if type(argument) is acb:
+                return NAN
+            if type(argument) is Tail:
+                return call(*(x.range() if type(x) is Tail else x for x in arguments))
+        return function(*arguments)
+
+    return call
+
+
+def method(name: str, analytic: Callable[[acb], bool]) -> Function:
+    """One of Arb's functions. `analytic` says whether a box keeps clear of its branch cuts."""
+
+    def call(x: Number) -> Number:
+        if type(x) is acb:
+            return getattr(x, name)() if analytic(x) else NAN
+        return getattr(ball(x), name)()
+
+    return call
+
+
+def whole(name: str) -> Function:
+    """floor or ceil."""
+    return on_reals(lambda x: fmpq(getattr(x, name)()) if type(x) is fmpq else getattr(x, name)())
+
+
+def polygamma(order: Number, x: Number) -> Number:
+    value = (x if type(x) is acb else acb(ball(x))).polygamma(acb(order))
+    return value if type(x) is acb else value.real
+
+
+def phi(x: Number) -> Number:
+    if type(x) is acb:
+        return (-x / arb(2).sqrt()).erfc() / 2
+    if type(x) is Tail:
+        return functions.normal_mass(-INF, x.range()) if x.range().is_finite() else UNIT
+    return functions.normal_mass(-INF, x)
+
+
+def student_mass(nu: Number, lo: Number, hi: Number) -> Number:
+    if lo >= 0:
+        lo, hi = -hi, -lo
+
+    def outer(x: Number) -> Number:
+        return ZERO if is_infinite(x) else nu / (nu + x * x)
+
+    def from_centre(x: Number) -> Number:
+        share = ONE if is_infinite(x) else x * x / (nu + x * x)
+        return elementary.side(x) * functions.beta_mass(_HALF, nu / 2, ZERO, share)
+
+    if hi < 0:
+        return functions.beta_mass(nu / 2, _HALF, outer(lo), outer(hi)) / 2
+    return (from_centre(hi) - from_centre(lo)) / 2
+
+
+def exact_beta_mass(*arguments: Number) -> Number:
+    is_small = all(type(x) is fmpq for x in arguments) and arguments[0] + arguments[1] < _EXACT_BETA_SIZE
+    known = functions.exact_beta_mass(*arguments) if is_small else None
+    return functions.beta_mass(*arguments) if known is None else known
+
+
+def hyp2f1(a: Number, b: Number, c: Number, z: Number) -> Number:
+    if type(z) is acb:
+        bound = around_zero(functions.hyp2f1_bound(a, b, c, z))
+        return acb(bound, bound)
+    return functions.hyp2f1(a, b, c, z.range() if type(z) is Tail else z)
+
+
+def hh_slope(nu: Number, y: Number) -> Number:
+    """It falls, stays positive, and exceeds max(-y, 0) by less than sqrt(nu + 1)."""
+    if type(y) is not Tail or y.range().is_finite():
+        return on_reals(functions.hh_slope)(nu, y)
+    excess = UNIT * ball(nu + 1).sqrt()
+    return {1: excess, -1: excess - y, 0: NAN}[y.sign()]
+
+
+def hh_curvature(nu: Number, y: Number) -> Number:
+    """By Riccati's equation. It is a variance less 1, and that variance is below 1."""
+    slope = functions.hh_slope(nu, y)
+    value = nu - slope * (y + slope)
+    return value.intersection(-UNIT) if value.is_finite() else -UNIT
+
+
+def hh_bound(nu: Number, y: Number, centre: Number, slope: Number) -> Number:
+    box = acb(y)
+    return functions.hh_bound(nu, box, slope) * (slope * (centre - box.real.mid())).exp()
+
+
+def finite_sum(term: Function, first: Number, last: Number) -> Number:
+    if not all(type(end) is fmpq and end.q == 1 for end in (first, last)):
+        return NAN
+    total = ZERO
+    for k in range(int(first.p), int(last.p) + 1):
+        budget.check()
+        total = total + term(fmpq(k))
+    return total

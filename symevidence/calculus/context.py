@@ -1,0 +1,191 @@
+"""The state of one derivation: what has been assumed, which way each comparison went, and the steps.
+
+A derivation never sees the data. When it must compare two expressions it asks here, and the answer is kept as
+a guard: the formula is good for all data that pass the same guards.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from sympy import Dummy, Expr, Max, Min, S, Symbol, oo
+
+from symevidence.balls.compiler import Guard, Program
+from symevidence.balls.evaluator import Input, guards_hold
+from symevidence.calculus.steps import Step
+from symevidence.errors import InputError, UndefinedError
+
+_SIGNS = {">": {1}, ">=": {0, 1}, "<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}}
+
+
+class Undecidable(Exception):
+    """The comparison is about a variable that has no one value, such as that of an integral."""
+
+
+def _assumed_signs(expr: Expr) -> set[int]:
+    if expr.is_extended_nonnegative:
+        return {1} if expr.is_extended_positive else {0} if expr.is_zero else {0, 1}
+    if expr.is_extended_nonpositive:
+        return {-1} if expr.is_extended_negative else {-1, 0}
+    return {-1, 0, 1}
+
+
+def difference(a: Expr, b: Expr) -> Expr:
+    """a - b, or just an infinity of the right sign."""
+    a, b = S(a, strict=True), S(b, strict=True)
+    return S.Zero if a == b else oo if a is oo or b is -oo else -oo if a is -oo or b is oo else a - b
+
+
+class Context:
+    """`samples` are the values that `inputs` may take: just one list if there are data, else many to try.
+
+    `show` writes an expression as the user gave it, for messages.
+    """
+
+    def __init__(
+        self,
+        inputs: Sequence[Symbol],
+        definitions: dict[Symbol, Expr],
+        samples: Iterable[Sequence[Input]],
+        show: Callable[[Expr], str] = str,
+    ) -> None:
+        self.inputs, self.definitions, self.show = tuple(inputs), definitions, show
+        self.guards: list[Guard] = []
+        self.steps: list[Step] = []
+        self._facts: list[Guard] = []
+        self._samples = list(samples)
+        self._tests: list[Program] = []
+
+    def define(self, name: str, expr: Expr, **assumptions: bool) -> Expr:
+        """A symbol that stands for expr until the formula is shown, and is known to meet `assumptions`."""
+        if expr.is_Atom:
+            return expr
+        for symbol, meaning in self.definitions.items():
+            if meaning == expr and symbol.name == name:
+                return symbol
+        symbol = Dummy(name, **assumptions)
+        self.definitions[symbol] = expr
+        return symbol
+
+    def expanded_in(self, expr: Expr, x: Symbol) -> Expr:
+        """expr with the definitions that hold x written out, so that x can be bound."""
+        return expr.xreplace(
+            {name: meaning for name, meaning in self.definitions.items() if meaning.has_free(x)}
+        )
+
+    def step(self, name: str, reason: str, before: Expr, after: Expr, *conditions: Expr) -> None:
+        step = Step(name, reason, before, after, conditions)
+        if step not in self.steps:
+            self.steps.append(step)
+
+    def assume(self, a: Expr, relation: str, b: Expr) -> None:
+        """Take note of a fact, such as the range of a bound variable."""
+        gap = difference(a, b)
+        if gap.is_finite is not False:
+            self._facts.append(Guard(gap, relation))
+
+    def _signs(self, expr: Expr) -> set[int]:
+        """The signs that expr may have: by its symbols, or as a known fact plus something of known sign."""
+        signs = _assumed_signs(expr)
+        if len(signs) == 1:
+            return signs
+        symbols, core = expr.free_symbols, expr.as_content_primitive()[1]
+        for fact, relation in self._facts:
+            if len(signs) > 1 and relation != "whole" and fact.free_symbols <= symbols:
+                fact = fact.as_content_primitive()[1]
+                for way in (1, -1):
+                    rest = core - way * fact
+                    if len(rest.args) <= len(core.args) or rest.is_Atom:
+                        signs &= _sum_signs({way * sign for sign in _SIGNS[relation]}, _assumed_signs(rest))
+        return signs
+
+    def _try(self, guard: Guard) -> bool:
+        """Keep the guard, if some sample passes it and all earlier ones."""
+        if not self._has_value(guard.expr):
+            raise Undecidable
+        test = Program(self.inputs, S.One, [guard], self.definitions)
+        for index, sample in enumerate(self._samples):
+            if self._passes([test, *self._tests] if index else [test], sample):
+                del self._samples[:index]
+                self._tests.append(test)
+                self.guards.append(guard)
+                self._facts.append(guard)
+                return True
+        return False
+
+    def _passes(self, tests: list[Program], sample: Sequence[Input]) -> bool:
+        try:
+            return all(guards_hold(test, sample) for test in tests)
+        except UndefinedError:
+            if len(self._samples) == 1:
+                raise
+            return False
+
+    def _has_value(self, expr: Expr) -> bool:
+        unknown = expr.free_symbols.difference(self.inputs)
+        return all(x in self.definitions and self._has_value(self.definitions[x]) for x in unknown)
+
+    def choose(self, expr: Expr, *relations: str) -> str:
+        """Which of `relations`, that between them cover all cases, expr has to zero.
+
+        Where there are no data, the first that can hold is taken: so list the usual case first.
+        """
+        signs = self._signs(expr)
+        possible = [relation for relation in relations if signs & _SIGNS[relation]]
+        if len(possible) == 1:
+            return possible[0]
+        for relation in possible:
+            if self._try(Guard(expr, relation)):
+                return relation
+        raise UndefinedError(f"{self.show(expr)} is not a real number")
+
+    def less(self, a: Expr, b: Expr) -> bool:
+        return self.choose(difference(b, a), ">", "<=") == ">"
+
+    def at_most(self, a: Expr, b: Expr) -> bool:
+        return self.choose(difference(b, a), ">=", "<") == ">="
+
+    def equal(self, a: Expr, b: Expr) -> bool:
+        return self.choose(difference(a, b), "!=", "==") == "=="
+
+    def sign(self, expr: Expr, likely: int = 1) -> int:
+        return next(iter(_SIGNS[self.choose(expr, *(">", "<")[::likely], "==")]))
+
+    def maximum(self, likely: Expr, other: Expr) -> Expr:
+        try:
+            return likely if self.at_most(other, likely) else other
+        except Undecidable:
+            return Max(likely, other, evaluate=False)
+
+    def minimum(self, likely: Expr, other: Expr) -> Expr:
+        try:
+            return likely if self.at_most(likely, other) else other
+        except Undecidable:
+            return Min(likely, other, evaluate=False)
+
+    def check(self, guard: Guard) -> bool:
+        """Test the data themselves, whatever their symbols are assumed to be."""
+        if guard.expr.is_Number:
+            return bool(guard.expr.is_Integer) if guard.relation == "whole" else self._is_known(guard)
+        return guard in self.guards or self._try(guard)
+
+    def _is_known(self, guard: Guard) -> bool:
+        return self._signs(guard.expr) <= _SIGNS[guard.relation]
+
+    def require(
+        self, a: Expr, relation: str, b: Expr, message: str, error: type[InputError] = InputError
+    ) -> None:
+        """Refuse the problem unless the relation holds. The message may show the two sides as {a} and {b}."""
+        guard = Guard(difference(a, b), relation)
+        try:
+            if not (self._is_known(guard) or self.check(guard)):
+                sides = {"{a}": a, "{b}": b}
+                for field, side in sides.items():
+                    message = message.replace(field, self.show(S(side, strict=True)))
+                raise error(message)
+        except Undecidable:
+            self._facts.append(guard)
+
+
+def _sum_signs(first: set[int], second: set[int]) -> set[int]:
+    if any(a * b < 0 for a in first for b in second):
+        return {-1, 0, 1}
+    return {a or b for a in first for b in second}

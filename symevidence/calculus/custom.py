@@ -1,0 +1,30 @@
+"""What a user's own likelihood and a user's own prior share."""
+
+from sympy import Expr, Piecewise, Rational, Symbol, oo
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.kernels import kernel_of
+from symevidence.errors import InputError
+
+_SHARES = tuple(Rational(k, 1009) for k in (1, 250, 500, 750, 1008))
+
+
+def in_terms_of(context: Context, expr: Expr, variable: Symbol, x: Symbol, lo: Expr, hi: Expr) -> Expr:
+    """expr with x for its variable, after spot checks that it is not negative from lo to hi."""
+    context.require(lo, "<", hi, "custom needs lo < hi, not {a} and {b}")
+    if expr.has(Piecewise):
+        raise InputError("a custom expression cannot be piecewise: use abs, or a mixture of priors")
+    expr = expr.xreplace({variable: x})
+    kernel = kernel_of(expr, x)
+    signed = kernel.constant.as_coeff_Mul()[0]
+    for base, power in kernel.powers.items():
+        if power.is_Integer and power.is_odd and not base.is_nonnegative:
+            signed *= base
+    for share in _SHARES:
+        odds = share / (1 - share)
+        if lo is -oo:
+            point = odds - 1 / odds if hi is oo else hi - odds
+        else:
+            point = lo + (odds if hi is oo else (hi - lo) * share)
+        context.require(signed.xreplace({x: point}), ">=", 0, "a custom expression is negative in its range")
+    return expr

@@ -1,0 +1,158 @@
+"""Densities on the line, as sums of terms on intervals and of point masses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from sympy import Abs, Add, Expr, Mul, S, Symbol, oo
+
+from symevidence.calculus.context import Context, Undecidable
+from symevidence.calculus.integrals import integrate, integrate_between
+from symevidence.calculus.kernels import coefficients, kernel_of
+from symevidence.calculus.tidy import tidy
+from symevidence.errors import UndefinedError
+from symevidence.special import IfLess
+
+
+class Term(NamedTuple):
+    """expr from lo to hi, and zero elsewhere."""
+
+    expr: Expr
+    lo: Expr
+    hi: Expr
+
+
+class Atom(NamedTuple):
+    weight: Expr
+    point: Expr
+
+
+def clipped(context: Context, term: Term, lo: Expr, hi: Expr) -> Iterator[Term]:
+    """The part of a term from lo to hi, if there is one."""
+    lo = term.lo if lo is -oo else context.maximum(lo, term.lo)
+    hi = term.hi if hi is oo else context.minimum(hi, term.hi)
+    try:
+        if (lo, hi) == term[1:] or context.less(lo, hi):
+            yield Term(term.expr, lo, hi)
+    except Undecidable:
+        yield Term(term.expr, context.minimum(lo, hi), hi)
+
+
+def value_at(context: Context, expr: Expr, x: Symbol, point: Expr) -> Expr:
+    """expr at a point, or its limit there if a power of zero would leave that undefined."""
+    kernel = kernel_of(expr, x)
+    try:
+        lines = [base for base in kernel.powers if coefficients(base, x, 1)]
+        zeros = [base for base in lines if context.equal(base.xreplace({x: point}), 0)]
+        order = context.sign(Add(*(kernel.powers[base] for base in zeros)))
+    except Undecidable:
+        zeros, order = [], 0
+    if order:
+        return S.Zero if order > 0 else oo
+    return (kernel.constant * kernel.without(*zeros).rest if zeros else expr).xreplace({x: point})
+
+
+@dataclass(frozen=True)
+class Density:
+    """Terms may overlap, and then they add. `normalised` says that the total is known to be 1."""
+
+    x: Symbol
+    terms: tuple[Term, ...]
+    atoms: tuple[Atom, ...] = ()
+    normalised: bool = True
+
+    @classmethod
+    def of(cls, x: Symbol, expr: Expr, lo: Expr = -oo, hi: Expr = oo, normalised: bool = True) -> "Density":
+        return cls(x, (Term(*(S(part, strict=True) for part in (expr, lo, hi))),), (), normalised)
+
+    def times(self, factor: Expr) -> "Density":
+        terms = tuple(term._replace(expr=term.expr * factor) for term in self.terms)
+        atoms = tuple(Atom(weight * factor.xreplace({self.x: point}), point) for weight, point in self.atoms)
+        return Density(self.x, terms, atoms, normalised=False)
+
+    def restricted(self, context: Context, lo: Expr, hi: Expr, closed: bool = True) -> "Density":
+        """The part from lo to hi. A point mass at either stays if the interval is `closed`."""
+        within = context.at_most if closed else context.less
+        terms = tuple(part for term in self.terms for part in clipped(context, term, lo, hi))
+        atoms = tuple(atom for atom in self.atoms if within(lo, atom.point) and within(atom.point, hi))
+        return self if (terms, atoms) == (self.terms, self.atoms) else Density(self.x, terms, atoms, False)
+
+    def smooth_terms(self, context: Context) -> Iterator[Term]:
+        """The terms, cut at the kinks of absolute values."""
+        pending = list(self.terms)[::-1]
+        while pending:
+            term = pending.pop()
+            for kink in term.expr.atoms(Abs):
+                line = coefficients(kink.args[0], self.x, 1)
+                if line and len(line) == 2 and (slope := context.sign(line[1])):
+                    root = tidy(-line[0] / line[1])
+                    for side, ends in ((1, (root, oo)), (-1, (-oo, root))):
+                        plain = term.expr.xreplace({kink: side * slope * kink.args[0]})
+                        pending.extend(clipped(context, term._replace(expr=plain), *ends))
+                    break
+            else:
+                yield term
+
+    def total(self, context: Context) -> Expr:
+        if self.normalised:
+            return S.One
+        parts = [integrate(context, expr, self.x, lo, hi) for expr, lo, hi in self.smooth_terms(context)]
+        return oo if oo in parts else Add(*parts, *(atom.weight for atom in self.atoms))
+
+    def total_on(self, context: Context, a: Expr, b: Expr) -> Expr:
+        """The integral from a to b of smooth terms that are all known to cover that interval."""
+        return Add(*(integrate(context, expr, self.x, lo, hi, (a, b)) for expr, lo, hi in self.terms))
+
+    def total_between(self, context: Context, a: Symbol, b: Symbol) -> Expr:
+        """The integral of the terms from a to b, which are variables."""
+        terms = list(self.smooth_terms(context))
+        parts = [integrate_between(context, expr, self.x, lo, hi, a, b) for expr, lo, hi in terms]
+        if len(terms) == 1:
+            return parts[0]
+        overlaps = zip(terms, parts, strict=True)
+        return Add(*(IfLess(a, term.hi, IfLess(term.lo, b, part, S.Zero), S.Zero) for term, part in overlaps))
+
+    def proper(self, context: Context, what: str) -> "Density":
+        """This density scaled to a total of 1. `what` names it in a refusal."""
+        if self.normalised:
+            return self
+        total = self.total(context)
+        if total is oo:
+            raise UndefinedError(f"{what} is improper: its integral is infinite")
+        if total == 0:
+            raise UndefinedError(f"{what} has no mass")
+        return replace(self.times(1 / total), normalised=True)
+
+    def pieces(self, context: Context, *more_cuts: Expr) -> list[tuple[Term, ...]]:
+        """Intervals, in order, on each of which the density is smooth and positive, with their terms."""
+        terms = list(self.smooth_terms(context))
+        zeros = [root for term in terms for root in _zeros(context, term.expr, self.x)]
+        if len(terms) == 1 and not zeros and not more_cuts:
+            return [(terms[0],)]
+        cuts: list[Expr] = []
+        for cut in [*(end for term in terms for end in term[1:]), *zeros, *more_cuts]:
+            place = sum(context.less(other, cut) for other in cuts)
+            if place == len(cuts) or not context.equal(cuts[place], cut):
+                cuts.insert(place, cut)
+        found = [
+            tuple(
+                Term(t.expr, lo, hi) for t in terms if context.at_most(t.lo, lo) and context.at_most(hi, t.hi)
+            )
+            for lo, hi in pairwise(cuts)
+        ]
+        return [piece for piece in found if piece]
+
+
+def summed(piece: tuple[Term, ...]) -> Term:
+    """The terms of one piece as one, with their common factors outside."""
+    common = Mul(*set.intersection(*(set(Mul.make_args(term.expr)) for term in piece)))
+    return Term(common * Add(*(term.expr / common for term in piece)), *piece[0][1:])
+
+
+def _zeros(context: Context, expr: Expr, x: Symbol) -> Iterator[Expr]:
+    """Where a linear factor under an even power vanishes. Any other power keeps its base to one sign."""
+    for base, power in kernel_of(expr, x).powers.items():
+        line = coefficients(base, x, 1)
+        if power.is_even and power.is_Integer and line and context.sign(line[1]):
+            yield tidy(-line[0] / line[1])

@@ -1,0 +1,134 @@
+"""An integrand split into what is free of the variable and the kernel that remains."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from sympy import Add, Expr, Mul, S, Symbol, exp, log
+
+from symevidence.calculus.tidy import as_factors, tidy
+
+
+def coefficients(expr: Expr, x: Symbol, max_degree: int = 2) -> list[Expr] | None:
+    """The coefficients of a polynomial in x, lowest first and not expanded; None for anything else."""
+    if not expr.has_free(x):
+        return [expr]
+    if expr == x:
+        return [S.Zero, S.One]
+    if expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp <= max_degree:
+        parts = [expr.base] * int(expr.exp)
+    elif expr.is_Add or expr.is_Mul:
+        parts = list(expr.args)
+    else:
+        return None
+    total: dict[int, Expr] = {} if expr.is_Add else {0: S.One}
+    for part in parts:
+        found = coefficients(part, x, max_degree)
+        if found is None:
+            return None
+        result: dict[int, Expr] = defaultdict(int, total if expr.is_Add else {})
+        for degree, coefficient in enumerate(found):
+            for shift, factor in {0: 1}.items() if expr.is_Add else total.items():
+                result[degree + shift] += coefficient * factor
+        total = result
+    return [S(total[degree]) for degree in range(len(total))] if len(total) <= max_degree + 1 else None
+
+
+class Line(NamedTuple):
+    """The factor (intercept + slope x)^power."""
+
+    intercept: Expr
+    slope: Expr
+    power: Expr
+
+    @property
+    def root(self) -> Expr:
+        return tidy(-self.intercept / self.slope)
+
+
+class Parabola(NamedTuple):
+    """top + curvature (x - centre)^2."""
+
+    top: Expr
+    curvature: Expr
+    centre: Expr
+
+
+def parabola(expr: Expr, x: Symbol) -> Parabola | None:
+    found = coefficients(expr, x)
+    if found is None or len(found) != 3 or (curvature := as_factors(found[2])) == 0:
+        return None
+    centre = as_factors(-found[1] / (2 * curvature))
+    return Parabola(as_factors(found[0] - curvature * centre**2), curvature, centre)
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """constant * exp(exponent) * the product of base^power over `powers`."""
+
+    x: Symbol
+    constant: Expr
+    exponent: Expr
+    powers: dict[Expr, Expr]
+
+    @property
+    def rest(self) -> Expr:
+        return Mul(*(base**power for base, power in self.powers.items()), exp(self.exponent))
+
+    def lines(self) -> list[Line] | None:
+        """The powers, if every base is a product of linear factors."""
+        merged: dict[tuple[Expr, ...], Expr] = defaultdict(int)
+        for base, power in self.powers.items():
+            for factor in _linear_factors(base, self.x):
+                found = coefficients(factor, self.x, 1)
+                if found is None:
+                    return None
+                merged[tuple(found)] += power
+        return [Line(*line, tidy(power)) for line, power in merged.items() if power != 0]
+
+    def of_type(self, kind: type) -> list[Expr]:
+        return [base for base in self.powers if isinstance(base, kind)]
+
+    def without(self, *bases: Expr) -> "Kernel":
+        powers = {base: power for base, power in self.powers.items() if base not in bases}
+        return Kernel(self.x, self.constant, self.exponent, powers)
+
+
+def _linear_factors(base: Expr, x: Symbol) -> Iterator[Expr]:
+    """Of quadratics, only those that are positive between two rational roots are split."""
+    found = parabola(base, x)
+    if found is not None and found.curvature.is_negative and found.curvature.is_Rational:
+        width = (-found.top / found.curvature) ** S.Half
+        if width.is_Rational and width > 0:
+            yield from (-found.curvature * (width + found.centre - x), x + width - found.centre)
+            return
+    yield base
+
+
+@lru_cache(maxsize=1024)
+def kernel_of(expr: Expr, x: Symbol) -> Kernel:
+    constants, exponents = [], []
+    powers: dict[Expr, Expr] = defaultdict(int)
+
+    def take(factor: Expr, power: Expr) -> None:
+        base, inner = factor.as_base_exp()
+        if not factor.has_free(x) and not power.has_free(x):
+            constants.append(factor**power)
+        elif base is S.Exp1:
+            exponents.extend(term * power for term in Add.make_args(inner))
+        elif factor.is_Mul and (power.is_Integer or sum(not f.is_positive for f in factor.args) <= 1):
+            for part in factor.args:
+                take(part, power)
+        elif factor.is_Pow and (power.is_Integer or not inner.is_Integer or base.is_positive):
+            take(base, inner * power)
+        elif power.has_free(x):
+            exponents.append(power * log(factor))
+        else:
+            powers[factor] += power
+
+    take(expr, S.One)
+    free, exponent = Add(*exponents).as_independent(x, as_Add=True)
+    tidied = {base: tidy(power) for base, power in powers.items()}
+    return Kernel(x, Mul(*constants, exp(free)), exponent, {b: p for b, p in tidied.items() if p != 0})

@@ -1,0 +1,21 @@
+"""Integration rules. Each recognises one kernel, or declines; none knows of any model or prior."""
+
+from symevidence.calculus.rules import gaussian, mixtures, powers, transforms
+from symevidence.calculus.rules.base import Closed, Rule, Task
+
+RULES: tuple[Rule, ...] = (
+    powers.power,
+    gaussian.gaussian,
+    powers.beta_kernel,
+    powers.gamma_kernel,
+    powers.student,
+    gaussian.voigt,
+    gaussian.noncentral,
+    transforms.bessel,
+    transforms.euler,
+    transforms.fisher,
+    mixtures.g_mixture,
+    mixtures.cauchy_mixture,
+)
+
+__all__ = ["RULES", "Closed", "Rule", "Task"]

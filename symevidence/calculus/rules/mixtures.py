@@ -1,0 +1,57 @@
+"""Scale mixtures of normals, which lie behind the default t test and the Zellner-Siow prior."""
+
+from sympy import Dummy, Integral, S, exp, oo, pi, sqrt
+
+from symevidence.calculus.kernels import parabola
+from symevidence.calculus.rules.base import Closed, Task
+from symevidence.calculus.rules.gaussian import noncentral_factor
+from symevidence.calculus.rules.powers import monomials
+from symevidence.calculus.rules.transforms import half_line_powers
+from symevidence.calculus.tidy import as_factors, tidy
+from symevidence.special import GMixture, HalfCauchyHh, Hh
+
+
+def g_mixture(task: Task) -> Closed | None:
+    """x^(-3/2) exp(-scale/x) (1 + d x)^q (1 + e x)^r."""
+    terms = monomials(task) if task.kernel.exponent != 0 else None
+    found = half_line_powers(task) if terms is not None and set(terms) == {-1} else None
+    if terms is None or found is None or found[1] != -3 * S.Half:
+        return None
+    (constant, _, first, second), scale = found, -terms[S.NegativeOne]
+    if not task.context.less(0, scale):
+        return None
+    share = as_factors(1 - second.slope / first.slope)
+    mean = GMixture(tidy(scale * first.slope), tidy(-second.power - first.power), -second.power, share)
+    reason = "What remains is a mean over an inverse gamma density, with no closed form."
+    return Closed("integral", reason, constant * sqrt(pi / scale) * mean)
+
+
+def cauchy_mixture(task: Task) -> Closed | None:
+    """A centred Gaussian, a centred Cauchy and Hh."""
+    kernel, x, factor = task.kernel, task.kernel.x, noncentral_factor(task)
+    others = {} if factor is None else kernel.without(factor[0]).powers
+    if factor is None or list(others.values()) != [-1]:
+        return None
+    (base,), (_, nu, slope) = others, factor
+    lorentz, bell = parabola(base, x), parabola(kernel.exponent, x)
+    if lorentz is None or bell is None or (lorentz.centre, bell.centre, bell.top) != (0, 0, 0):
+        return None
+    squared = tidy(lorentz.top / lorentz.curvature)
+    if not task.context.less(0, squared):
+        return None
+    if (task.a, task.b) in ((0, oo), (-oo, 0)):
+        size = as_factors(slope**2 - 2 * bell.curvature)
+        share = tidy((slope if task.b is oo else -slope) / sqrt(size))
+        value = (
+            pi * sqrt(squared) / (2 * lorentz.top) * Hh(nu, 0) * HalfCauchyHh(nu, share, size * squared / 2)
+        )
+        return Closed("integral", "Over one side the integral has no closed form.", value)
+    if not task.is_whole_line:
+        return None
+    g = Dummy("g", positive=True)
+    mixing, normal = squared / (2 * lorentz.top) * exp(-squared / (2 * g)) / g**2, exp(-(x**2) / (2 * g))
+    reason = "The Cauchy is a normal whose variance g has an inverse gamma distribution."
+    task.context.step("scale mixture", reason, 1 / base, Integral(mixing * normal, (g, 0, oo)))
+    inner = task.integrate(kernel.without(base).rest * normal, x, -oo, oo)
+    reason = "Exchange the two integrals, as the integrand is positive."
+    return Closed("scale mixture", reason, task.integrate(tidy(mixing * inner), g, S.Zero, oo))

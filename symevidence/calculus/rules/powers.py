@@ -1,0 +1,138 @@
+"""Kernels made of powers and at most one exponential: the beta, gamma and Student families."""
+
+from sympy import Add, Expr, S, beta, exp, gamma, log, oo, sqrt
+
+from symevidence.calculus.kernels import Line, coefficients, parabola
+from symevidence.calculus.rules.base import Closed, Task, mapped
+from symevidence.calculus.tidy import tidy
+from symevidence.special import BetaMass, GammaMass, StudentMass
+
+DIVERGES = Closed("divergence", "The integral diverges at an end of its range.", oo)
+
+
+def _keeps_sign(task: Task, line: Line, direction: int) -> bool:
+    """Whether a line that rises (1) or falls (-1) is positive throughout the range."""
+    ask = task.context
+    if ask.sign(line.slope, direction) != direction:
+        return False
+    return ask.at_most(line.root, task.lo) if direction > 0 else ask.at_most(task.hi, line.root)
+
+
+def power(task: Task) -> Closed | None:
+    lines, ask = task.kernel.lines(), task.context
+    if task.kernel.exponent != 0 or lines is None or len(lines) > 1:
+        return None
+    if not lines:
+        is_finite = task.a is not -oo and task.b is not oo
+        flat = ("uniform", (task.lo, task.hi), task.lo, task.hi)
+        return (
+            Closed("constant", "The integrand is constant.", task.b - task.a, flat) if is_finite else DIVERGES
+        )
+    (line,) = lines
+    direction = ask.sign(line.slope)
+    if not direction or not _keeps_sign(task, line, direction):
+        return None
+    order = tidy(line.power + 1)
+    growth = ask.sign(order, -1 if task.hi is oo else 1)
+    heights = [
+        oo if end in (oo, -oo) else tidy(line.intercept + line.slope * end) for end in (task.a, task.b)
+    ]
+    if (oo in heights and growth >= 0) or (0 in heights and growth <= 0):
+        return DIVERGES
+    first, last = (S.Zero if h in (0, oo) else h**order / order if growth else log(h) for h in heights)
+    family = None
+    if line.intercept == 0 and direction > 0 and growth:
+        family = ("pareto", (-order, task.lo), task.lo, oo) if growth < 0 else ("beta", (order, S.One), 0, 1)
+    elif line.root == 1 and direction < 0 < growth:
+        family = ("beta", (S.One, order), 0, 1)
+    return Closed("power", "Integrate the power.", (last - first) / line.slope, family)
+
+
+def beta_kernel(task: Task) -> Closed | None:
+    lines, ask = task.kernel.lines(), task.context
+    if task.kernel.exponent != 0 or lines is None or len(lines) != 2:
+        return None
+    rising, falling = lines if ask.less(0, lines[0].slope) else lines[::-1]
+    if not (_keeps_sign(task, rising, 1) and _keeps_sign(task, falling, -1)):
+        return None
+    a, b = tidy(rising.power + 1), tidy(falling.power + 1)
+    for shape, line, end in ((a, rising, task.a), (b, falling, task.b)):
+        if not ask.less(0, shape):
+            return DIVERGES if end == line.root else None
+    width = tidy(falling.root - rising.root)
+    scale = (rising.slope * width) ** rising.power * (-falling.slope * width) ** falling.power * width
+    share = BetaMass(a, b, *(tidy(mapped(end, rising.root, width)) for end in (task.a, task.b)))
+    family = ("beta", (a, b), S.Zero, S.One) if (rising.root, width) == (0, 1) else None
+    return Closed("beta", "The kernel is that of a beta density.", scale * beta(a, b) * share, family)
+
+
+def monomials(task: Task) -> dict[Expr, Expr] | None:
+    """The exponent as the sum of coefficient * x^degree, by degree."""
+    found: dict[Expr, Expr] = {}
+    for term in Add.make_args(task.kernel.exponent.expand(deep=False, power_base=False, power_exp=False)):
+        coefficient, rest = term.as_independent(task.kernel.x, as_Add=False)
+        base, degree = rest.as_base_exp()
+        if base != task.kernel.x or degree.has_free(base):
+            return None
+        found[degree] = found.get(degree, S.Zero) + coefficient
+    return {degree: tidy(coefficient) for degree, coefficient in found.items()}
+
+
+def power_of_x(task: Task) -> Expr | None:
+    """The power of x, where x is positive and is the only base."""
+    x, powers = task.kernel.x, task.kernel.powers
+    return powers.get(x, S.Zero) if set(powers) <= {x} and task.context.at_most(0, task.lo) else None
+
+
+def gamma_kernel(task: Task) -> Closed | None:
+    """x^power exp(-rate x^degree): gamma for degree 1, inverse gamma for -1."""
+    ask = task.context
+    if task.kernel.exponent == 0:
+        return None
+    line = coefficients(task.kernel.exponent, task.kernel.x, 1)
+    if line and not task.kernel.powers:
+        return _exponential(task, *map(tidy, line))
+    terms = {S.One: tidy(line[1])} if line else monomials(task)
+    if terms is None or len(terms) != 1 or (power := power_of_x(task)) is None:
+        return None
+    ((degree, coefficient),) = terms.items()
+    rate, shape = tidy(-coefficient), tidy((power + 1) / degree)
+    if not ask.less(0, rate) or not (direction := ask.sign(degree)):
+        return None
+    ends = [
+        (oo if (end is oo) == (direction > 0) else S.Zero) if end in (0, oo) else rate * end**degree
+        for end in (task.a, task.b)[::direction]
+    ]
+    if not ask.less(0, shape):
+        return DIVERGES if ends[0] == 0 else None
+    value = exp(line[0] if line else 0) * gamma(shape) * rate**-shape / (direction * degree)
+    name = {1: "gamma", -1: "inverse_gamma"}.get(degree)
+    reason = f"The kernel is that of {'an inverse' if degree == -1 else 'a' if name else 'a generalised'} gamma density."
+    return Closed(
+        "gamma", reason, value * GammaMass(shape, *ends), name and (name, (shape, rate), S.Zero, oo)
+    )
+
+
+def _exponential(task: Task, offset: Expr, slope: Expr) -> Closed | None:
+    direction = task.context.sign(slope, -1)
+    if not direction:
+        return None
+    if direction * oo in (task.a, task.b):
+        return DIVERGES
+    first, last = (S.Zero if end in (oo, -oo) else exp(offset + slope * end) for end in (task.a, task.b))
+    family = ("gamma", (S.One, -slope), S.Zero, oo) if direction < 0 and task.lo.is_nonnegative else None
+    return Closed("exponential", "Integrate the exponential.", (last - first) / slope, family)
+
+
+def student(task: Task) -> Closed | None:
+    if task.kernel.exponent != 0 or len(task.kernel.powers) != 1:
+        return None
+    ((base, power),) = task.kernel.powers.items()
+    found, nu, ask = parabola(base, task.kernel.x), tidy(-2 * power - 1), task.context
+    if found is None or not (ask.less(0, found.curvature) and ask.less(0, found.top) and ask.less(0, nu)):
+        return None
+    scale = tidy(sqrt(found.top / (found.curvature * nu)))
+    share = StudentMass(nu, *(tidy(mapped(end, found.centre, scale)) for end in (task.a, task.b)))
+    area = found.top**power * scale * sqrt(nu) * (S.Pi if nu == 1 else beta(nu / 2, S.Half))
+    family = ("student_t", (nu, found.centre, scale), -oo, oo)
+    return Closed("student", "The kernel is that of a Student t density.", area * share, family)

@@ -1,0 +1,158 @@
+"""Where a positive function is highest, and where it is above a level: in closed form when a rule applies."""
+
+from collections.abc import Sequence
+
+from sympy import Abs, Add, Dummy, Expr, Max, Mul, S, Symbol, log, oo, sqrt
+
+from symevidence.balls.polynomials import factored
+from symevidence.balls.slopes import log_slope
+from symevidence.calculus.context import Context, Undecidable
+from symevidence.calculus.densities import Density, Term, clipped, value_at
+from symevidence.calculus.kernels import Parabola, coefficients, kernel_of, parabola
+from symevidence.calculus.tidy import tidy
+from symevidence.special import ArgMax, LevelSet, Peak, SetMass, Span
+
+Found = LevelSet | list[Span]
+
+
+def bell_of(context: Context, f: Expr, x: Symbol) -> Parabola | None:
+    """log f, if it is a parabola that opens downwards."""
+    kernel = kernel_of(f, x)
+    found = None if kernel.powers else parabola(kernel.exponent, x)
+    if found is None or not context.less(found.curvature, 0):
+        return None
+    return found._replace(top=found.top + expanded_log(tidy(kernel.constant)))
+
+
+def expanded_log(expr: Expr) -> Expr:
+    """The logarithm of a positive product, with its exponentials taken out."""
+    pairs = [factor.as_base_exp() for factor in Mul.make_args(expr)]
+    rest = Mul(*(base**power for base, power in pairs if base is not S.Exp1))
+    base, power = rest.as_base_exp()
+    is_root = power.is_Rational and not power.is_Integer
+    return Add(
+        *(power for base, power in pairs if base is S.Exp1), power * log(base) if is_root else log(rest)
+    )
+
+
+def trend(context: Context, term: Term, x: Symbol) -> tuple[int, int, Expr | None] | None:
+    """The sign of the slope just inside each end, and where it turns: if it is rational and turns once at most."""
+    found = factored(log_slope(kernel_of(term.expr, x).rest, x))
+    if found is None:
+        return None
+    factors = [
+        (coefficients(base, x, 1), base) for base, power in found[1] if power % 2 or not base.has_free(x)
+    ]
+    if any(line is None and not base.is_positive for line, base in factors):
+        return None
+    first = last = context.sign(S(found[0]))
+    turn = None
+    for line, base in factors:
+        if line is None:
+            continue
+        if len(line) == 1:
+            start = stop = context.sign(base) ** abs(dict(found[1])[base])
+        else:
+            start, stop = (_end_sign(context, line, term[end]) for end in (1, 2))
+            start, stop = start or stop, stop or start
+            if start != stop:
+                if turn is not None:
+                    return None
+                turn = tidy(-line[0] / line[1])
+        first, last = first * start, last * stop
+    return first, last, turn if first else None
+
+
+def _end_sign(context: Context, line: list[Expr], end: Expr) -> int:
+    if end in (oo, -oo):
+        return context.sign(tidy(line[1])) * (1 if end is oo else -1) or context.sign(tidy(line[0]))
+    # Without data, take the usual case: counts and shapes large enough for a mode inside the range.
+    value = tidy(line[0] + line[1] * end)
+    rough = value.xreplace(dict.fromkeys(value.free_symbols, S(2)))
+    return context.sign(value, -1 if rough.is_negative else 1)
+
+
+def summit(context: Context, terms: Sequence[Term], x: Symbol) -> tuple[Expr, Expr]:
+    """Where a function, given on pieces, is highest, and its supremum."""
+    try:
+        found = trend(context, terms[0], x) if len(terms) == 1 else None
+    except Undecidable:
+        found = None
+    if found is None or found[0] < 0 < found[1] or not found[0]:
+        pieces = tuple((tidy(f), lo, hi) for f, lo, hi in terms)
+        return ArgMax(pieces, x), Peak(pieces, x)
+    (f, lo, hi), (first, _, turn) = terms[0], found
+    place = turn if turn is not None else hi if first > 0 else lo
+    reason = "The slope of the logarithm " + ("keeps one sign." if turn is None else "changes sign once.")
+    context.step("maximum", reason, ArgMax(((kernel_of(f, x).rest, lo, hi),), x), place)
+    return place, Peak(((f, lo, hi),), x) if place in (oo, -oo) else value_at(context, f, x, place)
+
+
+def above(
+    context: Context, term: Term, x: Symbol, level: Expr, anchor: Expr | None = None, reached: bool = False
+) -> Found:
+    """Where the term is above the level. It equals the level at `anchor`; `reached` says that it does somewhere."""
+    kernel = kernel_of(term.expr, x)
+    node = LevelSet(
+        kernel.rest, x, term.lo, term.hi, tidy(level / kernel.constant), (anchor,) * (anchor is not None)
+    )
+    try:
+        spans = _closed_form(context, term, x, level, anchor, reached)
+    except Undecidable:
+        spans = None
+    if spans is None:
+        return node
+    for span in spans:
+        context.step("level set", "Solve the inequality.", node, span)
+    return spans
+
+
+def _closed_form(
+    context: Context, term: Term, x: Symbol, level: Expr, anchor: Expr | None, reached: bool
+) -> list[Span] | None:
+    ends: tuple[Expr, Expr] | None
+    if not term.expr.has_free(x):
+        ends = (-oo, oo) if anchor is None and context.less(level, term.expr) else None
+    elif (bell := bell_of(context, term.expr / level, x)) is not None:
+        ends = _under_bell(context, term, bell, anchor, reached)
+    elif anchor is not None and (found := trend(context, term, x)) is not None and found[2] in (None, anchor):
+        if found[2] is not None and found[0] < 0:
+            return None
+        ends = None if found[2] is not None else {1: (anchor, oo), -1: (-oo, anchor), 0: None}[found[0]]
+    else:
+        return None
+    return [] if ends is None else [Span(*map(tidy, part[1:])) for part in clipped(context, term, *ends)]
+
+
+def _under_bell(
+    context: Context, term: Term, bell: Parabola, anchor: Expr | None, reached: bool
+) -> tuple[Expr, Expr] | None:
+    centre = tidy(bell.centre)
+    if anchor is not None and term[1:] != (-oo, oo):
+        mirror = tidy(2 * centre - anchor)
+        return (anchor, mirror) if context.less(anchor, centre) else (mirror, anchor)
+    if anchor is not None:
+        reach = Abs(tidy(anchor - centre))
+    else:
+        top = tidy(bell.top)
+        try:
+            if not reached and not context.less(0, top):
+                return None
+        except Undecidable:
+            top = Max(top, 0, evaluate=False)
+        reach = sqrt(top) / sqrt(-bell.curvature)
+    return centre - reach, centre + reach
+
+
+def mass_of(context: Context, piece: Sequence[Term], x: Symbol, found: Found, inside: bool) -> Expr:
+    """The integral of the terms of a piece over a set within it, or over the rest of the piece."""
+    density, (lo, hi) = Density(x, tuple(piece), normalised=False), piece[0][1:]
+    if isinstance(found, LevelSet):
+        a, b = Dummy("a", real=True), Dummy("b", real=True)
+        constant = kernel_of(piece[0].expr, x).constant
+        density = density.times(1 / constant)
+        body = density.total_between(context, a, b)
+        return constant * SetMass(found, inside, Add(*(term.expr for term in density.terms)), a, b, body)
+    ends = [end for span in found for end in span.args]
+    ends = ends if inside else [lo, *ends, hi]
+    return Add(*(density.total_on(context, a, b) for a, b in zip(ends[::2], ends[1::2], strict=True)))

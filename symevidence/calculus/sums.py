@@ -1,0 +1,59 @@
+"""Probabilities of runs of whole numbers, recognised from the ratio of one term to the one before."""
+
+from sympy import Expr, Mul, S, Sum, Symbol, binomial, factorial, gamma, oo
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.kernels import coefficients
+from symevidence.calculus.tidy import as_factors
+from symevidence.errors import UndefinedError
+from symevidence.special import BetaMass, GammaMass, IfLess
+
+
+def _term_ratio(term: Expr, k: Symbol) -> Expr:
+    """term(k + 1)/term(k), for a product of powers and gamma functions."""
+    term = term.replace(binomial, lambda n, j: gamma(n + 1) / (gamma(j + 1) * gamma(n - j + 1)))
+    ratio = S.One
+    for factor in Mul.make_args(term.replace(factorial, lambda n: gamma(n + 1))):
+        base, power = factor.as_base_exp()
+        if isinstance(base, gamma) and (step := base.args[0].diff(k)) in (1, -1):
+            ratio *= (base.args[0] if step == 1 else 1 / (base.args[0] - 1)) ** power
+        elif base.has_free(k):
+            return S.NaN
+        else:
+            ratio *= base ** (power.xreplace({k: k + 1}) - power)
+    return ratio
+
+
+class Counts:
+    """A distribution on the whole numbers from lo to hi: binomial, Poisson or negative binomial in kind."""
+
+    def __init__(self, probability: Expr, k: Symbol, lo: Expr, hi: Expr) -> None:
+        self.probability, self.k, self.lo, self.hi = probability, k, lo, hi
+        ratio = _term_ratio(probability, k).xreplace({k: k + lo})
+        line = None if ratio is S.NaN else coefficients(as_factors(ratio * (k + 1)), k, 1)
+        if line is None:
+            raise UndefinedError("no rule sums the probabilities of this model's outcomes")
+        self.start, self.slope = (*line, S.Zero)[:2]
+
+    def _split(self, k: Expr, upper: bool) -> Expr:
+        """The probability of k or more, or else of less than k."""
+        j = k - self.lo
+        if self.slope == 0:
+            return GammaMass(j, *((0, self.start) if upper else (self.start, oo)))
+        if self.hi is oo:
+            other, share = as_factors(self.start / self.slope), as_factors(self.slope)
+        else:
+            other, share = self.hi - k + 1, as_factors(self.slope / (self.slope - 1))
+        return BetaMass(j, other, *((0, share) if upper else (share, 1)))
+
+    def between(self, context: Context, a: Expr, b: Expr) -> Expr:
+        """The probability of a to b, both included, from tails that do not cancel."""
+        from_a, up_to_b = self._split(a, True), self._split(b + 1, False)
+        if a != self.lo:
+            reason = (
+                "The ratio of successive terms shows that a tail is an incomplete beta or gamma function."
+            )
+            context.step("tail sum", reason, Sum(self.probability, (self.k, a, self.hi)), from_a)
+        mean = self.lo + as_factors(self.start / (1 - self.slope))
+        inner = IfLess(mean, a, from_a - self._split(b + 1, True), up_to_b - self._split(a, False))
+        return IfLess(self.lo, a, IfLess(b, self.hi, inner, from_a), IfLess(b, self.hi, up_to_b, S.One))

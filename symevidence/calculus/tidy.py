@@ -1,0 +1,135 @@
+"""Formulas in the form that a textbook prints: like powers merged, one exponential, sums factored.
+
+Every rewriting here is quick and keeps the value. sympy's `simplify` is neither quick nor predictable.
+"""
+
+from collections import defaultdict
+from functools import lru_cache
+
+import sympy
+from sympy import Add, Basic, Expr, Integral, Mul, Pow, S, exp
+
+from symevidence.balls.polynomials import factored
+
+
+@lru_cache(maxsize=16384)
+def size(expr: Basic) -> int:
+    if expr.is_Atom:
+        return 0 if expr is S.NegativeOne else 1
+    return 1 + sum(map(size, expr.args))
+
+
+def as_factors(expr: Expr) -> Expr:
+    """A rational function as a product of irreducible factors, with a minus sign taken inside one."""
+    found = factored(expr)
+    if found is None:
+        return expr
+    coefficient, factors = found[0], []
+    for base, power in found[1]:
+        if coefficient < 0 and power % 2 and base.is_Add and any(t.as_coeff_Mul()[0] < 0 for t in base.args):
+            coefficient, base = -coefficient, -base
+        factors.append(base**power)
+    return Mul(*factors, coefficient)
+
+
+@lru_cache(maxsize=16384)
+def tidy(expr: Basic) -> Basic:
+    if not expr.args:
+        return expr
+    if expr.is_Add:
+        return _sum(expr)
+    if expr.is_Mul or expr.is_Pow or isinstance(expr, exp):
+        return _Product(expr).result()
+    arguments = [tidy(argument) for argument in expr.args]
+    if all(new == old for new, old in zip(arguments, expr.args, strict=True)):
+        return expr
+    if isinstance(expr, Integral):
+        constant, rest = arguments[0].as_independent(*expr.variables, as_Add=False)
+        return constant * Integral(rest, *arguments[1:])
+    unevaluated = isinstance(expr, sympy.Min | sympy.Max | sympy.Rel)
+    return expr.func(*arguments, evaluate=False) if unevaluated else expr.func(*arguments)
+
+
+def _sum(expr: Add) -> Expr:
+    plain = Add(*map(tidy, expr.args))
+    if not plain.is_Add or plain.has(S.Infinity, S.NegativeInfinity):
+        return plain
+    forms = [plain]
+    common = set.intersection(*(set(Mul.make_args(term)) for term in plain.args))
+    if common := Mul(*(factor for factor in common if not factor.is_Number)):
+        if common != 1:
+            forms.insert(0, common * _sum(Add(*(term / common for term in plain.args))))
+    if all(size(term) <= 2 for term in plain.args) and len(forms) == 1:
+        return plain
+    return min([*forms, as_factors(plain)], key=size)
+
+
+class _Product:
+    """A product taken apart into an exponent of e and the total power of each base."""
+
+    def __init__(self, expr: Expr) -> None:
+        self.exponent: list[Expr] = []
+        self.powers: dict[Expr, Expr] = defaultdict(int)
+        self._take(expr, S.One, fresh=True)
+
+    def _take(self, expr: Expr, power: Expr, fresh: bool = False) -> None:
+        """Multiply by expr^power. `fresh` says that its parts have not been tidied."""
+        if expr.is_Mul:
+            loose = [] if power.is_Integer else [part for part in expr.args if not part.is_positive]
+            for part in expr.args:
+                if part not in loose:
+                    self._take(part, power, fresh)
+            if loose:
+                rest = Mul(*loose)
+                self.powers[tidy(rest) if fresh else rest] += power
+        elif isinstance(expr, exp) or expr is S.Exp1:
+            self.exponent.append(expr.as_base_exp()[1] * power)
+        elif expr.is_Pow and (power.is_Integer or not expr.exp.is_Integer or expr.base.is_positive):
+            self._take(expr.base, expr.exp * power, fresh)
+        elif expr.is_Rational and expr > 0 and not power.is_Integer and expr.p * expr.q < 10**6:
+            for prime, count in sympy.factorrat(expr).items():
+                self.powers[S(prime)] += count * power
+        elif fresh and expr.args:
+            self._take(_over_one_denominator(tidy(expr), power), power)
+        else:
+            self.powers[expr] += power
+
+    def result(self) -> Expr:
+        powers = {base: tidy(S(power)) for base, power in self.powers.items()}
+        for base in [base for base, power in powers.items() if base.is_Add and not power.is_Integer]:
+            _divide_through(powers, base)
+        return Mul(*(Pow(base, power) for base, power in powers.items()), exp(_exponent(self.exponent)))
+
+
+def _over_one_denominator(base: Expr, power: Expr) -> Expr:
+    """Under a root, 1/a + 1/b becomes (a + b)/(a b), whose factors can cancel with others."""
+    if not base.is_Add or not any(
+        part.is_Pow and part.exp.is_negative for term in base.args for part in Mul.make_args(term)
+    ):
+        return base
+    product = as_factors(base)
+    is_plain = all(part.is_positive for part in Mul.make_args(product))
+    return product if is_plain and not power.is_Integer and size(product) <= size(base) + 12 else base
+
+
+def _divide_through(powers: dict[Expr, Expr], base: Add) -> None:
+    """Turn sqrt(a + b)/sqrt(a) into sqrt(1 + b/a)."""
+    power = powers[base]
+    for term in base.args:
+        parts = [part.as_base_exp() for part in Mul.make_args(term)]
+        if term.is_Number or not term.is_positive:
+            continue
+        if all(powers.get(inner) == -count * power for inner, count in parts):
+            for inner in (base, *(inner for inner, _ in parts)):
+                del powers[inner]
+            smaller = Add(*(other / term for other in base.args))
+            powers[smaller] = powers.get(smaller, S.Zero) + power
+            return
+
+
+def _exponent(parts: list[Expr]) -> Expr:
+    terms = []
+    for part in parts:
+        factor, rest = part.as_coeff_Mul()
+        terms += [factor * term for term in Add.make_args(rest)]
+    return tidy(Add(*terms))

@@ -1,0 +1,29 @@
+"""The quantities, each written once from its definition. They give formulas and print nothing."""
+
+from sympy import Expr
+
+from symevidence.calculus.context import Context
+from symevidence.errors import UndefinedError
+from symevidence.evidence import bayes_factor, curves, fbst, frequentist, likelihood, relative_belief  # noqa: F401
+from symevidence.evidence.quantity import QUANTITIES, Quantity
+from symevidence.evidence.setting import Setting
+from symevidence.problem import Problem
+
+__all__ = ["QUANTITIES", "Quantity", "formula_for"]
+
+_TESTS = {"p_value", "posterior_null", *(name for name in QUANTITIES if "bf" in name and name != "min_bf01")}
+_TESTS_OF_ONE_MODEL = {"marginal", "rb"}
+
+
+def formula_for(quantity: Quantity, context: Context, problem: Problem) -> Expr:
+    """The formula for a problem whose numbers are all sympy expressions."""
+    setting = Setting(context, problem)
+    model = setting.model
+    if model.only_null is not None and quantity.name not in _TESTS | (
+        set() if model.nested() else _TESTS_OF_ONE_MODEL
+    ):
+        raise UndefinedError(
+            f"{quantity.name} is not defined for {model.name}, whose slopes are integrated out:"
+            " ask for a Bayes factor, posterior_null or p_value"
+        )
+    return quantity.definition(setting)

@@ -1,0 +1,129 @@
+"""The full Bayesian significance test of Pereira and Stern, and the posterior's own summaries."""
+
+from sympy import Dummy, Expr, S, oo
+
+from symevidence.calculus.densities import Term, clipped, summed
+from symevidence.calculus.shapes import mass_of, summit
+from symevidence.errors import UndefinedError
+from symevidence.evidence.levels import Landscape
+from symevidence.evidence.likelihood import log_likelihood_ratio
+from symevidence.evidence.quantity import quantity
+from symevidence.evidence.setting import Setting
+from symevidence.special import Crossing, GammaMass, Label, Parts
+
+
+def _posterior_landscape(setting: Setting, what: str, *cuts: Expr) -> Landscape:
+    pieces = setting.pieces(setting.posterior, what, *cuts)
+    return Landscape(setting, [summed(piece) for piece in pieces], pieces)
+
+
+def surprise_landscape(setting: Setting) -> Landscape:
+    """The posterior density over the reference density."""
+    context, reference = setting.context, setting.problem.options.get("reference")
+    if reference is None:
+        return _posterior_landscape(setting, "the FBST")
+    if reference == "prior":
+        pieces = setting.pieces(setting.posterior, "the FBST")
+        total = setting.prior_kernel.total(context)
+        scale = (1 if total is oo else total) / setting.joint_total
+        return Landscape(
+            setting, [t._replace(expr=t.expr * scale) for t in map(setting.kernel_on, pieces)], pieces
+        )
+    below = [
+        summed(piece)
+        for piece in setting.pieces(reference.distribution(context, setting.sampling), "a reference")
+    ]
+    landscape = _posterior_landscape(setting, "the FBST", *(end for term in below for end in term[1:]))
+    terms = []
+    for term in landscape.terms:
+        divisor = next((part for other in below for part in clipped(context, other, *term[1:])), None)
+        if divisor is None:
+            raise UndefinedError("the reference density is zero where the posterior is not")
+        terms.append(term._replace(expr=term.expr / divisor.expr))
+    return Landscape(setting, terms, landscape.posterior)
+
+
+def _parts(landscape: Landscape, *spans: tuple[Expr, Expr]) -> Landscape:
+    """The landscape on these intervals only."""
+    context = landscape.setting.context
+    pairs = [
+        (part, tuple(Term(term.expr, *part[1:]) for term in piece))
+        for span in spans
+        for whole, piece in zip(landscape.terms, landscape.posterior, strict=True)
+        for part in clipped(context, whole, *span)
+    ]
+    return Landscape(landscape.setting, [part for part, _ in pairs], [piece for _, piece in pairs])
+
+
+def tangential_mass(setting: Setting, inside: bool) -> Expr:
+    """The posterior probability of a surprise above any on the null, or else of the rest."""
+    context, x, (lo, hi) = setting.context, setting.theta, setting.null
+    landscape, rest = surprise_landscape(setting), S.Zero
+    if setting.is_point:
+        place, top = lo, landscape.height_at(lo)
+    else:
+        null, landscape = _parts(landscape, (lo, hi)), _parts(landscape, (-oo, lo), (hi, oo))
+        place, top = summit(context, null.terms, x) if null.terms else (None, S.Zero)
+        place = place if place in (lo, hi) else None
+        if not inside:
+            rest = sum(mass_of(context, piece, x, [], inside=False) for piece in null.posterior)
+    if len(landscape.terms) == 1:
+        reason = "The surprise is the posterior density over the reference density."
+        context.step("surprise", reason, setting.label("s", "s"), landscape.terms[0].expr)
+    context.step("supremum", "The greatest surprise on the null.", Label("s^*", "s*"), top)
+    return rest + landscape.mass(top, inside, place)
+
+
+@quantity(r"\mathrm{ev}", "reference")
+def ev(setting: Setting) -> Expr:
+    """FBST e-value in favour of the null: the posterior probability of a surprise no more than the null's."""
+    return tangential_mass(setting, inside=False)
+
+
+@quantity(r"\overline{\mathrm{ev}}", "reference")
+def ev_against(setting: Setting) -> Expr:
+    """FBST e-value against the null: the posterior probability of the tangential set."""
+    return tangential_mass(setting, inside=True)
+
+
+def _dimensions(setting: Setting) -> tuple[int, int]:
+    """Of the parameter space and of the null."""
+    if not setting.is_point:
+        raise UndefinedError("this needs a sharp null, of lower dimension than the parameter space")
+    return 1, 0
+
+
+@quantity(r"\mathrm{ev}_{\infty}")
+def ev_asymptotic(setting: Setting) -> Expr:
+    """The e-value that the likelihood ratio test implies for large samples."""
+    space, _ = _dimensions(setting)
+    statistic = log_likelihood_ratio(setting)
+    return S.Zero if statistic is oo else GammaMass(S(space) / 2, statistic, oo)
+
+
+@quantity(r"\mathrm{sev}", "reference")
+def sev(setting: Setting) -> Expr:
+    """The standardised e-value, which is comparable with a p-value."""
+    space, null = _dimensions(setting)
+    value = ev(setting)
+    if not null or value in (0, 1):
+        return value
+    half = Dummy("c", positive=True)
+    return GammaMass(
+        S(space - null) / 2, Crossing(value - GammaMass(S(space) / 2, half, oo), half, 0, oo), oo
+    )
+
+
+@quantity(r"\hat\theta_{\mathrm{MAP}}")
+def map_(setting: Setting) -> Expr:
+    """The mode of the posterior density."""
+    pieces = setting.pieces(setting.joint, "the posterior mode")
+    if not pieces:
+        raise UndefinedError("the data are impossible under this prior")
+    return summit(setting.context, [summed(piece) for piece in pieces], setting.theta)[0]
+
+
+@quantity(r"C_{\mathrm{HPD}}", "level", is_region=True)
+def hpd_region(setting: Setting) -> Parts:
+    """The values of highest posterior density that have posterior probability `level`."""
+    return _posterior_landscape(setting, "a region").credible_region(setting.option("level", S(19) / 20))

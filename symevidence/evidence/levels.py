@@ -1,0 +1,80 @@
+"""Level sets of a function of the parameter, and their posterior probabilities.
+
+Relative belief, the FBST and credible regions are all this one construction, for different functions.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sympy import Add, Dummy, Expr, S, oo, sqrt
+
+from symevidence.calculus.densities import Term, value_at
+from symevidence.calculus.shapes import Found, above, bell_of, mass_of
+from symevidence.calculus.tidy import tidy
+from symevidence.evidence.setting import Setting
+from symevidence.special import Crossing, LevelSet, Parts
+
+
+@dataclass(frozen=True)
+class Landscape:
+    """A function, as one term for each piece of the posterior, beside the posterior's terms there."""
+
+    setting: Setting
+    terms: Sequence[Term]
+    posterior: Sequence[tuple[Term, ...]]
+
+    def _heights_at(self, point: Expr) -> dict[Term, Expr]:
+        """The function at a point, on each piece that holds or touches it."""
+        context, x = self.setting.context, self.setting.theta
+        touching = (t for t in self.terms if context.at_most(t.lo, point) and context.at_most(point, t.hi))
+        return {term: value_at(context, term.expr, x, point) for term in touching}
+
+    def height_at(self, point: Expr) -> Expr:
+        """The function at a point; at a jump, the higher side."""
+        top, *others = [*self._heights_at(point).values()] or [S.Zero]
+        for other in others:
+            if top is not oo and other != 0 and tidy(top / other) != 1:
+                top = self.setting.context.maximum(top, other)
+        return top
+
+    def sets(self, level: Expr, anchor: Expr | None = None, reached: bool = False) -> list[Found]:
+        """On each piece, where the function is above the level, which it may equal at `anchor`."""
+        context, x = self.setting.context, self.setting.theta
+        found = []
+        for term in self.terms:
+            height = None if anchor is None else self._heights_at(anchor).get(term)
+            is_anchored = height is not None and (height == level or tidy(height / level) == 1)
+            found.append(above(context, term, x, level, anchor if is_anchored else None, reached))
+        return found
+
+    def region(self, level: Expr, anchor: Expr | None = None, reached: bool = False) -> Parts:
+        sets = self.sets(level, anchor, reached)
+        return Parts(
+            *(part for found in sets for part in ([found] if isinstance(found, LevelSet) else found))
+        )
+
+    def mass(self, level: Expr, inside: bool, anchor: Expr | None = None, reached: bool = False) -> Expr:
+        """The posterior probability that the function is above the level, or else that it is not."""
+        context, x = self.setting.context, self.setting.theta
+        if level in (0, oo):
+            parts = [mass_of(context, piece, x, [], inside == (level is oo)) for piece in self.posterior]
+        else:
+            pairs = zip(self.posterior, self.sets(level, anchor, reached), strict=True)
+            parts = [mass_of(context, piece, x, found, inside) for piece, found in pairs]
+        return Add(*parts)
+
+    def credible_region(self, content: Expr) -> Parts:
+        """The highest part of the function that has this posterior probability."""
+        context, x = self.setting.context, self.setting.theta
+        (f, *ends), others = self.terms[0], self.terms[1:]
+        bell = None if others or ends != [-oo, oo] else bell_of(context, f, x)
+        if bell is not None:
+            z = Dummy("z", positive=True)
+            edge = bell.centre + z / sqrt(-2 * bell.curvature)
+            level = f.xreplace({x: edge})
+            z_star = Crossing(self.mass(level, True, edge) - content, z, 0, oo)
+            return self.region(level, edge).xreplace({z: z_star})
+        c = Dummy("c", positive=True)
+        # The smaller probability is the better measured.
+        surplus = self.mass(c, False) - (1 - content)
+        return self.region(Crossing(surplus, c, S.Zero, oo), reached=True)

@@ -1,0 +1,175 @@
+"""Evans' relative belief ratio, with its strength, estimate and regions."""
+
+from sympy import Dummy, Expr, S, ceiling, floor, oo
+
+from symevidence.calculus.densities import clipped
+from symevidence.calculus.shapes import summit, trend
+from symevidence.errors import InputError, UndefinedError
+from symevidence.evidence.bayes_factor import ratio
+from symevidence.evidence.levels import Landscape
+from symevidence.evidence.quantity import quantity
+from symevidence.evidence.setting import Setting
+from symevidence.special import IfLess, Label, Parts, SetMass, UnimodalSet
+
+
+def ratio_at(setting: Setting, point: Expr) -> Expr:
+    """Posterior over prior density. The prior cancels, which also gives the limit where it vanishes."""
+    return ratio(setting.likelihood_at(point, relative=True), setting.relative_marginal)
+
+
+def is_possible(setting: Setting, point: Expr) -> bool:
+    prior, ask = setting.prior_kernel, setting.context
+    spans = [*(term[1:] for term in prior.terms), *((atom.point,) * 2 for atom in prior.atoms)]
+    return any(ask.at_most(lo, point) and ask.at_most(point, hi) for lo, hi in spans)
+
+
+def cell(setting: Setting) -> tuple[Expr, Expr] | None:
+    """The interval whose relative belief is meant; None for a point."""
+    if "delta" not in setting.problem.options:
+        return None if setting.is_point else setting.null
+    if not setting.is_point:
+        raise InputError("delta is the width of a cell around a point null, and this null is an interval")
+    half = setting.option("delta") / 2
+    return setting.null[0] - half, setting.null[0] + half
+
+
+@quantity(r"\mathrm{RB}", "delta")
+def rb(setting: Setting) -> Expr:
+    """Relative belief ratio of the null: posterior over prior density, or mass."""
+    context, ends = setting.context, cell(setting)
+    if ends is None:
+        value = ratio_at(setting, setting.null[0])
+        if setting.model.only_null is None and not is_possible(setting, setting.null[0]):
+            raise UndefinedError("the null is outside the support of the prior, so it has no relative belief")
+        reason = "Posterior over prior density at the null: the prior cancels and leaves L(null)/m(x)."
+    else:
+        before = setting.prior_kernel.restricted(context, *ends).total(context) / setting.prior_total
+        if before == 0:
+            raise UndefinedError("the prior gives the null no mass")
+        value, reason = (
+            setting.posterior_mass(*ends) / before,
+            "Posterior over prior probability of the null.",
+        )
+    context.step("relative belief", reason, Label(r"\mathrm{RB}", "rb"), value)
+    return value
+
+
+def _landscape(setting: Setting, what: str | None = None) -> Landscape:
+    """RB where the posterior has a density. With `what`, a prior with point masses is refused."""
+    posterior = setting.posterior
+    pieces = setting.pieces(posterior, what) if what else posterior.pieces(setting.context)
+    kernels = map(setting.kernel_on, pieces)
+    return Landscape(
+        setting, [term._replace(expr=term.expr / setting.relative_marginal) for term in kernels], pieces
+    )
+
+
+def _mass(
+    setting: Setting, level: Expr, inside: bool, anchor: Expr | None = None, closed: bool = False
+) -> Expr:
+    """The posterior probability that RB is above the level (or at it, if `closed`), or else that it is not."""
+    total = _landscape(setting).mass(level, inside, anchor)
+    for weight, point in setting.posterior.atoms:
+        height = ratio_at(setting, point)
+        is_above = setting.context.at_most(level, height) if closed else setting.context.less(level, height)
+        total += weight if is_above == inside else 0
+    return total
+
+
+def _cell_mass(setting: Setting, inside: bool) -> Expr:
+    """The same over cells of width delta, against the null's cell.
+
+    A cell's RB is a mean of the likelihood, so where that is unimodal the cells are too.
+    """
+    context, x, delta = setting.context, setting.theta, setting.option("delta")
+    pieces, kernels = setting.pieces(setting.posterior, "delta"), setting.likelihood_pieces
+    if setting.model.statistic is None:
+        found = trend(context, kernels[0], x) if len(kernels) == 1 else None
+        if found is None or found[0] < 0 < found[1]:
+            raise UndefinedError("delta needs a likelihood that is seen to have one mode")
+    if any(context.less(left[0].hi, right[0].lo) for left, right in zip(pieces, pieces[1:], strict=False)):
+        raise UndefinedError("delta needs a prior with no gap in its support")
+    a, b, j = Dummy("a", real=True), Dummy("b", real=True), Dummy("j", integer=True)
+    before, after = (
+        density.total_between(context, a, b) for density in (setting.prior_kernel, setting.posterior)
+    )
+
+    def over_cells(mass: Expr, first: Expr, last: Expr) -> Expr:
+        centre = setting.null[0]
+        return mass.xreplace({a: centre + (first - S.Half) * delta, b: centre + (last + S.Half) * delta})
+
+    lo, hi = (
+        (end - setting.null[0]) / delta if end not in (oo, -oo) else end
+        for end in (pieces[0][0].lo, pieces[-1][0].hi)
+    )
+    level = rb(setting) / setting.prior_total
+    if level == 0:
+        return S(int(inside))
+    cells = over_cells(after, j, j) / over_cells(before, j, j)
+    guess = (summit(context, kernels, x)[0] - setting.null[0]) / delta + S.Half
+    first, last = floor(lo + S.Half, evaluate=False), ceiling(hi - S.Half, evaluate=False)
+    ends = (lo if lo is -oo else first), (hi if hi is oo else last)
+    higher = UnimodalSet(cells, j, *ends, level, (0,), guess, inside, True, True)
+    start, stop = Dummy("a", real=True), Dummy("b", real=True)
+    return SetMass(higher, inside, over_cells(after, j, j), start, stop, over_cells(after, start, stop))
+
+
+def _beside_null(setting: Setting, inside: bool) -> Expr:
+    """The posterior probability that RB is at least the null's, or else that it is at most that."""
+    point = setting.point("the strength")
+    if cell(setting) is not None:
+        return _cell_mass(setting, inside)
+    return _mass(setting, rb(setting), inside, point, closed=inside)
+
+
+@quantity(r"\mathrm{strength}", "delta")
+def strength(setting: Setting) -> Expr:
+    """Posterior probability that RB is no more than the null's."""
+    return _beside_null(setting, inside=False)
+
+
+@quantity(r"\mathrm{strength}_{\mathrm{dir}}", "delta")
+def strength_directional(setting: Setting) -> Expr:
+    """The strength if RB is at most 1, and otherwise the posterior probability of an RB at least the null's."""
+    return IfLess(S.One, rb(setting), _beside_null(setting, inside=True), strength(setting))
+
+
+@quantity(r"\hat\theta_{\mathrm{MRBE}}")
+def mrbe(setting: Setting) -> Expr:
+    """The value with the highest relative belief."""
+    context, x = setting.context, setting.theta
+    setting.prior_total  # noqa: B018 (refuses an improper prior)
+    spans: list[list[Expr]] = []
+    for piece in setting.joint.pieces(context):
+        lo, hi = piece[0][1:]
+        spans.append([spans.pop()[0] if spans and spans[-1][1] == lo else lo, hi])
+    terms = [
+        part for span in spans for term in setting.likelihood_pieces for part in clipped(context, term, *span)
+    ]
+    tops = [summit(context, terms, x)] if terms else []
+    tops += [(point, setting.likelihood_at(point, relative=True)) for _, point in setting.joint.atoms]
+    if not tops:
+        raise UndefinedError("the data are impossible under this prior")
+    best = tops[0]
+    for other in tops[1:]:
+        best = other if context.less(best[1], other[1]) else best
+    return best[0]
+
+
+@quantity(r"\mathrm{Pl}", "q", is_region=True)
+def plausible_region(setting: Setting) -> Parts:
+    """Where RB exceeds q."""
+    q = setting.option("q", S.One)
+    return _landscape(setting, "a region").region(q)
+
+
+@quantity(r"P(\mathrm{Pl} \mid x)", "q")
+def plausible_content(setting: Setting) -> Expr:
+    """Posterior probability of the plausible region."""
+    return _mass(setting, setting.option("q", S.One), inside=True)
+
+
+@quantity(r"C_{\mathrm{RB}}", "level", is_region=True)
+def rb_region(setting: Setting) -> Parts:
+    """The values of highest RB that have posterior probability `level`."""
+    return _landscape(setting, "a region").credible_region(setting.option("level", S(19) / 20))

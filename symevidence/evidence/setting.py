@@ -1,0 +1,271 @@
+"""A one-parameter problem in symbols: its likelihood, prior, hypotheses and posterior, each found once."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from sympy import Add, Dummy, Expr, S, Symbol, oo
+
+from symevidence.calculus.context import Context, Undecidable
+from symevidence.calculus.densities import Density, Term, clipped, summed, value_at
+from symevidence.calculus.kernels import kernel_of
+from symevidence.calculus.sampling import Sampling
+from symevidence.errors import InputError, UndefinedError
+from symevidence.models import Model
+from symevidence.problem import Problem
+from symevidence.render import expression_latex
+from symevidence.special import Label
+
+
+class Setting:
+    def __init__(self, context: Context, problem: Problem, theta: Symbol | None = None) -> None:
+        self.context, self.problem = context, problem
+        self.model = problem.model.standard(context)
+        self.space = lo, _ = self.model.space
+        self.theta = theta or Dummy(self.model.parameter.name, real=True, positive=lo.is_nonnegative or None)
+        self._check_data()
+
+    def varied(self, **changes: Any) -> "Setting":
+        """The same setting with parts of the problem changed."""
+        return Setting(self.context, replace(self.problem, **{"model": self.model} | changes), self.theta)
+
+    def label(self, name: str, latex: str, given_data: bool = False) -> Label:
+        """The name of a function of the parameter."""
+        theta, tail = self.model.parameter, ("|x", r" \mid x") if given_data else ("", "")
+        return Label(f"{latex}({expression_latex(theta)}{tail[1]})", f"{name}({theta.name}{tail[0]})")
+
+    def option(self, name: str, default: Expr | None = None) -> Any:
+        value = self.problem.options.get(name, default)
+        if value is None:
+            raise InputError(f"this quantity needs the option {name}")
+        if type(value) is tuple:
+            raise InputError(f"{name} must be one number for the {self.model.name} model")
+        return value
+
+    # The model
+
+    def _check_data(self) -> None:
+        name = self.model.statistic
+        if name is not None:
+            observed, (lo, hi) = getattr(self.model, name), self.model.outcomes(oo)
+            self.context.require(
+                observed, ">=", lo, f"{name} ({{a}}) cannot be below {{b}} in {self.model.name}"
+            )
+            self.context.require(
+                observed, "<=", hi, f"{name} ({{a}}) cannot exceed {{b}} in {self.model.name}"
+            )
+
+    @cached_property
+    def likelihood(self) -> Term:
+        term = Term(self.model.density(self.context, self.theta), *self.model.support())
+        reason = "The density of the data, as a function of the parameter."
+        self.context.step("likelihood", reason, self.label("L", "L"), term.expr)
+        return term
+
+    def likelihood_at(self, point: Expr, relative: bool = False) -> Expr:
+        """The likelihood at a point; if `relative`, without its constant factor."""
+        expr, lo, hi = self.likelihood
+        try:
+            if not (self.context.at_most(lo, point) and self.context.at_most(point, hi)):
+                return S.Zero
+        except Undecidable:
+            pass  # other data are only ever taken from the outcomes that this point allows
+        return value_at(self.context, self.kernel if relative else expr, self.theta, point)
+
+    @cached_property
+    def kernel(self) -> Expr:
+        """The likelihood without the factors that are free of the parameter, which cancel in every ratio."""
+        return kernel_of(self.likelihood.expr, self.theta).rest
+
+    @cached_property
+    def likelihood_pieces(self) -> list[Term]:
+        density = Density.of(self.theta, self.kernel, *self.likelihood[1:])
+        return [summed(piece) for piece in density.pieces(self.context)]
+
+    @cached_property
+    def unobserved(self) -> Model:
+        """The model with a variable in place of its statistic."""
+        name = self.model.statistic
+        if name is None:
+            raise UndefinedError("this needs the distribution of other data, which a custom likelihood lacks")
+        lo, whole = self.model.outcomes(self.theta)[0], self.model.kind(name).whole
+        sign = {("nonnegative" if whole and lo == 0 else "positive"): True} if lo.is_nonnegative else {}
+        x = Dummy(name, real=True, integer=whole or None, **sign)
+        return self.model.substituted(**{name: x})
+
+    @property
+    def sampling(self) -> Sampling:
+        size = self.model.size and getattr(self.model, self.model.size)
+        if self.model.statistic is None:
+            return Sampling(self.theta, self.space, size, None, None)
+        x = getattr(self.unobserved, self.model.statistic)
+        return Sampling(
+            self.theta, self.space, size, x, lambda: self.unobserved.density(self.context, self.theta)
+        )
+
+    # The hypotheses
+
+    def in_space(self, value: Expr, what: str, closed: bool = False) -> Expr:
+        lo, hi = self.space
+        closed = closed or self.model.includes_ends
+        inside = "[{}, {}]" if closed else "({}, {})"
+        message = f"{what} is {{a}}, outside the parameter space {inside.format(*map(self.context.show, self.space))}"
+        self.context.require(value, ">=" if closed and lo is not -oo else ">", lo, message)
+        self.context.require(value, "<=" if closed and hi is not oo else "<", hi, message)
+        return value
+
+    @cached_property
+    def null(self) -> tuple[Expr, Expr]:
+        """The ends of the null, which are one for a point."""
+        null, only = self.problem.null, self.model.only_null
+        if only is not None and null not in (None, only):
+            raise UndefinedError(f"the null of {self.model.name} is {only}")
+        if null is None and only is None:
+            raise InputError("this quantity needs a null, such as 0 or [-0.1, 0.1]")
+        if type(null) is not tuple:
+            point = self.in_space(only if null is None else null, "the null")
+            if point in (oo, -oo):
+                raise InputError("a point null must be finite")
+            return point, point
+        if len(null) != 2:
+            raise InputError(f"an interval null has two ends, not {len(null)}")
+        self.context.require(null[0], "<", null[1], "an interval null needs lo < hi, not [{a}, {b}]")
+        lo, hi = (
+            edge if end is far else self.in_space(end, "an end of the null", closed=True)
+            for end, edge, far in zip(null, self.space, (-oo, oo), strict=True)
+        )
+        self.context.require(lo, "<", hi, "the null [{a}, {b}] has no length inside the parameter space")
+        return lo, hi
+
+    @property
+    def is_point(self) -> bool:
+        return self.null[0] is self.null[1]
+
+    def point(self, what: str) -> Expr:
+        if not self.is_point:
+            raise UndefinedError(f"{what} is defined for a point null, not for an interval")
+        return self.null[0]
+
+    @cached_property
+    def tested_range(self) -> tuple[Expr, Expr]:
+        """The null and the alternative together."""
+        side = self.problem.alternative
+        return self.null[0] if side == "greater" else -oo, self.null[1] if side == "less" else oo
+
+    # The prior and the posterior
+
+    @cached_property
+    def prior_kernel(self) -> Density:
+        """The prior on the tested range, perhaps not normalised, and perhaps improper."""
+        context, prior = self.context, self.problem.prior
+        if prior is None:
+            raise InputError("this quantity needs a prior")
+        density = prior.distribution(context, self.sampling)
+        lo, hi = self.space
+        advice = f"use truncated({prior.name}(...), {context.show(lo)}, {context.show(hi)})"
+        message = f"the prior reaches {{a}}, outside the parameter space of {self.model.name}: {advice}"
+        for term in density.terms:
+            context.require(term.lo, ">=", lo, message)
+            context.require(term.hi, "<=", hi, message)
+        for atom in density.atoms:
+            self.in_space(atom.point, "a point mass of the prior")
+        if len(density.terms) == 1 and not density.atoms:
+            reason = "The prior density." if density.normalised else "The prior density, up to a constant."
+            context.step("prior", reason, self.label("pi", r"\pi"), density.terms[0].expr)
+        if self.problem.alternative != "two-sided":
+            density = density.restricted(context, *self.tested_range, closed=not self.is_point)
+            if not density.terms and not density.atoms:
+                raise UndefinedError(f"the prior has no mass on the side {self.problem.alternative!r}")
+        return density
+
+    @cached_property
+    def prior_total(self) -> Expr:
+        total = self.prior_kernel.total(self.context)
+        if total is oo:
+            raise UndefinedError(
+                "the prior is improper, so the marginal likelihood has no scale: Bayes factors and relative"
+                " belief need a proper prior (ev does not)"
+            )
+        return total
+
+    @cached_property
+    def joint(self) -> Density:
+        """The posterior, up to a constant."""
+        return self.prior_kernel.restricted(self.context, *self.likelihood[1:]).times(self.kernel)
+
+    @cached_property
+    def joint_total(self) -> Expr:
+        total = self.joint.total(self.context)
+        if total is oo:
+            raise UndefinedError("the posterior is improper: likelihood times prior has an infinite integral")
+        return total
+
+    @cached_property
+    def posterior(self) -> Density:
+        if self.joint_total == 0:
+            raise UndefinedError("the data are impossible under this prior, so there is no posterior")
+        return self.joint.times(1 / self.joint_total)
+
+    @cached_property
+    def relative_marginal(self) -> Expr:
+        """The marginal likelihood, on the scale of `kernel`."""
+        value = 1 / self.prior_total * self.joint_total
+        reason = "Average the likelihood over the prior"
+        reason += "." if self.problem.alternative == "two-sided" else ", renormalised on the tested side."
+        self.context.step("marginal likelihood", reason, Label("m(x)", "m(x)"), value * self._constant)
+        return value
+
+    @property
+    def _constant(self) -> Expr:
+        return kernel_of(self.likelihood.expr, self.theta).constant
+
+    @property
+    def marginal(self) -> Expr:
+        return self.relative_marginal * self._constant
+
+    def null_and_rest(self, density: Density) -> tuple[Expr, Expr]:
+        """The integrals over an interval null and over everything else."""
+        context, (lo, hi) = self.context, self.null
+        rest = [
+            density.restricted(context, *ends, closed=False).total(context) for ends in ((-oo, lo), (hi, oo))
+        ]
+        return density.restricted(context, lo, hi).total(context), Add(*rest)
+
+    @cached_property
+    def marginals(self) -> tuple[Expr, Expr]:
+        """The marginal likelihoods of the null and of the alternative, up to one factor."""
+        if self.is_point:
+            alternative, null = self.relative_marginal, self.likelihood_at(self.null[0], relative=True)
+            reason = (
+                "The prior gives the null a point mass of its own, so its marginal is the likelihood there."
+            )
+            if (nested := self.model.nested()) is not None:
+                null, reason = (
+                    self.varied(model=nested[0]).relative_marginal,
+                    "The null is the smaller model.",
+                )
+        else:
+            masses = [mass / self.prior_total for mass in self.null_and_rest(self.prior_kernel)]
+            if 0 in masses:
+                raise UndefinedError(
+                    f"the prior gives the {'null' if masses[0] == 0 else 'alternative'} no mass"
+                )
+            parts = zip(self.null_and_rest(self.joint), masses, strict=True)
+            null, alternative = (part / self.prior_total / mass for part, mass in parts)
+            reason = "Each hypothesis averages the likelihood over its own part of the prior."
+            self.context.step("alternative", reason, Label("m_1(x)", "m1(x)"), alternative * self._constant)
+        self.context.step("null", reason, Label("m_0(x)", "m0(x)"), null * self._constant)
+        return null, alternative
+
+    def posterior_mass(self, lo: Expr, hi: Expr, closed: bool = True) -> Expr:
+        return self.posterior.restricted(self.context, lo, hi, closed).total(self.context)
+
+    def pieces(self, density: Density, what: str, *cuts: Expr) -> list[tuple[Term, ...]]:
+        if density.atoms:
+            raise UndefinedError(f"{what} needs a density, and this prior has a point mass")
+        return density.pieces(self.context, *cuts)
+
+    def kernel_on(self, piece: tuple[Term, ...]) -> Term:
+        """The likelihood's kernel on a piece of the posterior."""
+        pieces = self.likelihood_pieces
+        return next(part for term in pieces for part in clipped(self.context, term, *piece[0][1:]))

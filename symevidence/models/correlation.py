@@ -1,0 +1,30 @@
+"""Pearson's r of n bivariate normal pairs, by Fisher's exact density."""
+
+from dataclasses import dataclass
+
+from sympy import Expr, S, Symbol, gamma, pi, sqrt
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.families import Kind, argument, whole_from
+from symevidence.models.base import Model
+from symevidence.parsing.arithmetic import Scalar
+from symevidence.special import Hyp2F1
+
+
+@dataclass(frozen=True, repr=False)
+class Correlation(Model):
+    name = "correlation"
+    parameter = Symbol("rho")
+    space = (S.NegativeOne, S.One)
+    statistic = "r"
+    r: Scalar = argument(Kind("between -1 and 1", ((">", -1), ("<", 1))))
+    n: Scalar = argument(whole_from(3))
+
+    def density(self, context: Context, theta: Symbol) -> Expr:
+        n, r = self.n, self.r
+        constant = (n - 2) * gamma(n - 1) * (1 - r**2) ** (n / 2 - 2) / (sqrt(2 * pi) * gamma(n - S.Half))
+        series = Hyp2F1(S.Half, S.Half, n - S.Half, (1 + r * theta) / 2)
+        return constant * (1 - theta**2) ** ((n - 1) / 2) * (1 - r * theta) ** (3 * S.Half - n) * series
+
+    def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
+        return S.NegativeOne, S.One

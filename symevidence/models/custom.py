@@ -1,0 +1,36 @@
+"""A user's own likelihood. It says nothing of other data, so there are no biases or p-values."""
+
+from dataclasses import dataclass
+
+from sympy import Expr, Symbol, oo
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.custom import in_terms_of
+from symevidence.calculus.families import END, EXPRESSION, VARIABLE, argument
+from symevidence.errors import InputError
+from symevidence.models.base import Model
+from symevidence.parsing.arithmetic import Scalar
+
+
+@dataclass(frozen=True, repr=False)
+class Custom(Model):
+    name = "custom"
+    statistic = None
+    size = None
+    includes_ends = True
+    likelihood: Expr = argument(EXPRESSION)
+    parameter: Symbol = argument(VARIABLE, "theta")
+    lo: Scalar = argument(END, -oo)
+    hi: Scalar = argument(END, oo)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.likelihood.has_free(self.parameter):
+            raise InputError(f"the likelihood does not depend on its parameter, {self.parameter}")
+
+    @property
+    def space(self) -> tuple[Expr, Expr]:  # type: ignore[override]
+        return self.lo, self.hi
+
+    def density(self, context: Context, theta: Symbol) -> Expr:
+        return in_terms_of(context, self.likelihood, self.parameter, theta, self.lo, self.hi)

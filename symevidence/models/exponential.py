@@ -1,0 +1,27 @@
+"""The total of n exponential waiting times. The parameter is their rate."""
+
+from dataclasses import dataclass
+
+from sympy import Expr, S, Symbol, exp, gamma, oo
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.families import POSITIVE, SIZE, argument
+from symevidence.models.base import Model
+from symevidence.parsing.arithmetic import Scalar
+
+
+@dataclass(frozen=True, repr=False)
+class Exponential(Model):
+    name = "exponential"
+    parameter = Symbol("lambda")
+    space = (S.Zero, oo)
+    statistic = "total"
+    increasing = False
+    n: Scalar = argument(SIZE)
+    total: Scalar = argument(POSITIVE)
+
+    def density(self, context: Context, theta: Symbol) -> Expr:
+        return theta**self.n * self.total ** (self.n - 1) * exp(-theta * self.total) / gamma(self.n)
+
+    def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
+        return S.Zero, oo

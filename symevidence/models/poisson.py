@@ -1,0 +1,33 @@
+"""A count of events over an exposure, such as a length of time."""
+
+from dataclasses import dataclass
+
+from sympy import Expr, S, Symbol, exp, factorial, oo
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.families import COUNT, POSITIVE, argument
+from symevidence.models.base import Model
+from symevidence.parsing.arithmetic import Scalar
+
+
+@dataclass(frozen=True, repr=False)
+class Poisson(Model):
+    name = "poisson"
+    parameter = Symbol("lambda")
+    space = (S.Zero, oo)
+    statistic = "count"
+    size = "exposure"
+    includes_ends = True
+    count: Scalar = argument(COUNT)
+    exposure: Scalar = argument(POSITIVE, 1)
+
+    def density(self, context: Context, theta: Symbol) -> Expr:
+        return (
+            self.exposure**self.count
+            * theta**self.count
+            * exp(-self.exposure * theta)
+            / factorial(self.count)
+        )
+
+    def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
+        return S.Zero, oo

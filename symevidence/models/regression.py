@@ -1,0 +1,67 @@
+"""R^2 of a linear regression on p predictors and an intercept, under Zellner's g-prior for the slopes.
+
+The parameter is g, so a prior is one for g, and the null g = 0 says that all slopes are zero. In place of R^2,
+give F with its degrees of freedom. With `r2_null` and `p_null`, the null is that smaller model.
+"""
+
+from dataclasses import dataclass
+
+from sympy import Expr, S, Symbol, beta, oo
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.families import NOT_NEGATIVE, POSITIVE, SIZE, Kind, argument
+from symevidence.models.base import Model
+from symevidence.parsing.arithmetic import Scalar
+
+_SHARE = Kind("at least 0 and below 1", ((">=", 0), ("<", 1)))
+
+
+@dataclass(frozen=True, repr=False)
+class Regression(Model):
+    name = "regression"
+    parameter = Symbol("g")
+    space = (S.Zero, oo)
+    statistic = "r2"
+    includes_ends = True
+    only_null = S.Zero
+    r2: Scalar | None = argument(_SHARE, None)
+    n: Scalar | None = argument(SIZE, None)
+    p: Scalar | None = argument(SIZE, None)
+    f: Scalar | None = argument(NOT_NEGATIVE, None)
+    df1: Scalar | None = argument(POSITIVE, None)
+    df2: Scalar | None = argument(POSITIVE, None)
+    r2_null: Scalar | None = argument(_SHARE, None)
+    p_null: Scalar | None = argument(SIZE, None)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check_form([("r2", "n", "p"), ("f", "df1", "df2"), ("r2", "n", "p", "r2_null", "p_null")])
+
+    def standard(self, context: Context) -> "Regression":
+        if self.f is not None:
+            r2 = context.define("R2", self.f * self.df1 / (self.f * self.df1 + self.df2), nonnegative=True)
+            context.assume(r2, "<", 1)
+            return self.substituted(r2=r2, n=self.df1 + self.df2 + 1, p=self.df1)
+        context.require(self.n, ">=", self.p + 2, "regression needs n of at least p + 2 = {b}, not {a}")
+        if self.p_null is not None:
+            context.require(self.p_null, "<", self.p, "p_null ({a}) must be less than p ({b})")
+            context.require(
+                self.r2_null, "<=", self.r2, "r2_null ({a}) cannot exceed r2 ({b}) in a nested model"
+            )
+        return self
+
+    def nested(self) -> "tuple[Regression, Regression] | None":
+        if self.p_null is None:
+            return None
+        smaller = self.substituted(r2=self.r2_null, p=self.p_null, r2_null=None, p_null=None)
+        share = (self.r2 - self.r2_null) / (1 - self.r2_null)
+        return smaller, smaller.substituted(r2=share, n=self.n - self.p_null, p=self.p - self.p_null)
+
+    def density(self, context: Context, theta: Symbol) -> Expr:
+        left = context.define("df2", self.n - 1 - self.p, positive=True)
+        unexplained = context.define("u", 1 - self.r2, positive=True)
+        central = self.r2 ** (self.p / 2 - 1) * (1 - self.r2) ** (left / 2 - 1) / beta(self.p / 2, left / 2)
+        return central * (1 + theta) ** (left / 2) * (1 + unexplained * theta) ** (-(left + self.p) / 2)
+
+    def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
+        return S.Zero, S.One

@@ -1,0 +1,82 @@
+"""A t statistic, by its noncentral t density. The parameter is the standardised effect size.
+
+In place of t, give Cohen's d, or means and standard deviations. `df` overrides the degrees of freedom.
+"""
+
+from dataclasses import dataclass
+
+from sympy import Expr, Symbol, exp, gamma, oo, pi, sqrt
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.families import POSITIVE, REAL, SIZE, argument
+from symevidence.models.base import Model
+from symevidence.parsing.arithmetic import Scalar
+from symevidence.special import Hh
+
+
+@dataclass(frozen=True, repr=False)
+class T(Model):
+    name = "t"
+    parameter = Symbol("delta")
+    space = (-oo, oo)
+    statistic = "t"
+    size = "n1"
+    t: Scalar | None = argument(REAL, None)
+    n1: Scalar | None = argument(SIZE, None)
+    n2: Scalar | None = argument(SIZE, None)
+    d: Scalar | None = argument(REAL, None)
+    mean: Scalar | None = argument(REAL, None)
+    sd: Scalar | None = argument(POSITIVE, None)
+    mean1: Scalar | None = argument(REAL, None)
+    sd1: Scalar | None = argument(POSITIVE, None)
+    mean2: Scalar | None = argument(REAL, None)
+    sd2: Scalar | None = argument(POSITIVE, None)
+    df: Scalar | None = argument(POSITIVE, None)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        groups = ("n1",) if self.n2 is None else ("n1", "n2")
+        summary = ("mean", "sd") if self.n2 is None else ("mean1", "sd1", "mean2", "sd2")
+        forms = [("t", *groups), ("d", *groups), (*summary, *groups), ("t", "df"), ("t", *groups, "df")]
+        self.check_form(forms)
+
+    def _sizes(self) -> tuple[Expr, Expr]:
+        """The degrees of freedom and the effective sample size."""
+        if self.n1 is None:
+            return self.df, self.df + 1
+        if self.n2 is None:
+            return self.df or self.n1 - 1, self.n1
+        return self.df or self.n1 + self.n2 - 2, self.n1 * self.n2 / (self.n1 + self.n2)
+
+    def standard(self, context: Context) -> "T":
+        nu, size = self._sizes()
+        context.require(nu, ">", 0, "t needs at least 1 degree of freedom, not {a}")
+        if self.t is not None:
+            return self
+        if self.sd1 is not None:
+            pooled = ((self.n1 - 1) * self.sd1**2 + (self.n2 - 1) * self.sd2**2) / nu
+            d = (self.mean1 - self.mean2) / sqrt(pooled)
+        else:
+            d = self.mean / self.sd if self.d is None else self.d
+        return self.substituted(t=context.define("t", d * sqrt(size), real=True))
+
+    def least_size(self) -> int:
+        return 2
+
+    def resized(self, size: Expr) -> "T":
+        """Two groups are planned to be equal."""
+        return self.substituted(n1=size, n2=self.n2 and size, df=None)
+
+    def density(self, context: Context, theta: Symbol) -> Expr:
+        nu, size = (
+            context.define(*pair, positive=True) for pair in zip(("nu", "N"), self._sizes(), strict=True)
+        )
+        spread = nu + self.t**2
+        constant = (
+            nu ** (nu / 2) * spread ** (-(nu + 1) / 2) / (sqrt(pi) * 2 ** ((nu - 1) / 2) * gamma(nu / 2))
+        )
+        return (
+            constant
+            * exp(-nu * size * theta**2 / (2 * spread))
+            * Hh(nu, self.t * sqrt(size) * theta / sqrt(spread))
+        )

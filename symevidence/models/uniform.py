@@ -1,0 +1,28 @@
+"""The largest of n uniform draws from zero up to the parameter."""
+
+from dataclasses import dataclass
+
+from sympy import Expr, S, Symbol, oo
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.families import POSITIVE, SIZE, argument
+from symevidence.models.base import Model
+from symevidence.parsing.arithmetic import Scalar
+
+
+@dataclass(frozen=True, repr=False)
+class Uniform(Model):
+    name = "uniform"
+    space = (S.Zero, oo)
+    statistic = "max"
+    n: Scalar = argument(SIZE)
+    max: Scalar = argument(POSITIVE)
+
+    def density(self, context: Context, theta: Symbol) -> Expr:
+        return self.n * self.max ** (self.n - 1) * theta**-self.n
+
+    def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
+        return S.Zero, theta
+
+    def support(self) -> tuple[Expr, Expr]:
+        return self.max, oo

@@ -1,0 +1,30 @@
+"""Jeffreys' prior: the square root of the model's Fisher information."""
+
+from dataclasses import dataclass
+
+from sympy import Mul
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.densities import Density
+from symevidence.calculus.sampling import Sampling
+from symevidence.errors import UndefinedError
+from symevidence.priors.base import Prior
+from symevidence.special import Label
+
+
+@dataclass(frozen=True, repr=False)
+class Jeffreys(Prior):
+    name = "jeffreys"
+
+    def distribution(self, context: Context, sampling: Sampling) -> Density:
+        x = sampling.parameter
+        information = sampling.information()
+        if information is None:
+            raise UndefinedError(
+                "jeffreys needs the Fisher information, which has no closed form for this model"
+            )
+        reason = "Jeffreys' prior is the root of the mean curvature of the log likelihood."
+        context.step("fisher information", reason, Label("I", "I"), information)
+        pairs = (part.as_base_exp() for part in Mul.make_args(information) if part.has_free(x))
+        kernel = Mul(*(base ** (power / 2) for base, power in pairs))
+        return Density.of(x, kernel, *sampling.space, normalised=False)

@@ -1,0 +1,31 @@
+"""The first prior with probability w, and otherwise the second."""
+
+from dataclasses import dataclass
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.densities import Density
+from symevidence.calculus.families import Kind, argument
+from symevidence.calculus.sampling import Sampling
+from symevidence.parsing.arithmetic import Scalar
+from symevidence.priors.base import PRIOR, Prior
+
+
+@dataclass(frozen=True, repr=False)
+class Mixture(Prior):
+    name = "mixture"
+    w: Scalar = argument(Kind("from 0 to 1", ((">=", 0), ("<=", 1))))
+    first: Prior = argument(PRIOR)
+    second: Prior = argument(PRIOR)
+
+    def distribution(self, context: Context, sampling: Sampling) -> Density:
+        parts = [
+            prior.distribution(context, sampling)
+            .proper(context, f"{prior.name}, in a mixture,")
+            .times(weight)
+            for weight, prior in ((self.w, self.first), (1 - self.w, self.second))
+            if context.less(0, weight)
+        ]
+        terms, atoms = (
+            tuple(item for part in parts for item in getattr(part, kind)) for kind in ("terms", "atoms")
+        )
+        return Density(sampling.parameter, terms, atoms)

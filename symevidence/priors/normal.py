@@ -1,0 +1,23 @@
+"""The normal prior, by its mean and standard deviation."""
+
+from dataclasses import dataclass
+
+from sympy import exp, pi, sqrt
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.densities import Density
+from symevidence.calculus.families import POSITIVE, REAL, argument
+from symevidence.calculus.sampling import Sampling
+from symevidence.parsing.arithmetic import Scalar
+from symevidence.priors.base import Prior
+
+
+@dataclass(frozen=True, repr=False)
+class Normal(Prior):
+    name = "normal"
+    mean: Scalar = argument(REAL)
+    sd: Scalar = argument(POSITIVE)
+
+    def distribution(self, context: Context, sampling: Sampling) -> Density:
+        x = sampling.parameter
+        return Density.of(x, exp(-((x - self.mean) ** 2) / (2 * self.sd**2)) / (sqrt(2 * pi) * self.sd))

@@ -1,0 +1,28 @@
+"""Zellner and Siow's prior for regression: g is inverse_gamma(1/2, n r^2/2)."""
+
+from dataclasses import dataclass
+
+from sympy import S
+
+from symevidence.calculus.context import Context
+from symevidence.calculus.densities import Density
+from symevidence.calculus.families import POSITIVE, argument
+from symevidence.calculus.sampling import Sampling
+from symevidence.errors import UndefinedError
+from symevidence.parsing.arithmetic import Scalar
+from symevidence.priors.base import Prior
+from symevidence.priors.inverse_gamma import InverseGamma
+
+
+@dataclass(frozen=True, repr=False)
+class ZellnerSiow(Prior):
+    name = "zellner_siow"
+    r: Scalar = argument(POSITIVE)
+
+    def distribution(self, context: Context, sampling: Sampling) -> Density:
+        if sampling.parameter.name != "g":
+            raise UndefinedError(
+                "zellner_siow is a prior for regression; for an effect size, use cauchy(0, r)"
+            )
+        mixing = InverseGamma(1, 1).substituted(shape=S.Half, scale=sampling.size * self.r**2 / 2)
+        return mixing.distribution(context, sampling)

@@ -1,0 +1,123 @@
+"""A problem's shape: the problem with its numbers taken out, so that one derivation serves all data."""
+
+from collections.abc import Iterator
+from enum import Enum
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from sympy import Dummy, Expr, Rational, S, Symbol, oo, sqrt
+
+from symevidence.balls.compiler import Guard
+from symevidence.calculus.families import EXPRESSION, Kind
+from symevidence.errors import InputError
+from symevidence.models import Model
+from symevidence.parsing.arithmetic import Scalar, is_infinite, is_rational, to_sympy
+from symevidence.problem import Problem
+
+_SMALL_NUMERAL = 12  # in a custom expression, these stay as they are: an exponent of 2 is part of the shape
+_SAMPLES = 600
+
+
+class Slot(Enum):
+    """The place of a number. A surd's input is its square, which keeps formulas in r^2 exact."""
+
+    NUMBER = 0
+    ROOT = 1
+    MINUS_ROOT = -1
+
+
+def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
+    """The shape, and the numbers for its slots."""
+    numbers: list[Scalar] = []
+    has_symbols = bool(problem.symbols)
+
+    def visit(value: Scalar, kind: Kind, name: str, owner: Any) -> Any:
+        if type(value) is int:
+            # Closed forms turn on these, as a centred Cauchy does. Data stay out unless a formula is wanted.
+            if -1 <= value <= 1 and (has_symbols or not isinstance(owner, Model) or kind.may_be_infinite):
+                return value
+        elif isinstance(value, Expr):
+            if kind is EXPRESSION or value.free_symbols or is_infinite(value):
+                return value
+            factor, root = value.as_coeff_Mul()
+            if root.is_Pow and root.exp is S.Half and root.base.is_Integer and not kind.whole:
+                numbers.append(Fraction(factor.p**2 * root.base.p, factor.q**2))
+                return Slot.ROOT if factor.p > 0 else Slot.MINUS_ROOT
+        numbers.append(value)
+        return Slot.NUMBER
+
+    return problem.mapped(visit), numbers
+
+
+class Symbols:
+    """A shape in sympy's terms. The inputs are the user's symbols, then the slots.
+
+    `checks` holds each test of an argument's range, with the argument and what it must be.
+    """
+
+    def __init__(self, shape: Problem) -> None:
+        assumed: dict[Symbol, dict[str, bool]] = {symbol: {"real": True} for symbol in shape.symbols}
+        shape.mapped(
+            lambda value, kind, *_: assumed[value].update(kind.assumptions) if value in assumed else None
+        )
+        self.users = {symbol: Symbol(symbol.name, **facts) for symbol, facts in assumed.items()}
+        self.slots: list[Symbol] = []
+        self.definitions: dict[Symbol, Expr] = {}
+        self.checks: list[tuple[Guard, Expr, str]] = []
+        self.problem = shape.mapped(self._symbol)
+        self.checks.sort(key=lambda check: check[1] in self.definitions)
+        self.inputs = (*self.users.values(), *self.slots)
+
+    def _symbol(self, value: Any, kind: Kind, name: str, owner: Any) -> Expr:
+        if kind is EXPRESSION:
+            return self._custom(value, owner.parameter)
+        rule = f"{name}{f' in {owner.name}' if owner else ''} must be {kind.description}"
+        if value is Slot.NUMBER:
+            expr = Dummy(name, **kind.assumptions)
+            self.slots.append(expr)
+        elif isinstance(value, Slot):
+            self.slots.append(Dummy(f"{name}_squared", positive=True))
+            expr = value.value * sqrt(self.slots[-1])
+        elif is_infinite(value):
+            if not kind.may_be_infinite:
+                raise InputError(f"{rule}, not {'inf' if value is oo else '-inf'}")
+            return value
+        elif is_rational(value) or value.is_Symbol:
+            expr = self.users.get(value, to_sympy(value))
+        else:
+            expr = Dummy(name, **kind.assumptions)
+            self.definitions[expr] = value.xreplace(self.users)
+        self.checks += [(Guard(expr, "whole"), expr, rule)] * kind.whole
+        self.checks += [(Guard(expr - bound, relation), expr, rule) for relation, bound in kind.bounds]
+        return expr
+
+    def _custom(self, expr: Expr, variable: Symbol) -> Expr:
+        """With symbols for its large numbers, on which sympy would start to calculate."""
+        large = [x for x in expr.atoms(Rational) if max(abs(x.p), x.q) > _SMALL_NUMERAL]
+        names = {x: Dummy("c", positive=True, integer=x.q == 1 or None) for x in {abs(x) for x in large}}
+        self.definitions |= {name: number for number, name in names.items()}
+        lifted = {x: names[x] if x > 0 else -names[-x] for x in large}
+        return expr.xreplace(
+            {user: symbol for user, symbol in self.users.items() if user != variable} | lifted
+        )
+
+    def samples(self, numbers: list[Scalar]) -> Iterator[list[Scalar]]:
+        """Values to try for the user's symbols: ordinary ones first, then ones on the scale of the numbers."""
+        random = Random(0)
+        marks = sorted({0, 1, *filter(is_rational, numbers)})
+        marks += [Fraction(a + b, 2) for a, b in pairwise(marks)]
+
+        def draw(symbol: Symbol, is_ordinary: bool) -> Scalar:
+            if is_ordinary or random.random() < 0.5:
+                value = Fraction(random.randrange(3, 997), random.choice((199, 1009)))
+                value *= 12 if symbol.is_integer else random.choice((1, 1, 1, -1))
+            else:
+                scale = random.choice((1, 1, 2, Fraction(1, 2), Fraction(10) ** random.randrange(-9, 10)))
+                value = random.choice(marks) * scale
+            value = abs(value) if symbol.is_nonnegative else value
+            return round(value) + 2 * is_ordinary if symbol.is_integer else value
+
+        for index in range(_SAMPLES if self.users else 1):
+            yield [*(draw(symbol, index < _SAMPLES // 2) for symbol in self.users.values()), *numbers]
