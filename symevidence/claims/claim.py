@@ -11,6 +11,7 @@ import sympy
 
 from symevidence import api
 from symevidence.errors import InputError, unknown_name
+from symevidence.evidence import QUANTITIES
 from symevidence.formula import Formula
 from symevidence.options import OPTIONS
 from symevidence.parsing import parse_expression
@@ -69,6 +70,10 @@ class Claim:
         _check_keys(keys)
         options = {name: keys.pop(name) for name in OPTIONS if name in keys}
         return cls(**{"id": "claim", **keys}, options=options, source=source)
+
+    @property
+    def is_region(self) -> bool:
+        return self.quantity in QUANTITIES and QUANTITIES[self.quantity].is_region
 
     def derive(self) -> Formula:
         """The subject of the claim as a formula."""
@@ -144,7 +149,4 @@ def _limit(formula: Formula, text: str, conditions: tuple[sympy.Basic, ...]) -> 
     parts = [part.strip() for part in re.split("->|→", text)]
     if len(parts) != 2:
         raise InputError(f"limit: write {text!r} like 'n -> inf'")
-    symbols = {symbol.name: symbol for symbol in formula.symbols}
-    if parts[0] not in symbols:
-        raise unknown_name("symbol in the limit", parts[0], symbols)
-    return limit_of(formula, symbols[parts[0]], parse_expression(parts[1]), conditions)
+    return limit_of(formula, parts[0], parts[1], conditions)

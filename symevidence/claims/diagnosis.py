@@ -54,16 +54,16 @@ def _distance(printed: Printed, stated: Decimal, true: Decimal) -> str:
         if true.quantize(printed.unit, ROUND_DOWN) == stated:
             return f"Truncated, not rounded: it should read {rounded:g}."
         same_start = rounded // (10 * printed.unit) == stated // (10 * printed.unit)
-        if abs(rounded - stated) == printed.unit or (same_start and printed.digits > 1):
+        if (rounded and abs(rounded - stated) == printed.unit) or (same_start and printed.digits > 1):
             return f"Wrong in the last digit only: it should read {rounded:g}."
     if not (stated and true):
         return "The value is not zero." if true else "The value is exactly zero."
-    if right := _right_digits(stated, true):
-        return f"Right to {right} digit{'s' * (right > 1)}."
+    if (right := _right_digits(stated, true)) > 1:
+        return f"Right to {right} digits."
     size, ratio = ("large", stated / true) if abs(stated) > abs(true) else ("small", true / stated)
     if ratio < 2:
         return f"Too {size} by {abs(stated / true - 1) * 100:.2g}%."
-    return f"Too {size} by a factor of {ratio:.3g}."
+    return f"Too {size} by a factor of {ratio:{',.0f' if 100 <= ratio < 10**6 else '.3g'}}."
 
 
 def _right_digits(stated: Decimal, true: Decimal) -> int:

@@ -29,6 +29,8 @@ Refutation = tuple[Assignment, str]
 
 def check_formula(claim: Claim, text: str) -> Outcome:
     derived = claim.derive()
+    if claim.is_region:
+        raise InputError("a region cannot be compared with a formula; give its ends in `printed`")
     conditions = (*derived.conditions, *claim.conditions())
     if sympy.false in conditions:
         raise InputError("what `assume` states is false")
@@ -40,15 +42,17 @@ def check_formula(claim: Claim, text: str) -> Outcome:
     def outcome(verdict: str, diagnosis: str = "", witness: Assignment | None = None) -> Outcome:
         return Outcome(claim, verdict, expression_text(derived.expr), diagnosis, read_as, witness or {})
 
-    if read_as == derived.expr:
+    if read_as == derived.expr and not claim.assume:
         return outcome("holds")
-    stated = api.formula_of(read_as, conditions=conditions)
+    stated = api.formula_of(read_as, conditions=claim.conditions())
     assumptions = _merged(derived.assumptions, stated.assumptions)
-    points = valid_points(symbols, conditions, assumptions, _POINTS)
+    # `assume` may reach past the case that was derived, so then its whole range is sampled before any proof.
+    points = valid_points(symbols, claim.conditions() or conditions, assumptions, _POINTS)
     comparison = _Comparison(derived, stated)
     # Most wrong formulas are wrong everywhere, and one point costs less than a failed proof.
-    refutation = comparison.refute(islice(points, 1))
-    if refutation is None and prove_identical(derived.expr, read_as, assumptions, conditions):
+    refutation = comparison.refute(points if claim.assume else islice(points, 1))
+    in_range = not claim.assume or next(valid_points(symbols, conditions, assumptions, 1), None) is not None
+    if refutation is None and in_range and prove_identical(derived.expr, read_as, assumptions, conditions):
         return outcome("holds")
     refutation = refutation or comparison.refute(points) or comparison.refute_by_difference()
     if refutation is not None:

@@ -1,13 +1,16 @@
 """Rounded inputs: the box of numbers that the numerals in a model or prior stand for."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count, product
+from typing import NamedTuple
 
 import sympy
 
+from symevidence.calculus.families import REAL, Family, Kind
 from symevidence.claims.claim import Claim
 from symevidence.claims.outcome import exact_text
 from symevidence.errors import InputError, LimitError, unknown_name
@@ -23,6 +26,12 @@ _UNSIGNED = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
 # The sign belongs to a numeral that is a whole argument. In -2.5^2 it does not.
 _NUMERAL = re.compile(rf"((?<=[=(,])\s*[-−]\s*{_UNSIGNED}(?=\s*[,)])|(?<![\w.]){_UNSIGNED})")
 _STAND_IN = "numeral_"
+READERS: dict[str, Callable[[str], Family]] = {"model": read_model, "prior": read_prior}
+
+
+class _Argument(NamedTuple):
+    positions: tuple[int, ...]  # of the numerals in it
+    kind: Kind  # what such a numeral may be: an r2 of 0.00 stands for no negative number
 
 
 @dataclass(frozen=True)
@@ -76,27 +85,30 @@ class RoundedInputs:
 
 def _inputs(claim: Claim, name: str) -> list[Input]:
     """The numerals of one argument: its only one, or those with a decimal point, as in 1.96/sqrt(50)."""
-    part, positions = _find(claim, name.lower())
+    part, (positions, kind) = _find(claim, name.lower())
     numerals = _NUMERAL.findall(getattr(claim, part))
     if len(positions) > 1:
         positions = tuple(position for position in positions if "." in numerals[position])
     if not positions:
         raise InputError(f"rounded: {name!r} holds no decimal number whose digits could have been rounded")
-    inputs = []
+    if kind.whole:
+        return []  # no other whole number rounds to it
+    inputs: list[Input] = []
     for position in positions:
         number = parse_printed(numerals[position]).unpadded()
+        typed, lower, upper = map(Fraction, (number.value, number.lower, number.upper))
+        lower = max([lower, *(Fraction(end) for sign, end in kind.bounds if ">" in sign and end <= typed)])
+        upper = min([upper, *(Fraction(end) for sign, end in kind.bounds if "<" in sign and end >= typed)])
         label = name if len(positions) == 1 else f"{name}[{len(inputs) + 1}]"
-        inputs.append(
-            Input(label, part, position, *map(Fraction, (number.value, number.lower, number.upper)))
-        )
+        inputs.append(Input(label, part, position, typed, lower, upper))
     return inputs
 
 
-def _find(claim: Claim, name: str) -> tuple[str, tuple[int, ...]]:
+def _find(claim: Claim, name: str) -> tuple[str, _Argument]:
     known: list[str] = []
     for part in ("model", "prior"):
         if text := getattr(claim, part):
-            arguments = _positions(part, _NUMERAL.sub(_STAND_IN, text))
+            arguments = _arguments(part, _NUMERAL.sub(_STAND_IN, text))
             if (bare := name.removeprefix(f"{part}.")) in arguments:
                 return part, arguments[bare]
             known += [f"{part}.{argument}" if argument in known else argument for argument in arguments]
@@ -104,12 +116,14 @@ def _find(claim: Claim, name: str) -> tuple[str, tuple[int, ...]]:
 
 
 @lru_cache(maxsize=256)
-def _positions(part: str, shape: str) -> dict[str, tuple[int, ...]]:
-    """Which numerals make up each argument: read the text with a numbered symbol in the place of each."""
+def _arguments(part: str, shape: str) -> dict[str, _Argument]:
+    """Read the text with a numbered symbol in the place of each numeral, and see where each one lands."""
     numbers = count()
-    numbered = re.sub(_STAND_IN, lambda _: f"{_STAND_IN}{next(numbers)}", shape)
-    arguments = (read_model if part == "model" else read_prior)(numbered).arguments
+    family = READERS[part](re.sub(_STAND_IN, lambda _: f"{_STAND_IN}{next(numbers)}", shape))
     return {
-        name: tuple(sorted({int(position) for position in re.findall(rf"{_STAND_IN}(\d+)", str(value))}))
-        for name, value in arguments.items()
+        name: _Argument(
+            tuple(sorted({int(position) for position in re.findall(rf"{_STAND_IN}(\d+)", str(value))})),
+            family.kind(name) if isinstance(value, sympy.Symbol) else REAL,
+        )
+        for name, value in family.arguments.items()
     }

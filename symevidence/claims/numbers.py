@@ -10,7 +10,6 @@ from symevidence.claims.outcome import Outcome, assignments
 from symevidence.claims.rounding import RoundingCheck
 from symevidence.claims.search import WITHIN, find_witness, side_of_value
 from symevidence.errors import InputError, LimitError, ParseError, UnprovedError
-from symevidence.evidence import QUANTITIES
 from symevidence.limits import MAX_DIGITS, WORK_SECONDS
 from symevidence.parsing.printed import Printed, PrintedRegion, parse_printed, parse_printed_region
 from symevidence.value import Region, Value
@@ -20,7 +19,7 @@ _TIE_DIGITS = (30, 200)  # further digits tried when the value is too close to c
 
 
 def check_printed(claim: Claim, text: str, digits: int, diagnose: bool) -> Outcome:
-    if claim.quantity in QUANTITIES and QUANTITIES[claim.quantity].is_region:
+    if claim.is_region:
         return _check_region(claim, parse_printed_region(text), digits)
     return _check_number(claim, parse_printed(text), digits, diagnose)
 
@@ -29,13 +28,15 @@ def _check_number(claim: Claim, printed: Printed, digits: int, diagnose: bool) -
     needed = min(printed.digits + _SPARE_DIGITS, MAX_DIGITS)
     try:
         value = _value(claim, max(digits, needed))
+    except UnprovedError as error:
+        return _without_digits(claim, printed, error)
     except (ParseError, LimitError):
         raise
-    except InputError as refusal:
+    except InputError:
         # r = 1.00 has no Bayes factor, but the numbers that round to it have.
         check = RoundingCheck(RoundedInputs(claim), printed, needed, None)
-        if not claim.rounded or not check.is_defined():
-            raise refusal from None
+        if not check.is_defined():
+            raise
         return check.outcome(None)
     inputs = RoundedInputs(claim)
     if _settled_side(claim, printed, value) == WITHIN:
@@ -44,7 +45,7 @@ def _check_number(claim: Claim, printed: Printed, digits: int, diagnose: bool) -
             claim, "holds", str(value), "The zeros at its end are read as padding." if padded else ""
         )
     outcome = Outcome(claim, "fails", str(value))
-    if claim.rounded:
+    if inputs.inputs:
         check = RoundingCheck(inputs, printed, needed, value)
         outcome = check.outcome(str(value))
         if diagnose:
@@ -52,6 +53,15 @@ def _check_number(claim: Claim, printed: Printed, digits: int, diagnose: bool) -
     if diagnose and outcome.verdict != "consistent":
         outcome = replace(outcome, diagnosis=f"{outcome.diagnosis} {explain(inputs, printed, value)}".strip())
     return outcome
+
+
+def _without_digits(claim: Claim, printed: Printed, error: UnprovedError) -> Outcome:
+    """A value that is exactly zero may have no provable digit, and still an enclosure that decides."""
+    ends = None if claim.rounded else claim.derive().enclose()
+    if ends is None or (holds := printed.decide(*ends)) is None:
+        raise error
+    diagnosis = f"The value lies from {ends[0]:g} to {ends[1]:g}; {error}"
+    return Outcome(claim, "holds" if holds else "fails", diagnosis=diagnosis)
 
 
 def _value(claim: Claim, digits: int) -> Value:
@@ -81,7 +91,7 @@ def _check_region(claim: Claim, printed: PrintedRegion, digits: int) -> Outcome:
     side, fault = _first_fault(printed, region)
     if side == WITHIN:
         return Outcome(claim, "holds", str(region))
-    if not claim.rounded:
+    if not inputs.inputs:
         return Outcome(claim, "undecided" if side is None else "fails", str(region), fault)
 
     def side_at(point: Point) -> int | None:

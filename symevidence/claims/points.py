@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import sympy
 
-_ATTEMPTS_PER_POINT = 20
+_MAX_MISSES = 60  # attempts that end in no new point
 _DRAWS_PER_SYMBOL = 30
 
 
@@ -20,7 +20,7 @@ def valid_points(
     rng = random.Random(0)
     anchors = sorted({number for condition in conditions for number in condition.atoms(sympy.Rational)})
     seen: list[dict[sympy.Symbol, sympy.Rational]] = []
-    for attempt in range(wanted * _ATTEMPTS_PER_POINT):
+    for attempt in range(wanted + _MAX_MISSES):
         point: dict[sympy.Symbol, sympy.Rational] = {}
         for symbol in symbols:
             assumed = assumptions.get(symbol, symbol)

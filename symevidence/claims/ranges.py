@@ -3,11 +3,10 @@
 import heapq
 from collections.abc import Iterator
 from decimal import Decimal
-from fractions import Fraction
 from itertools import count
 from time import process_time
 
-from symevidence.claims.inputs import Box, Input, Point, RoundedInputs
+from symevidence.claims.inputs import Box, Point, RoundedInputs
 from symevidence.claims.search import ABOVE, short_middle
 from symevidence.errors import UnprovedError
 from symevidence.formula import Formula
@@ -26,7 +25,7 @@ class Extreme:
         self._direction = direction
         self._order = count()
         self._heap: list[tuple[Decimal, int, Box]] = []  # the part that may reach furthest comes first
-        self._push(tuple(_valid_range(formula, one) for one in self._inputs), -INFINITY)
+        self._push(inputs.box, -INFINITY)
 
     @property
     def bound(self) -> Decimal:
@@ -59,18 +58,3 @@ class Extreme:
             lower, upper = -INFINITY, INFINITY
         key = EXACT.minus(upper) if self._direction == ABOVE else lower
         heapq.heappush(self._heap, (max(key, parent_key), next(self._order), box))
-
-
-def _valid_range(formula: Formula, one: Input) -> tuple[Fraction, Fraction]:
-    """The part of an input's range that the problem allows: r2 = 0.00 is not negative, and n is whole."""
-    assumed = formula.assumptions.get(one.symbol, one.symbol)
-    if assumed.is_integer:
-        return one.typed, one.typed
-    lower, upper = max(one.lower, Fraction(0)) if assumed.is_nonnegative else one.lower, one.upper
-    for condition in formula.conditions:
-        if hasattr(condition, "lts"):
-            if condition.lts == one.symbol and condition.gts.is_Rational:
-                upper = min(upper, Fraction(condition.gts.p, condition.gts.q))
-            if condition.gts == one.symbol and condition.lts.is_Rational:
-                lower = max(lower, Fraction(condition.lts.p, condition.lts.q))
-    return lower, upper

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 
 from symevidence.claims.claim import Claim
+from symevidence.claims.inputs import READERS
 from symevidence.claims.search import Enclosure
 from symevidence.models import read_model
 from symevidence.parsing import parse_scalar, to_sympy
@@ -173,7 +174,7 @@ def _other_priors(claim: Claim) -> Iterator[Slip]:
 
 def _variance_slips(part: str) -> Iterator[Slip]:
     def change(power: sympy.Rational, claim: Claim) -> Claim:
-        family = (read_model if part == "model" else read_prior)(getattr(claim, part))
+        family = READERS[part](getattr(claim, part))
         changed: dict = {part: str(family.replace(sd=to_sympy(family.arguments["sd"]) ** power))}
         return replace(claim, **changed)
 

@@ -33,10 +33,10 @@ def test_how_far_off(check, printed, sentence):
 
 
 def test_steps_of_the_scale(check):
-    assert 3 < bf10() < 10
+    assert 10 < bf10() < 30
     assert "other side of 1." in check(NORMAL, printed="0.912").diagnosis
-    assert "other side of 10, a step of Jeffreys' scale" in check(NORMAL, printed="12.3").diagnosis
-    assert "other side" not in check(NORMAL, printed="8.12").diagnosis
+    assert "other side of 10, a step of Jeffreys' scale" in check(NORMAL, printed="9.12").diagnosis
+    assert "other side" not in check(NORMAL, printed="18.2").diagnosis
 
 
 @pytest.mark.parametrize(

@@ -59,10 +59,7 @@ def test_counts_are_whole_and_in_order(check):
 
 
 def test_agreement_is_no_proof(check):
-    outcome = check(
-        expression="integral(x^a * exp(-x^2), x, 1, 2)",
-        formula="integral(u^((a - 1)/2) * exp(-u)/2, u, 1, 4)",
-    )
+    outcome = check(expression="atan(x) + atan(1/x)", formula="pi/2", assume="x > 0")
     assert outcome.verdict == "undecided"
     assert outcome.diagnosis == "Agrees to 50 digits at 20 points; no proof found."
 

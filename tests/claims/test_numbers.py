@@ -108,9 +108,14 @@ def test_an_unchecked_claim_is_listed_with_its_reason(check):
 def test_a_limit(check):
     lindley = {"quantity": "bf01", "model": "normal(n, 2/sqrt(n), 1)", "prior": "normal(0, 1)", "null": 0}
     assert check(lindley, limit="n -> inf", printed="inf").verdict == "holds"
-    assert check(expression="x^n", limit="n -> inf", assume="0 < x < 1", printed="0").verdict == "holds"
+    assert check(expression="exp(-a*n)", limit="n -> inf", assume="a > 0", printed="0").verdict == "holds"
     assert check(lindley, limit="m -> inf", printed="inf").verdict == "error"
 
 
 def test_a_result_of_the_theory(check):
     assert check(result="broad(2, 9)", printed="3/10").verdict == "holds"
+
+
+def test_a_zero_without_provable_digits_is_still_decided(check):
+    assert check(expression="sin(1)^2 + cos(1)^2 - 1", printed="0.000").verdict == "holds"
+    assert check(expression="sin(1)^2 + cos(1)^2 - 1", printed="0.001").verdict == "fails"
