@@ -20,6 +20,7 @@ from symevidence.balls import (
     searches,
     specials,
 )
+from symevidence.balls.joint.routines import ROUTINES
 from symevidence.balls.numbers import INF, NAN
 from symevidence.balls.slopes import log_of, log_slope
 from symevidence.errors import InputError, UnprovedError
@@ -128,6 +129,15 @@ LOWERINGS |= {
 lowers(sympy.Derivative, sympy.Subs, sympy.DiracDelta)(lambda node: Call(lambda: NAN))
 
 
+def _nested(argument: Any) -> Any:
+    return tuple(map(_nested, argument)) if isinstance(argument, sympy.Tuple) else argument
+
+
+@lowers(*ROUTINES)
+def _joint(node: Expr) -> Call:
+    return Call(ROUTINES[type(node)], *map(_nested, node.args))
+
+
 def _gamma(x: Expr) -> Expr:
     return sympy.gamma(x, evaluate=False)
 
@@ -228,7 +238,7 @@ def _integral(node: sympy.Integral) -> Call:
             others.append(factor)
     phi = log_of(Mul(*smooth), x)
     on_box = Fn((x,), (log_slope(Mul(*smooth), x) + tilt, Mul(*others)))
-    value = Mul(sympy.exp(phi, evaluate=False), body / Mul(*smooth), evaluate=False)
+    value = Mul(sympy.exp(phi, evaluate=False), *(f for f in Mul.make_args(body) if f not in smooth), evaluate=False)
     near = Fn((centre,), (phi.xreplace({x: centre}), on_box))
     return Call(quadrature.integrate, Fn((x,), value), Fn((x,), log_slope(body, x)), near, lo, hi)
 

@@ -52,6 +52,7 @@ class Context:
         self.steps: list[Step] = []
         self._facts: list[Guard] = []
         self._samples = list(samples)
+        self._has_data = len(self._samples) == 1
         self._tests: list[Program] = []
 
     def define(self, name: str, expr: Expr, **assumptions: bool) -> Expr:
@@ -87,14 +88,13 @@ class Context:
         signs = _assumed_signs(expr)
         if len(signs) == 1:
             return signs
-        symbols, core = expr.free_symbols, expr.as_content_primitive()[1]
+        symbols, terms = expr.free_symbols, expr.as_coefficients_dict()
         for fact, relation in self._facts:
-            if len(signs) > 1 and relation != "whole" and fact.free_symbols <= symbols:
-                fact = fact.as_content_primitive()[1]
-                for way in (1, -1):
-                    rest = core - way * fact
-                    if len(rest.args) <= len(core.args) or rest.is_Atom:
-                        signs &= _sum_signs({way * sign for sign in _SIGNS[relation]}, _assumed_signs(rest))
+            if len(signs) > 1 and relation != "whole" and fact.free_symbols and fact.free_symbols <= symbols:
+                term, coefficient = next(pair for pair in fact.as_coefficients_dict().items() if pair[0] != 1)
+                if scale := terms.get(term, 0) / coefficient:
+                    scaled = {sign if scale > 0 else -sign for sign in _SIGNS[relation]}
+                    signs &= _sum_signs(scaled, _assumed_signs(expr - scale * fact))
         return signs
 
     def _try(self, guard: Guard) -> bool:
@@ -183,6 +183,14 @@ class Context:
                 raise error(message)
         except Undecidable:
             self._facts.append(guard)
+
+    def require_equal(self, a: Expr, b: Expr, message: str) -> None:
+        """Values tried for symbols never meet an equation, so without data it just becomes a condition."""
+        guard = Guard(difference(a, b), "==")
+        if self._has_data or guard.expr.is_Number:
+            self.require(a, "==", b, message)
+        elif guard not in self.guards:
+            self.guards.append(guard)
 
 
 def _sum_signs(first: set[int], second: set[int]) -> set[int]:

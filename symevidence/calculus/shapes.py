@@ -9,7 +9,7 @@ from symevidence.balls.slopes import log_slope
 from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.densities import Density, Term, clipped, value_at
 from symevidence.calculus.kernels import Parabola, coefficients, kernel_of, parabola
-from symevidence.calculus.tidy import tidy
+from symevidence.calculus.tidy import common_factors, tidy
 from symevidence.special import ArgMax, LevelSet, Peak, SetMass, Span
 
 Found = LevelSet | list[Span]
@@ -43,7 +43,7 @@ def trend(context: Context, term: Term, x: Symbol) -> tuple[int, int, Expr | Non
     factors = [
         (coefficients(base, x, 1), base) for base, power in found[1] if power % 2 or not base.has_free(x)
     ]
-    if any(line is None and not base.is_positive for line, base in factors):
+    if any(line is None and not _is_positive(base, x) for line, base in factors):
         return None
     first = last = context.sign(S(found[0]))
     turn = None
@@ -61,6 +61,11 @@ def trend(context: Context, term: Term, x: Symbol) -> tuple[int, int, Expr | Non
                 turn = tidy(-line[0] / line[1])
         first, last = first * start, last * stop
     return first, last, turn if first else None
+
+
+def _is_positive(base: Expr, x: Symbol) -> bool:
+    found = None if base.is_positive else parabola(base, x)
+    return bool(base.is_positive or (found and found.top.is_positive and found.curvature.is_positive))
 
 
 def _end_sign(context: Context, line: list[Expr], end: Expr) -> int:
@@ -85,6 +90,8 @@ def summit(context: Context, terms: Sequence[Term], x: Symbol) -> tuple[Expr, Ex
     place = turn if turn is not None else hi if first > 0 else lo
     reason = "The slope of the logarithm " + ("keeps one sign." if turn is None else "changes sign once.")
     context.step("maximum", reason, ArgMax(((kernel_of(f, x).rest, lo, hi),), x), place)
+    if turn is not None:
+        return turn, f.xreplace({x: turn})
     return place, Peak(((f, lo, hi),), x) if place in (oo, -oo) else value_at(context, f, x, place)
 
 
@@ -115,6 +122,8 @@ def _closed_form(
         ends = (-oo, oo) if anchor is None and context.less(level, term.expr) else None
     elif (bell := bell_of(context, term.expr / level, x)) is not None:
         ends = _under_bell(context, term, bell, anchor, reached)
+        if ends is not None and term[1:] == (-oo, oo):
+            return [Span(*map(tidy, ends))]
     elif anchor is not None and (found := trend(context, term, x)) is not None and found[2] in (None, anchor):
         if found[2] is not None and found[0] < 0:
             return None
@@ -149,10 +158,11 @@ def mass_of(context: Context, piece: Sequence[Term], x: Symbol, found: Found, in
     density, (lo, hi) = Density(x, tuple(piece), normalised=False), piece[0][1:]
     if isinstance(found, LevelSet):
         a, b = Dummy("a", real=True), Dummy("b", real=True)
-        constant = kernel_of(piece[0].expr, x).constant
-        density = density.times(1 / constant)
-        body = density.total_between(context, a, b)
-        return constant * SetMass(found, inside, Add(*(term.expr for term in density.terms)), a, b, body)
+        kernels = [kernel_of(term.expr, x) for term in piece]
+        constant, weights = common_factors([kernel.constant for kernel in kernels])
+        terms = [Term(weight * kernel.rest, lo, hi) for weight, kernel in zip(weights, kernels, strict=True)]
+        body = Density(x, tuple(terms)).total_between(context, a, b)
+        return constant * SetMass(found, inside, Add(*(term.expr for term in terms)), a, b, body)
     ends = [end for span in found for end in span.args]
     ends = ends if inside else [lo, *ends, hi]
     return Add(*(density.total_on(context, a, b) for a, b in zip(ends[::2], ends[1::2], strict=True)))

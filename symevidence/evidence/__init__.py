@@ -3,8 +3,9 @@
 from sympy import Expr
 
 from symevidence.calculus.context import Context
-from symevidence.errors import UndefinedError
+from symevidence.errors import InputError, UndefinedError
 from symevidence.evidence import bayes_factor, curves, fbst, frequentist, likelihood, relative_belief  # noqa: F401
+from symevidence.evidence.joint import SETTINGS, joint_formula
 from symevidence.evidence.quantity import QUANTITIES, Quantity
 from symevidence.evidence.setting import Setting
 from symevidence.problem import Problem
@@ -17,6 +18,10 @@ _TESTS_OF_ONE_MODEL = {"marginal", "rb"}
 
 def formula_for(quantity: Quantity, context: Context, problem: Problem) -> Expr:
     """The formula for a problem whose numbers are all sympy expressions."""
+    if problem.model.name in SETTINGS:
+        return joint_formula(quantity, context, problem)
+    if "null_prior" in problem.options:
+        raise InputError(f"null_prior is for the models with several parameters: {', '.join(SETTINGS)}")
     setting = Setting(context, problem)
     model = setting.model
     if model.only_null is not None and quantity.name not in _TESTS | (

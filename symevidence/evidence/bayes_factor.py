@@ -25,43 +25,43 @@ def marginal(setting: Setting) -> Expr:
     return setting.marginal
 
 
-@quantity(r"\mathrm{BF}_{01}")
+@quantity(r"\mathrm{BF}_{01}", "null_prior")
 def bf01(setting: Setting) -> Expr:
     """Bayes factor for the null."""
     return ratio(*setting.marginals)
 
 
-@quantity(r"\mathrm{BF}_{10}")
+@quantity(r"\mathrm{BF}_{10}", "null_prior")
 def bf10(setting: Setting) -> Expr:
     """Bayes factor against the null."""
     return ratio(*setting.marginals[::-1])
 
 
-@quantity(r"\ln \mathrm{BF}_{10}")
+@quantity(r"\ln \mathrm{BF}_{10}", "null_prior")
 def log_bf10(setting: Setting) -> Expr:
     """Natural logarithm of bf10."""
     return _log(bf10(setting))
 
 
-@quantity(r"\ln \mathrm{BF}_{01}")
+@quantity(r"\ln \mathrm{BF}_{01}", "null_prior")
 def log_bf01(setting: Setting) -> Expr:
     """Natural logarithm of bf01."""
     return _log(bf01(setting))
 
 
-@quantity(r"\log_{10} \mathrm{BF}_{10}")
+@quantity(r"\log_{10} \mathrm{BF}_{10}", "null_prior")
 def log10_bf10(setting: Setting) -> Expr:
     """Logarithm of bf10 to base 10."""
     return log_bf10(setting) / log(10)
 
 
-@quantity(r"\log_{10} \mathrm{BF}_{01}")
+@quantity(r"\log_{10} \mathrm{BF}_{01}", "null_prior")
 def log10_bf01(setting: Setting) -> Expr:
     """Logarithm of bf01 to base 10."""
     return log_bf01(setting) / log(10)
 
 
-@quantity(r"P(H_0 \mid x)", "prior_null")
+@quantity(r"P(H_0 \mid x)", "prior_null", "null_prior")
 def posterior_null(setting: Setting) -> Expr:
     """Posterior probability of the null."""
     if not setting.is_point:

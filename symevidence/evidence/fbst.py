@@ -1,6 +1,8 @@
 """The full Bayesian significance test of Pereira and Stern, and the posterior's own summaries."""
 
-from sympy import Dummy, Expr, S, oo
+from functools import singledispatch
+
+from sympy import Expr, S, log, oo
 
 from symevidence.calculus.densities import Term, clipped, summed
 from symevidence.calculus.shapes import mass_of, summit
@@ -9,7 +11,7 @@ from symevidence.evidence.levels import Landscape
 from symevidence.evidence.likelihood import log_likelihood_ratio
 from symevidence.evidence.quantity import quantity
 from symevidence.evidence.setting import Setting
-from symevidence.special import Crossing, GammaMass, Label, Parts
+from symevidence.special import GammaMass, Label, Parts
 
 
 def _posterior_landscape(setting: Setting, what: str, *cuts: Expr) -> Landscape:
@@ -55,6 +57,7 @@ def _parts(landscape: Landscape, *spans: tuple[Expr, Expr]) -> Landscape:
     return Landscape(landscape.setting, [part for part, _ in pairs], [piece for _, piece in pairs])
 
 
+@singledispatch
 def tangential_mass(setting: Setting, inside: bool) -> Expr:
     """The posterior probability of a surprise above any on the null, or else of the rest."""
     context, x, (lo, hi) = setting.context, setting.theta, setting.null
@@ -86,7 +89,8 @@ def ev_against(setting: Setting) -> Expr:
     return tangential_mass(setting, inside=True)
 
 
-def _dimensions(setting: Setting) -> tuple[int, int]:
+@singledispatch
+def dimensions(setting: Setting) -> tuple[int, int]:
     """Of the parameter space and of the null."""
     if not setting.is_point:
         raise UndefinedError("this needs a sharp null, of lower dimension than the parameter space")
@@ -96,7 +100,7 @@ def _dimensions(setting: Setting) -> tuple[int, int]:
 @quantity(r"\mathrm{ev}_{\infty}")
 def ev_asymptotic(setting: Setting) -> Expr:
     """The e-value that the likelihood ratio test implies for large samples."""
-    space, _ = _dimensions(setting)
+    space, _ = dimensions(setting)
     statistic = log_likelihood_ratio(setting)
     return S.Zero if statistic is oo else GammaMass(S(space) / 2, statistic, oo)
 
@@ -104,14 +108,12 @@ def ev_asymptotic(setting: Setting) -> Expr:
 @quantity(r"\mathrm{sev}", "reference")
 def sev(setting: Setting) -> Expr:
     """The standardised e-value, which is comparable with a p-value."""
-    space, null = _dimensions(setting)
+    space, null = dimensions(setting)
     value = ev(setting)
     if not null or value in (0, 1):
         return value
-    half = Dummy("c", positive=True)
-    return GammaMass(
-        S(space - null) / 2, Crossing(value - GammaMass(S(space) / 2, half, oo), half, 0, oo), oo
-    )
+    # Every null here that is not a point is a curve in two dimensions, where 1 - F(x) is exp(-x/2).
+    return GammaMass(S(space - null) / 2, -log(value, evaluate=False), oo)
 
 
 @quantity(r"\hat\theta_{\mathrm{MAP}}")

@@ -1,7 +1,7 @@
 """Quantities that range over other data: the p-value, the two biases, and the sample size that tames them."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, singledispatch
 
 from sympy import Abs, Add, Dummy, Expr, Integral, Min, S, Symbol, Tuple, oo
 
@@ -74,6 +74,7 @@ class _Outcomes:
 
 
 @quantity("p")
+@singledispatch
 def p_value(setting: Setting) -> Expr:
     """The usual test's p-value; for counts, the probability of outcomes no more probable than the one seen."""
     context, point = setting.context, setting.point("the p-value")

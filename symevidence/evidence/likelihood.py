@@ -1,5 +1,7 @@
 """What the likelihood says by itself: its maximum, its regions, and the bounds that it puts on Bayes factors."""
 
+from functools import singledispatch
+
 from sympy import Abs, Dummy, Expr, Integral, Max, Min, S, exp, log, oo, pi, sqrt
 
 from symevidence.calculus.densities import Density, Term, clipped
@@ -28,6 +30,7 @@ def _top(setting: Setting) -> tuple[Expr, Expr]:
     return summit(setting.context, pieces, setting.theta)
 
 
+@singledispatch
 def log_likelihood_ratio(setting: Setting) -> Expr:
     """The logarithm of the greatest likelihood over that of a point null."""
     value = ratio(_top(setting)[1], setting.likelihood_at(setting.null[0], relative=True))

@@ -5,12 +5,15 @@ from symevidence.models.binomial import Binomial as binomial
 from symevidence.models.correlation import Correlation as correlation
 from symevidence.models.custom import Custom as custom
 from symevidence.models.exponential import Exponential as exponential
+from symevidence.models.multinomial import Multinomial as multinomial
 from symevidence.models.negative_binomial import NegativeBinomial as negative_binomial
 from symevidence.models.normal import Normal as normal
+from symevidence.models.normal_unknown_sd import NormalUnknownSd as normal_unknown_sd
 from symevidence.models.normal_variance import NormalVariance as normal_variance
 from symevidence.models.poisson import Poisson as poisson
 from symevidence.models.regression import Regression as regression
 from symevidence.models.t import T as t
+from symevidence.models.two_binomials import TwoBinomials as two_binomials
 from symevidence.models.uniform import Uniform as uniform
 
 __all__ = [
@@ -20,12 +23,15 @@ __all__ = [
     "correlation",
     "custom",
     "exponential",
+    "multinomial",
     "negative_binomial",
     "normal",
+    "normal_unknown_sd",
     "normal_variance",
     "poisson",
     "read_model",
     "regression",
     "t",
+    "two_binomials",
     "uniform",
 ]

@@ -4,6 +4,7 @@ from symevidence.priors.base import PRIORS, Prior, read_prior
 from symevidence.priors.beta import Beta as beta
 from symevidence.priors.cauchy import Cauchy as cauchy
 from symevidence.priors.custom import Custom as custom
+from symevidence.priors.dirichlet import Dirichlet as dirichlet
 from symevidence.priors.flat import Flat as flat
 from symevidence.priors.gamma import Gamma as gamma
 from symevidence.priors.hyper_g import HyperG as hyper_g
@@ -13,6 +14,7 @@ from symevidence.priors.laplace import Laplace as laplace
 from symevidence.priors.mixture import Mixture as mixture
 from symevidence.priors.moment import Moment as moment
 from symevidence.priors.normal import Normal as normal
+from symevidence.priors.normal_inverse_gamma import NormalInverseGamma as normal_inverse_gamma
 from symevidence.priors.pareto import Pareto as pareto
 from symevidence.priors.point import Point as point
 from symevidence.priors.stretched_beta import StretchedBeta as stretched_beta
@@ -27,6 +29,7 @@ __all__ = [
     "beta",
     "cauchy",
     "custom",
+    "dirichlet",
     "flat",
     "gamma",
     "hyper_g",
@@ -36,6 +39,7 @@ __all__ = [
     "mixture",
     "moment",
     "normal",
+    "normal_inverse_gamma",
     "pareto",
     "point",
     "read_prior",

@@ -2,7 +2,8 @@
 
 from flint import arb, fmpq
 
-from symevidence.balls.joint.surprise import Number, dirichlet_surprise_mass
+from symevidence.balls.joint.surprise import dirichlet_surprise_mass
+from symevidence.balls.numbers import Number
 
 # Past this many terms the contour integral is quicker than the exact sum.
 _MOST_TERMS = 1500

@@ -6,14 +6,13 @@ one-dimensional inversion whatever the dimension. `level` is log s*.
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from flint import acb, arb, fmpq
 
 from symevidence.balls.joint.inversion import tail
 from symevidence.balls.joint.transform import Gamma, Line, Power, Transform
+from symevidence.balls.numbers import Number
 
-Number: TypeAlias = int | fmpq | arb
 Cell = tuple[Number, Number]
 
 

@@ -27,10 +27,10 @@ class Line(NamedTuple):
 
 
 class Gamma(NamedTuple):
-    """Γ(argument)^count."""
+    """Γ(argument)^times."""
 
     argument: Line
-    count: int
+    times: int
 
 
 class Power(NamedTuple):
@@ -153,5 +153,5 @@ class Transform:
         total = arb(0)
         for w, gamma in zip(arguments, self.gammas, strict=True):
             corner = acb(w.real.lower(), w.imag.abs_lower())
-            total += abs(gamma.count) / (6 * (abs(corner) + corner.real))
+            total += abs(gamma.times) / (6 * (abs(corner) + corner.real))
         return total

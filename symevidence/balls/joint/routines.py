@@ -1,0 +1,46 @@
+"""The routine for each node in several parameters. It gets the node's arguments, with tuples as tuples."""
+
+from collections.abc import Callable, Sequence
+
+from flint import fmpq
+
+from symevidence.balls.joint import exact_tests
+from symevidence.balls.joint.ordering import beta_exceeds
+from symevidence.balls.joint.surprise import dirichlet_surprise_mass, normal_surprise_mass
+from symevidence.balls.numbers import Number, ball
+from symevidence.errors import UnprovedError
+from symevidence.special import joint
+
+Row = Sequence[Number]
+
+
+def _rationals(row: Row) -> Row:
+    if not all(type(x) is fmpq for x in row):
+        raise UnprovedError("could not prove: an exact test needs rational numbers, to settle its ties")
+    return row
+
+
+def _counts(row: Row) -> list[int]:
+    return [int(x.p) for x in _rationals(row)]
+
+
+def _fisher(first: Row, second: Row, side: Number) -> Number:
+    k1, rest1, k2, rest2, way = _counts([*first, *second, side])
+    return exact_tests.fisher_p_value(k1 + rest1, k1, k2 + rest2, k2, way)
+
+
+def _of_level(mass: Callable[..., Number]) -> Callable[..., Number]:
+    """`mass`, with its last two arguments as a node holds them."""
+    return lambda *given: mass(*given[:-2], ball(given[-2]).log(), bool(given[-1]))
+
+
+ROUTINES: dict[type, Callable[..., Number]] = {
+    joint.BetaExceeds: beta_exceeds,
+    joint.DirichletMass: _of_level(dirichlet_surprise_mass),
+    joint.NormalGammaMass: _of_level(normal_surprise_mass),
+    joint.FisherTest: _fisher,
+    joint.HaldaneTest: lambda counts: exact_tests.hardy_weinberg_p_value(*_counts(counts)),
+    joint.MultinomialTest: lambda counts, null: exact_tests.multinomial_p_value(
+        _counts(counts), _rationals(null)
+    ),
+}
