@@ -117,7 +117,7 @@ def _explaining_width(claim: Claim, printed: Printed, deadline: float) -> str:
     samples = Samples(lambda point: with_prior(claim, **{name: point[0]}), printed.digits + _SPARE_DIGITS)
     side = samples.side(printed)
     start = side((stated,))
-    inner = {2: stated, Fraction(1, 2): stated}
+    inner = {Fraction(2): stated, Fraction(1, 2): stated}
     for _ in range(_WIDTH_DOUBLINGS):
         for factor, near in inner.items():
             if start in (None, WITHIN) or process_time() > deadline:

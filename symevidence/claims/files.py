@@ -1,8 +1,9 @@
 """Claims files: TOML with one [[claim]] table for each claim."""
 
 import json
+import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from symevidence.errors import InputError, LimitError, ParseError, unknown_name
 from symevidence.limits import MAX_CLAIMS_FILE_BYTES
 
 FORMAT = 1
+_QUOTED_LENGTH = 100
 QUOTES_HINT = "text with backslashes, such as LaTeX, goes in 'single quotes'"
 
 
@@ -20,7 +22,7 @@ def load_claims(*paths: str | Path) -> list[Claim]:
 
     A file that cannot be read raises InputError. A malformed claim comes back with its `fault`.
     """
-    files = {file.resolve(): file for path in paths for file in _files(Path(path))}
+    files = {file.resolve(): file for path in paths for file in files_at(Path(path), [".toml"])}
     return [claim for file in files.values() for claim in _claims(file)]
 
 
@@ -34,18 +36,22 @@ def dump_claims(claims: Iterable[Mapping[str, Any]]) -> str:
     return "\n".join([f"format = {FORMAT}\n", *tables])
 
 
-def _files(path: Path) -> list[Path]:
+def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
+    """The file itself, or those below a folder that have one of the suffixes."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if not path.is_dir():
         return [path]
     files = sorted(
         file
-        for file in path.rglob("*.[tT][oO][mM][lL]")
-        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        for file in path.rglob("*")
+        if file.suffix.lower() in suffixes
+        and file.is_file()
+        # Hidden files, and the lock file that Word keeps beside an open document, are not the user's.
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
     )
     if not files:
-        raise InputError(f"{path}: this folder holds no .toml file")
+        raise InputError(f"{path}: this folder holds no {' or '.join(suffixes)} file")
     return files
 
 
@@ -85,15 +91,24 @@ def _document(file: Path) -> dict[str, Any]:
     if file.stat().st_size > MAX_CLAIMS_FILE_BYTES:
         raise LimitError(f"{file}: a claims file may have at most {MAX_CLAIMS_FILE_BYTES:,} bytes")
     try:
-        # A float stays as it was typed, since the digits of 0.80 count.
-        return tomllib.loads(file.read_text(encoding="utf-8-sig"), parse_float=lambda s: s.replace("_", ""))
+        text = file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise ParseError(f"{file}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    try:
+        # A float stays as it was typed, since the digits of 0.80 count.
+        return tomllib.loads(text, parse_float=lambda typed: typed.replace("_", ""))
     except RecursionError as error:
         raise LimitError(f"{file}: brackets are nested too deeply") from error
     except ValueError as error:
-        hint = f"; {QUOTES_HINT}" if "Unescaped" in str(error) or "hex value" in str(error) else ""
-        raise ParseError(f"{file}: not valid TOML: {error}{hint}") from error
+        raise ParseError(f"{file}: not valid TOML: {error}{_offending_line(text, str(error))}") from error
+
+
+def _offending_line(text: str, message: str) -> str:
+    """The line, with invisible characters such as a no-break space spelled out."""
+    if (place := re.search(r"at line (\d+)", message)) is None:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    return f": {line[:_QUOTED_LENGTH]!r}" + (f"; {QUOTES_HINT}" if "\\" in line else "")
 
 
 def _toml(value: Any) -> str:

@@ -96,7 +96,7 @@ def _inputs(claim: Claim, name: str) -> list[Input]:
     inputs: list[Input] = []
     for position in positions:
         number = parse_printed(numerals[position]).unpadded()
-        typed, lower, upper = map(Fraction, (number.value, number.lower, number.upper))
+        typed, lower, upper = (Fraction(end) for end in (number.value, number.lower, number.upper))
         lower = max([lower, *(Fraction(end) for sign, end in kind.bounds if ">" in sign and end <= typed)])
         upper = min([upper, *(Fraction(end) for sign, end in kind.bounds if "<" in sign and end >= typed)])
         label = name if len(positions) == 1 else f"{name}[{len(inputs) + 1}]"

@@ -2,13 +2,15 @@
 
 import heapq
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
+from functools import cached_property
 from itertools import count
 from time import process_time
 
 from symevidence.claims.inputs import Box, Point, RoundedInputs
 from symevidence.claims.search import ABOVE, short_middle
-from symevidence.errors import UnprovedError
+from symevidence.errors import SymevidenceError
 from symevidence.formula import Formula
 from symevidence.limits import MAX_BOX_SPLITS
 from symevidence.parsing.printed import EXACT, INFINITY
@@ -19,8 +21,8 @@ _MAX_UNBOUNDED_SPLITS = 32  # a formula that has no enclosure by then will get n
 class Extreme:
     """A bound on the highest or the lowest value in the box. It is proved at every stage."""
 
-    def __init__(self, formula: Formula, inputs: RoundedInputs, direction: int) -> None:
-        self._formula = formula
+    def __init__(self, inputs: RoundedInputs, direction: int) -> None:
+        self._claim = inputs.in_symbols()
         self._inputs = inputs.inputs
         self._direction = direction
         self._order = count()
@@ -46,15 +48,18 @@ class Extreme:
                 self._push((*box[:axis], half, *box[axis + 1 :]), key)
             yield middle
 
-    def _push(self, box: Box, parent_key: Decimal) -> None:
-        ranges = {
-            one.symbol.name: ends
-            for one, ends in zip(self._inputs, box, strict=True)
-            if one.symbol in self._formula.symbols
-        }
+    @cached_property
+    def _formula(self) -> Formula | None:
         try:
-            lower, upper = self._formula.enclose(**ranges) or (-INFINITY, INFINITY)
-        except UnprovedError:
-            lower, upper = -INFINITY, INFINITY
+            return self._claim.derive()
+        except SymevidenceError:  # the numbers have a value, but symbols in their place have no formula
+            return None
+
+    def _push(self, box: Box, parent_key: Decimal) -> None:
+        ranges = {one.symbol.name: ends for one, ends in zip(self._inputs, box, strict=True)}
+        lower, upper = -INFINITY, INFINITY
+        with suppress(SymevidenceError):
+            if self._formula is not None and (ends := self._formula.enclose(**ranges)) is not None:
+                lower, upper = ends
         key = EXACT.minus(upper) if self._direction == ABOVE else lower
         heapq.heappush(self._heap, (max(key, parent_key), next(self._order), box))

@@ -59,8 +59,7 @@ class RoundingCheck:
 
     @cached_property
     def _extremes(self) -> dict[int, Extreme]:
-        formula = self._inputs.in_symbols().derive()
-        return {direction: Extreme(formula, self._inputs, direction) for direction in (BELOW, ABOVE)}
+        return {direction: Extreme(self._inputs, direction) for direction in (BELOW, ABOVE)}
 
     def _search_whole_box(self) -> tuple[bool, Point | None]:
         """Push towards the printed number, until a bound falls short of it or a point reaches it."""

@@ -166,7 +166,7 @@ def _other_priors(claim: Claim) -> Iterator[Slip]:
     if "sd" in prior.arguments:
         yield from _variance_slips("prior")
     for texts in _USUAL_PRIORS.get(prior.name, ()):
-        usual = {name: parse_scalar(text) for name, text in texts.items()}
+        usual: dict[str, Any] = {name: parse_scalar(text) for name, text in texts.items()}
         if any(prior.arguments[name] != number for name, number in usual.items()):
             shown = ", ".join(f"{name} = {text}" for name, text in texts.items())
             yield Slip(f"another usual prior ({shown})", partial(with_prior, **usual))

@@ -71,7 +71,7 @@ def test_ids_are_unique_and_optional(load):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLAIM.replace('"bf01"', "bf01"), "line 3"),
+        (CLAIM.replace('"bf01"', "bf01"), "line 3.*quantity = bf01"),
         (CLAIM + r'note = "\sigma"', "single quotes"),
         (CLAIM.replace("[[claim]]", "[[claims]]"), "did you mean 'claim'"),
         ("format = 2\n" + CLAIM, "reads format 1"),
