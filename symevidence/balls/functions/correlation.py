@@ -16,6 +16,7 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import binomial_bits
+from symevidence.balls.numbers import UNIT
 
 _TERMS_PER_BIT = 100
 _MAX_CANCELLED_BITS = 2000
@@ -35,7 +36,7 @@ def _at_rationals(n: fmpq, r: fmpq, e: fmpq) -> arb:
         even_weight = log_beta(HALF, e + 1).exp() / 2
         even = even_weight * hyp2f1(a, a, e + 3 * HALF, square)
         if r > 0 and even > even_weight * 2 ** (wanted + 2):
-            total = 2 * even - even_weight * arb(0.5, 0.5)  # the wrong side gives less than r = 0 does
+            total = 2 * even - even_weight * UNIT  # the wrong side gives less than r = 0 does
         elif is_long:
             return DECLINED
         else:

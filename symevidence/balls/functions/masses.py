@@ -15,12 +15,12 @@ from symevidence.balls.functions.precision import (
     Real,
     exact_ends,
     is_accurate,
-    is_infinite,
     log_beta,
     over_corners,
     size_bits,
 )
 from symevidence.balls.functions.series import series_sum
+from symevidence.balls.numbers import is_infinite
 
 _TERMS_PER_BIT = 50  # past this, quadrature is faster than the series
 _ARB_MAX_SHAPE = 100  # Arb's upper incomplete gamma is quick up to here at every precision

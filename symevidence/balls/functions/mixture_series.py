@@ -17,24 +17,20 @@ from symevidence.balls.functions.precision import (
     size_bits,
 )
 from symevidence.balls.functions.series import binomial_bits, scaled_terms
+from symevidence.balls.numbers import UNIT
 
 _MAX_LOST_BITS = 8000
 _MAX_FALL_BITS = 1000
 _ONE, _TWO = arb(1), arb(2)
-_UP_TO_ONE = arb(0.5, 0.5)
 
 
 def _guess_length(a: float, m: float, odds: float, bits: int) -> float:
-    """The steps that `alternating_series` needs: each gains the lesser of what a term and the fraction do."""
-    nats, length = 0.7 * bits, 0.25 * bits
-    for _ in range(2):
-        k = 0.42 * length
-        quotient = k + a / 2 + math.sqrt(a * (k + a / 4))
-        ratio = max(odds * (m + k), k * k / quotient) / quotient
-        if not 0 < ratio < 1:
-            return math.inf
-        length = nats / -math.log(ratio)
-    return 1.08 * length + 1
+    """The steps that `alternating_series` needs, from what a typical one gains. The constants are fitted."""
+    k = 0.2 * bits
+    quotient = k + 0.5 * a + math.sqrt(a * (k + 0.25 * a))
+    term, fraction = odds * (m + k), k * k / quotient
+    ratio = (term if term > fraction else fraction) / quotient
+    return bits * (0.73 + 0.28 * ratio) / -math.log(ratio) if 0 < ratio < 1 else math.inf
 
 
 @lru_cache(maxsize=256)
@@ -52,14 +48,14 @@ def alternating_series(a: Real, m: Real, x: Real) -> arb:
     """
     wanted = ctx.prec
     ctx.prec = wanted + 16
-    a, m, odds = arb(a), arb(m), arb(x / (1 - x))
+    a, m, odds = arb(a), arb(m), x / arb(1 - x)
     guess = _guess_length(float(a), float(m), float(odds), wanted)
     value = DECLINED
-    if guess < 60 + wanted // 4:
+    if guess < 100 + wanted // 8:
         length = int(guess) + 1
         diagonal = a + (2 * length + 0.5)
-        quotient = diagonal - (length + 0.5) * _UP_TO_ONE
-        weight, total = (m + length) * odds, _UP_TO_ONE
+        quotient = diagonal - (length + 0.5) * UNIT
+        weight, total = (m + length) * odds, UNIT
         for numerator in _partial_numerators(length):
             weight -= odds
             total = _ONE - weight * total / quotient

@@ -18,6 +18,7 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import binomial_bits
+from symevidence.balls.numbers import UNIT
 
 _TERMS_PER_BIT = 60  # past this, quadrature is faster than the series
 _MAX_CANCELLED_BITS = 2000
@@ -70,7 +71,7 @@ def _one_sided(nu: fmpq, x: fmpq, a: fmpq) -> arb:
     log_size = binomial_bits(m, square)
     if x > 0 and log_size > wanted:
         # The two sides average to the two-sided factor, and that of the wrong side lies between 0 and 1.
-        value = 2 * _integral(a, HALF, m, square) - arb(0.5, 0.5) * (arb.pi() / a).sqrt()
+        value = 2 * _integral(a, HALF, m, square) - UNIT * (arb.pi() / a).sqrt()
         if is_accurate(value, wanted - 4):
             return value
     if log_size > _MAX_CANCELLED_BITS + wanted:

@@ -8,11 +8,11 @@ from symevidence.balls.functions.precision import (
     HALF,
     RISING,
     Real,
-    is_infinite,
     over_corners,
     size_bits,
     with_guard_bits,
 )
+from symevidence.balls.numbers import is_infinite
 
 
 def _erfc(x: arb) -> arb:

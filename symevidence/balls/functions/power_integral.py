@@ -14,10 +14,10 @@ from flint import arb, ctx, fmpq, fmpq_poly
 
 from symevidence.balls import budget
 from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, Rational, size_bits
+from symevidence.balls.numbers import INF
 
 _MAX_PIECES = 20_000
 _MAX_SPREAD = fmpq(4, 5)  # of D about its central value on a piece: below 1, so that the series converges
-_UNBOUNDED = arb.pos_inf()
 
 
 class _Integrand:
@@ -34,7 +34,7 @@ class _Integrand:
         logarithm = arb(-self.rate * u)
         for root, exponent in self.powers.items():
             if u == root:
-                return arb(0) if exponent > 0 else _UNBOUNDED
+                return arb(0) if exponent > 0 else INF
             logarithm += arb(abs(u - root)).log() * exponent
         return logarithm.exp()
 
@@ -119,7 +119,7 @@ class _Quadrature:
         return DECLINED
 
     def add_piece(self, left: fmpq, right: fmpq | None) -> None:
-        integrand, bound, expansion = self.integrand, _UNBOUNDED, None
+        integrand, bound, expansion = self.integrand, INF, None
         if right is None:
             rising = [(root, power) for root, power in integrand.powers.items() if power > 0]
             if left not in integrand.powers:

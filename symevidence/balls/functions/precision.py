@@ -22,10 +22,6 @@ def size_bits(x: Rational) -> int:
     return max(int(x.numerator.bit_length() - x.denominator.bit_length()) + 1, 0)
 
 
-def is_infinite(x: Real) -> bool:
-    return isinstance(x, arb) and x.is_exact() and not x.is_finite() and not x.is_nan()
-
-
 def is_accurate(value: arb, bits: int) -> bool:
     """Whether `value` has nearly `bits` bits of relative accuracy."""
     return value.is_finite() and value.rel_accuracy_bits() >= bits - 4
