@@ -60,11 +60,12 @@ _GRAMMAR = r"""
          | OPEN [items] CLOSE -> brackets
          | ROOT atom -> root
     items: item ("," item)* ","?
-    ?item: sum | NAME "=" sum -> keyword
+    ?item: sum | sum EQUALS sum -> equation
 
     SIGN: /[-+−–]/
     TIMES: /\*(?!\*)|[\/×·⋅÷]/
     POWER: /\^|\*\*/
+    EQUALS: "="
     BANG: "!"
     ROOT: "√"
     OPEN: /[(\[]/
@@ -211,7 +212,7 @@ class _Compiler:
             return lambda literals: tuple([member(literals) for member in members])
         if tree.data == "call":
             name, items = head.lower(), _items(tree)
-            named = any(item.data == "keyword" for item in items)
+            named = any(item.data == "equation" for item in items)
             is_family = name in _FAMILIES and (families or named or (name == "gamma" and len(items) == 2))
             if is_family or spell(head).lower() not in FUNCTIONS:
                 return self._call(name, items, depth + 1)
@@ -221,8 +222,11 @@ class _Compiler:
         positional: list[_Builder] = []
         named: dict[str, _Builder] = {}
         for item in items:
-            if item.data == "keyword":
-                key, value = item.children
+            if item.data == "equation":
+                left, equals, value = item.children
+                if left.data != "name":
+                    raise refuse("expected the name of an argument before =", equals)
+                key = left.children[0]
                 if key.lower() in named:
                     raise refuse(f"the argument {key.lower()} is given twice", key)
                 named[key.lower()] = self.term(value, depth, name in _TAKE_PRIORS)
@@ -267,14 +271,17 @@ class _Compiler:
                 return lambda literals: value
             case "sum" | "product":
                 return self._chain(tree, depth)
-            case "keyword":
-                raise refuse(f"unexpected '=' after {token}", token)
+            case "equation":
+                raise refuse("unexpected '='", token)
             case "brackets":
                 if len(_items(tree)) != 1:
                     raise refuse("expected one number or formula, not a list", token)
                 return self.scalar(_items(tree)[0], depth + 1)
         operands = _items(tree) if tree.data == "call" else [c for c in children if isinstance(c, Tree)]
         operation = _operation(tree.data, token)
+        if operation is FUNCTIONS["root"] and operands and operands[0].data == "equation":
+            left, equals, right = operands[0].children
+            operands = [Tree("sum", [left, equals.update(value="-"), right]), *operands[1:]]
         self.operations += 1 if tree.data in ("signed", "root") or token == "sqrt" else _QUICK_OPERATIONS + 1
         return _located(operation, [self.scalar(operand, depth + 1) for operand in operands], token)
 

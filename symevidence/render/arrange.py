@@ -4,6 +4,7 @@ Nothing here lets sympy evaluate or compare numerically, so a formula is cheap t
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -13,7 +14,15 @@ import sympy
 from sympy import Add, Mul, Pow, S
 
 _LARGE_OPERATORS = (sympy.Integral, sympy.Sum, sympy.Product, sympy.Piecewise, sympy.Limit)
+_COUNT = re.compile(r"(?:[abi-npsK-N]|nu|df|alpha|beta)(?:[_0-9].*)?")  # n + 1, but 1 + g
 _PLAIN_ZEROS = 6  # more zeros than this, and a number is written with a power of ten
+
+
+class Name(sympy.Symbol):
+    """Stands for a part of a long formula. Its name is its LaTeX."""
+
+    def _latex(self, printer: object) -> str:
+        return str(self.name)
 
 
 @dataclass
@@ -49,8 +58,40 @@ def ordered_terms(expr: Add) -> list[sympy.Expr]:
     numbers = [term for term in expr.args if term.is_Number]
     others = sorted((t for t in expr.args if not t.is_Number), key=_term_order)
     leads = not others or is_negative(others[0]) or not all(map(_is_linear, others))
+    leads = leads or (numbers == [1] and len(others) == 1 and not _COUNT.fullmatch(_name_order(others[0])))
     front = [number for number in numbers if leads and not is_negative(number)]
     return front + others + [number for number in numbers if number not in front]
+
+
+def oriented(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+    """Under an even power, a difference of symbols runs from data to parameter to fixed value: x̄, θ, θ₀."""
+    if not (exponent.is_Integer and exponent.is_even and base.is_Add and len(base.args) == 2):
+        return base
+    first, second = ordered_terms(base)
+    if not (first.is_Symbol and (-second).is_Symbol):
+        return base
+    first_rank, second_rank = ((not s.name.endswith("bar"), s.name[-1].isdigit()) for s in (first, -second))
+    return -base if second_rank < first_rank else base
+
+
+def ranges(conditions: Sequence[sympy.Basic]) -> list[tuple[sympy.Basic, ...]]:
+    """The conditions one by one, but for a lower and an upper bound on a symbol, which make a chain."""
+    chains: list[tuple[sympy.Basic, ...]] = []
+    for condition in conditions:
+        for index, (earlier, *rest) in enumerate(chains):
+            pairs = [] if rest else [(earlier, condition), (condition, earlier)]
+            if chained := next((pair for pair in pairs if _is_chain(*pair)), None):
+                chains[index] = chained
+                break
+        else:
+            chains.append((condition,))
+    return chains
+
+
+def _is_chain(lower: sympy.Basic, upper: sympy.Basic) -> bool:
+    if not all(isinstance(bound, sympy.Lt | sympy.Le | sympy.Gt | sympy.Ge) for bound in (lower, upper)):
+        return False
+    return bool(lower.gts == upper.lts and lower.gts.is_Symbol and lower.lts.is_Number and upper.gts.is_Atom)
 
 
 def over_common_denominator(expr: Add) -> sympy.Expr | None:
@@ -58,7 +99,7 @@ def over_common_denominator(expr: Add) -> sympy.Expr | None:
     pairs = [term.as_coeff_Mul() for term in expr.args]
     if not all(coefficient.is_Rational for coefficient, _ in pairs) or not all(map(_is_linear, expr.args)):
         return None
-    denominators = {coefficient.q for coefficient, _ in pairs}
+    denominators = {c.q for c, rest in pairs if rest != 1 or c.q > 1 or len(pairs) == 2}
     if len(denominators) > 1 or not 1 < (denominator := denominators.pop()) < 10:
         return None
     scale = -denominator if all(coefficient < 0 for coefficient, _ in pairs) else denominator
@@ -170,7 +211,7 @@ def _factor_order(factor: sympy.Expr) -> tuple[int, int, str]:
         factor.is_Number,
         base.is_Atom and not base.is_Symbol and exponent.is_Number,
         isinstance(base, sympy.binomial),
-        base.is_Atom and exponent is not S.Half,
+        base.is_Atom and exponent is not S.Half and not isinstance(base, Name),
         exponent is S.Half,
         base.is_Add or base.is_Mul,
         not isinstance(base, (sympy.exp, *_LARGE_OPERATORS)),

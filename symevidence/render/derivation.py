@@ -1,12 +1,14 @@
 """A derivation as numbered steps with a reason each, and the LaTeX document that holds it."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from textwrap import fill
 from typing import Protocol
 
 import sympy
 
+from symevidence.render.arrange import ranges
 from symevidence.render.escape import escape_latex
 from symevidence.render.latex import expression_latex
 from symevidence.render.layout import ARTICLE_WIDTH, Display, Equation, Layout
@@ -83,21 +85,29 @@ def typeset(
     steps: Sequence[Step],
     conditions: Sequence[sympy.Basic],
     line_width: float,
-) -> tuple[list[Passage], Passage]:
-    """The steps and the result, ready for any medium that shows LaTeX math."""
+) -> list[Passage]:
+    """The steps, of which the last states the result, for any medium that shows LaTeX math."""
     formulas = [label, expr, *conditions, *(f for s in steps for f in (s.before, s.after, *s.conditions))]
     layout = Layout(formulas, line_width - _LIST_INDENT)
+    explained: set[tuple[str, str]] = set()
 
     def passage(sentence: str, left: sympy.Basic, right: sympy.Basic, when: Sequence[sympy.Basic]) -> Passage:
         equation = layout.equation(left, right)
-        written = ((condition, expression_latex(condition)) for condition in when)
-        shown = (latex if width(latex) < line_width / 2 else layout.equation(None, c) for c, latex in written)
-        return Passage(sentence, equation, tuple(shown))
+        shown: list[str | Equation] = []
+        for chain in ranges(when):
+            latex = _chain(chain, expression_latex, r"\leq")
+            shown += [latex] if width(latex) < line_width / 2 else [layout.equation(None, c) for c in chain]
+        notation = [entry for entry in glossary([left, right]) if entry not in explained]
+        explained.update(notation)
+        return Passage(_in_type(sentence), equation, tuple(shown), tuple(notation))
 
-    passages = [passage(_sentence(s.reason), s.before, s.after, s.conditions) for s in steps]
+    # Where the last step states the result, it is not stated again.
+    ends_in_result = bool(steps) and (steps[-1].before, steps[-1].after) == (label, expr)
+    earlier = steps[:-1] if ends_in_result else steps
+    passages = [passage(_sentence(s.reason), s.before, s.after, s.conditions) for s in earlier]
     layout.restate_names()
-    result = passage("Therefore" if steps else "", label, expr, conditions)
-    return passages, replace(result, notation=glossary(formulas))
+    sentence = _sentence(steps[-1].reason) if ends_in_result else "Therefore" if steps else ""
+    return [*passages, passage(sentence, label, expr, conditions)]
 
 
 def derivation_latex(
@@ -108,13 +118,14 @@ def derivation_latex(
     line_width: float = ARTICLE_WIDTH,
 ) -> str:
     """A body for any document that loads amsmath. No line is wider than `line_width` ems."""
-    return passages_latex(*typeset(label, expr, steps, conditions, line_width))
+    return passages_latex(typeset(label, expr, steps, conditions, line_width))
 
 
-def passages_latex(passages: Sequence[Passage], result: Passage) -> str:
+def passages_latex(passages: Sequence[Passage]) -> str:
+    if len(passages) == 1:
+        return "\n".join([r"{\raggedright", passages[0].latex(), r"\par}"])
     items = [rf"\item {passage.latex()}" for passage in passages]
-    listed = [r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}"] if items else []
-    return "\n".join([*listed, r"{\raggedright", result.latex(), r"\par}"])
+    return "\n".join([r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}"])
 
 
 def derivation_text(
@@ -156,6 +167,11 @@ def _sentence(reason: str) -> str:
     return opening + reason[1:] + ("" if reason.endswith((".", ":")) or not reason else ".")
 
 
+def _in_type(sentence: str) -> str:
+    """A sentence written for the terminal, with the signs that print has."""
+    return re.sub("`([^`]*)`", r"‘\1’", sentence).replace("<=", "≤").replace(">=", "≥")
+
+
 def _equation_text(left: sympy.Basic, right: sympy.Basic, conditions: Sequence[sympy.Basic]) -> list[str]:
     before, after = expression_text(left), expression_text(right)
     on_one_line = len(before) + len(after) < _TEXT_COLUMNS - 8 or len(before) < 20
@@ -165,4 +181,13 @@ def _equation_text(left: sympy.Basic, right: sympy.Basic, conditions: Sequence[s
 
 
 def _conditions_text(conditions: Sequence[sympy.Basic]) -> list[str]:
-    return [f"provided that {', '.join(map(expression_text, conditions))}"] if conditions else []
+    chains = [_chain(chain, expression_text, "<=") for chain in ranges(conditions)]
+    return [f"provided that {', '.join(chains)}"] if chains else []
+
+
+def _chain(chain: Sequence[sympy.Basic], write: Callable[[sympy.Basic], str], at_most: str) -> str:
+    """One condition, or a lower and an upper bound as 0 < x < 1."""
+    if len(chain) == 1:
+        return write(chain[0])
+    links = (f" {at_most if '=' in bound.rel_op else '<'} {write(bound.gts)}" for bound in chain)
+    return write(chain[0].lts) + "".join(links)

@@ -16,6 +16,7 @@ from symevidence.render.arrange import (
     has_fraction,
     is_negative,
     ordered_terms,
+    oriented,
     over_common_denominator,
     size,
     without_sign,
@@ -152,12 +153,7 @@ class _TextbookPrinter(LatexPrinter):
             runs_on = isinstance(factor, sympy.Sum | sympy.Product | sympy.Limit) and index + 1 < len(factors)
             if is_sum(factor) or factor.is_Mul or runs_on:
                 body = bracket(body)
-            if index:
-                after_call = factors[index - 1].is_Function or (
-                    factors[index - 1].is_Pow and "sqrt" in written[-30:]
-                )
-                spaced = after_call or r"\mathit" in body[:8] or body.startswith(r"\text")
-                written += r" \cdot " if body[0].isdigit() else r" \, " if spaced else " "
+            written += _joint(factors[index - 1], body) if index else ""
             written += body
         return written or "1"
 
@@ -165,7 +161,7 @@ class _TextbookPrinter(LatexPrinter):
         base, exponent = expr.args
         if exponent is sympy.S.Half:
             return rf"\sqrt{{{self._print(base)}}}"
-        body = self._print(base)
+        body = self._print(oriented(base, exponent))
         is_tall_sum = base.is_Add and _TALL.search(body)
         if exponent.is_Rational and exponent < 0 and not is_tall_sum:
             return self._print_Mul(expr)
@@ -228,11 +224,11 @@ class _TextbookPrinter(LatexPrinter):
 
     def _print_Piecewise(self, expr: sympy.Piecewise) -> str:
         cases = (
-            self._print(value)
+            rf"\displaystyle {self._print(value)}"
             + (r" & \text{otherwise}" if when is sympy.true else rf" & \text{{if }} {self._print(when)}")
             for value, when in expr.args
         )
-        return r"\begin{cases} " + r" \\ ".join(cases) + r" \end{cases}"
+        return r"\begin{cases} " + r" \\[2ex] ".join(cases) + r" \end{cases}"
 
     def _print_Relational(self, expr: sympy.Rel) -> str:
         return f"{self._print(expr.lhs)} {_RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"
@@ -263,3 +259,13 @@ def _stands_as_base(base: sympy.Expr, written: str) -> bool:
     if base.is_Atom:
         return "^" not in written and not written.endswith("'")
     return isinstance(base, sympy.gamma | sympy.beta | sympy.binomial | sympy.Abs)
+
+
+def _joint(before: sympy.Expr, following: str) -> str:
+    """What goes between two factors, so that they do not read as one number, word or subscript."""
+    if following[0].isdigit():
+        return r" \cdot "
+    is_root = before.is_Pow and before.exp is sympy.S.Half and not following.startswith(r"\exp")
+    is_word = before.is_Symbol and symbol_latex(before.name).startswith((r"\mathit", r"\textit"))
+    spaced = before.is_Function or is_root or is_word or following.startswith((r"\mathit", r"\text", "{}"))
+    return r" \, " if spaced else " "

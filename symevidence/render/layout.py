@@ -8,6 +8,7 @@ from itertools import islice
 import sympy
 from sympy.core.symbol import Str
 
+from symevidence.render.arrange import Name
 from symevidence.render.latex import expression_latex
 from symevidence.render.measure import boxes, break_lines, width
 from symevidence.render.notation import ASSOCIATIVE, Domain, Shown, Solution, for_display, rebuilt
@@ -18,13 +19,6 @@ _INDENT = 2.5
 _NAME_WIDTH = 1.5
 _TRIED = 8  # candidates for a name whose effect is measured, at each turn
 _SOLUTION = r"\text{{the }} {1} \in ({2}, {3}) \text{{ with }} {0} = 0"
-
-
-class _Name(sympy.Symbol):
-    """A symbol whose name is its LaTeX."""
-
-    def _latex(self, printer: object) -> str:
-        return str(self.name)
 
 
 @dataclass(frozen=True)
@@ -58,9 +52,9 @@ class Layout:
 
     def __init__(self, formulas: list[sympy.Basic], line_width: float) -> None:
         self._line_width = line_width
-        self._names: dict[sympy.Basic, _Name] = {}
+        self._names: dict[sympy.Basic, Name] = {}
         self._depends_on: dict[sympy.Basic, set[sympy.Basic]] = {}
-        self._mentioned: list[_Name] = []  # in order; the first `_defined` of them have been stated
+        self._mentioned: list[Name] = []  # in order; the first `_defined` of them have been stated
         self._defined = 0
         symbols = {symbol for formula in formulas for symbol in formula.atoms(sympy.Symbol)}
         self._taken = {symbol.name for symbol in symbols if not symbol.is_Dummy}
@@ -104,7 +98,7 @@ class Layout:
 
         return with_names(for_display(formula, self._taken))
 
-    def _definition(self, name: _Name) -> Display:
+    def _definition(self, name: Name) -> Display:
         part = next(part for part, known in self._names.items() if known == name)
         if not isinstance(part, Solution):
             return self._display(name, part)
@@ -144,7 +138,8 @@ class Layout:
         parts = [
             n for n in nodes if isinstance(n, sympy.Expr) and _width(n) > (4 if n.args else 8) * _NAME_WIDTH
         ]
-        parts = [part for part in parts if not isinstance(part, _Name) and not _is_reciprocal(part)]
+        parts = [part for part in parts if not isinstance(part, Name)]
+        parts = [part for part in parts if _latex(part) != _latex(expr) and not _is_reciprocal(part)]
         if expr.is_Add:
             parts = [part for part in parts if any(_width(t) > limit and t.has(part) for t in expr.args)]
         room = self._line_width - 2 * _INDENT - _NAME_WIDTH
@@ -153,7 +148,7 @@ class Layout:
             return _width(part) <= room, nodes[part] * (_width(part) - _NAME_WIDTH)
 
         def without(part: sympy.Basic) -> sympy.Basic:
-            return _replaced(expr, {part: _Name(r"A_{1}(x)" if self._variables_of(part) else "A_{1}")})
+            return _replaced(expr, {part: Name(r"A_{1}(x)" if self._variables_of(part) else "A_{1}")})
 
         if len(expr.args) > 4 * _TRIED and not expr.is_Add:
             return None
@@ -169,7 +164,7 @@ class Layout:
         # Of those that are enough, the smallest hides least.
         return min(enough, key=lambda part: (-nodes[part], _width(part))) if enough else best[0]
 
-    def _name(self, part: sympy.Basic) -> _Name:
+    def _name(self, part: sympy.Basic) -> Name:
         if part not in self._names:
             variables = self._variables_of(part)
             arguments = f"({', '.join(sorted(map(_latex, variables)))})" if variables else ""
@@ -177,7 +172,7 @@ class Layout:
             stem = f"{{{_latex(part.args[1])}}}" if is_solution else self._letters[isinstance(part, Domain)]
             self._used[stem] += 1
             index = "" if is_solution and self._used[stem] == 1 else f"_{{{self._used[stem]}}}"
-            name = self._names[part] = _Name(stem + index + "^{*}" * is_solution + arguments)
+            name = self._names[part] = Name(stem + index + "^{*}" * is_solution + arguments)
             self._depends_on[name] = variables
         return self._names[part]
 
@@ -212,7 +207,7 @@ def _is_reciprocal(expr: sympy.Basic) -> bool:
     return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp < 0)
 
 
-def _replaced(expr: sympy.Basic, names: dict[sympy.Basic, _Name]) -> sympy.Basic:
+def _replaced(expr: sympy.Basic, names: dict[sympy.Basic, Name]) -> sympy.Basic:
     """`xreplace`, but leaving the rest of the formula as it was written."""
     if expr in names:
         return names[expr]

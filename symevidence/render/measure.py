@@ -6,24 +6,38 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+ *|\\.|.", re.DOTALL)
-_SCRIPT_SCALE = 0.8  # small sizes are cut wider than their nominal 70%
-_GROWN_BRACKET = 0.97
-_WIDTHS = {  # ems, with the space that TeX puts around each
-    **dict.fromkeys("+-", 1.23),
-    **dict.fromkeys((r"\times", r"\pm"), 1.23),
-    **dict.fromkeys(
-        ("=", "<", ">", ":", r"\le", r"\ge", r"\leq", r"\geq", r"\neq", r"\in", r"\approx"), 1.34
-    ),
-    **dict.fromkeys("()[]|!.;,ijlt", 0.45),
-    **dict.fromkeys("0123456789/", 0.5),
-    **dict.fromkeys((r"\int", r"\sum", r"\prod", r"\to", r"\ldots", r"\cup"), 1.65),
-    **dict.fromkeys((r"\left", r"\right"), _GROWN_BRACKET - 0.45),
-    **dict.fromkeys("mwMW", 1.09),
-    **dict.fromkeys((r"\infty", r"\quad", "&"), 1.0),
+# TeX's four styles. Small sizes are cut wider than their nominal 70% and 50%.
+_DISPLAY, _TEXT, _SCRIPT, _SMALLEST = range(4)
+_SCALES = (1.0, 1.0, 0.83, 0.73)
+_OPERATIONS = ("+", "-", r"\times", r"\pm", r"\cup", r"\cdot")
+_RELATIONS = (
+    "=",
+    "<",
+    ">",
+    r"\le",
+    r"\ge",
+    r"\leq",
+    r"\geq",
+    r"\neq",
+    r"\in",
+    r"\to",
+    r"\approx",
+    r"\mid",
+    ":",
+)
+_WIDTHS = {  # ems
+    **dict.fromkeys((*_OPERATIONS, *_RELATIONS), 0.78),
+    **dict.fromkeys("|!.;,", 0.28),
+    **dict.fromkeys("()[]ilt", 0.39),
+    **dict.fromkeys((*"0123456789/cejorsz", r"\theta", r"\delta", r"\{", r"\}"), 0.5),
+    **dict.fromkeys((r"\int", r"\sum", r"\prod", r"\ldots"), 1.65),
+    **dict.fromkeys((*"MNWH", r"\infty", r"\quad", r"\to", "&"), 1.09),
     **dict.fromkeys((r"\displaystyle", r"\limits", r"\hskip", r"\!", r"\middle", " "), 0.0),
+    **dict.fromkeys("mw", 0.88),
     r"\,": 0.17,
     r"\qquad": 2.0,
 }
+_SPACING = {**dict.fromkeys(_OPERATIONS, 0.45), **dict.fromkeys(_RELATIONS, 0.56), ",": 0.17, ";": 0.17}
 _WORDS = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "lim", "sup", "inf"}
 _WORDS |= {"arg", "arcsin", "arccos", "arctan"}
 _WRAPPERS = {"text", "mbox", "textit", "mathrm", "mathit", "mathbf", "mathcal", "operatorname", "ensuremath"}
@@ -45,7 +59,7 @@ def width(latex: str) -> float:
 
 
 def boxes(latex: str) -> list[Box]:
-    return list(_Reader(latex).row(until=""))
+    return list(_Reader(latex).row("", _DISPLAY))
 
 
 def break_lines(latex: str, limit: float) -> list[str]:
@@ -102,47 +116,49 @@ class _Reader:
         self.tokens = _TOKEN.findall(latex)
         self.at = 0
 
-    def row(self, until: str) -> Iterator[Box]:
+    def row(self, until: str, style: int) -> Iterator[Box]:
         while self.at < len(self.tokens):
             if self.tokens[self.at] == until:
                 self.at += 1
                 return
             start = self.at
-            wide = self._atom()
+            wide = self._atom(style)
             scripts = [0.0]
             while self.tokens[self.at : self.at + 1] in (["^"], ["_"]):
                 self.at += 1
-                scripts.append(_SCRIPT_SCALE * self._atom() + 0.05)
+                scripts.append(self._atom(_SCRIPT if style < _SCRIPT else _SMALLEST) + 0.05)
             yield Box("".join(self.tokens[start : self.at]), wide + max(scripts))
 
-    def _atom(self) -> float:
+    def _atom(self, style: int) -> float:
         if self.at == len(self.tokens):
             return 0.0
         token = self.tokens[self.at].rstrip(" ") or " "
         self.at += 1
-        name = token[1:]
+        name, scale = token[1:], _SCALES[style]
         if token == "{":
-            return sum(box.width for box in self.row(until="}"))
+            return sum(box.width for box in self.row("}", style))
         if token.startswith(r"\begin"):
             return self._table(token.replace("begin", "end"))
         if name in ("frac", "binom"):
-            return max(self._atom(), self._atom()) + (0.25 if name == "frac" else 1.5)
+            inner = min(style + 1, _SMALLEST)
+            return max(self._atom(inner), self._atom(inner)) + (0.25 if name == "frac" else 1.5)
         if name == "sqrt":
-            return self._atom() + 1.06
+            return self._atom(style) + 1.06
         if name in ("left", "right"):
-            return _WIDTHS[token] + self._atom()
+            return self._atom(style) + (0.5 if name == "right" else 0.6)
         if name in _WRAPPERS:
             start = self.at
-            return self._atom() + 0.34 * (self.tokens[start : self.at].count(" ") + (name == "operatorname"))
+            inside = self._atom(style)
+            return inside + 0.34 * (self.tokens[start : self.at].count(" ") + (name == "operatorname"))
         if name in _WORDS:
-            return 0.52 * len(name) + 0.17
-        is_capital = token.lstrip("\\")[:1].isupper()
-        return _WIDTHS.get(token, 0.92 if is_capital else 0.62 if len(token) == 1 else 0.66)
+            return scale * (0.54 * len(name) + 0.2)
+        glyph = _WIDTHS.get(token, 0.9 if token.lstrip("\\")[:1].isupper() else 0.62)
+        return scale * glyph + (_SPACING.get(token, 0) if style < _SCRIPT else 0)
 
     def _table(self, end: str) -> float:
         widest: dict[int, float] = {}
         column, used = 0, 0.0
-        for box in self.row(until=end):
+        for box in self.row(end, _DISPLAY):
             if box.latex in ("&", "\\\\"):
                 column, used = column + 1 if box.latex == "&" else 0, 0.0
             else:

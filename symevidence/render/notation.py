@@ -101,5 +101,5 @@ def _level_set(kind: type[Shown], node: special.LevelSet, inside: bool) -> Shown
 
 def glossary(formulas: Iterable[sympy.Basic]) -> tuple[tuple[str, str], ...]:
     """The notation in `formulas` that needs a word, each as LaTeX and the rest of its sentence."""
-    kinds = {type(node) for formula in formulas for node in sympy.preorder_traversal(formula)}
+    kinds = {type(node) for f in formulas for node in sympy.preorder_traversal(for_display(f, set()))}
     return tuple(entry for functions, entry in _GLOSSARY.items() if kinds.intersection(functions))

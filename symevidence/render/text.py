@@ -11,11 +11,12 @@ from symevidence.render.arrange import (
     decimal_form,
     is_negative,
     ordered_terms,
+    oriented,
     over_common_denominator,
     without_sign,
 )
 
-RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 
 
 def expression_text(expr: Any) -> str:
@@ -81,7 +82,7 @@ class _TextPrinter(StrPrinter):
             return f"sqrt({self._print(expr.base)})"
         if expr.exp.is_Rational and expr.exp < 0:
             return self._print_Mul(expr)
-        return f"{self._operand(expr.base)}^{self._operand(expr.exp)}"
+        return f"{self._operand(oriented(*expr.args))}^{self._operand(expr.exp)}"
 
     def _call(self, name: str, *arguments: sympy.Basic) -> str:
         return f"{name}({', '.join(map(self._print, arguments))})"
@@ -112,7 +113,7 @@ class _TextPrinter(StrPrinter):
         return f"({'; '.join(cases)})"
 
     def _print_Relational(self, expr: sympy.Rel) -> str:
-        return f"{self._print(expr.lhs)} {RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"
+        return f"{self._print(expr.lhs)} {_RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"
 
     def _print_And(self, expr: sympy.And | sympy.Or) -> str:
         parts = (

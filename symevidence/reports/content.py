@@ -50,7 +50,7 @@ class Medium(Protocol):
     def table(self, rows: Sequence[Row]) -> str: ...
     def facts(self, facts: Sequence[Fact]) -> str: ...
     def passage(self, passage: Passage) -> str: ...
-    def derivation(self, steps: Sequence[Passage], result: Passage) -> str: ...
+    def derivation(self, steps: Sequence[Passage]) -> str: ...
 
 
 def compose(outcomes: Sequence[Outcome], medium: Medium) -> str:
@@ -73,13 +73,13 @@ def compose(outcomes: Sequence[Outcome], medium: Medium) -> str:
 
 def _derivation(formula: Formula, medium: Medium, shown_under: Row | None) -> str:
     steps = formula.steps if shown_under is None else ()
-    passages, result = typeset(formula.label, formula.expr, steps, formula.conditions, medium.line_width)
-    if passages:
-        return medium.derivation(passages, result)
+    passages = typeset(formula.label, formula.expr, steps, formula.conditions, medium.line_width)
+    if len(passages) > 1:
+        return medium.derivation(passages)
     lead = (
         f"As derived for claim {shown_under.number}," if shown_under and formula.steps else "The subject is"
     )
-    return medium.passage(replace(result, sentence=lead))
+    return medium.passage(replace(passages[0], sentence=lead))
 
 
 def _row(number: int, outcome: Outcome) -> Row:

@@ -76,10 +76,9 @@ class Html:
         blocks = passage.blocks(_text, _mathml, _display)
         return "\n".join(block if block.startswith("<div") else f"<p>{block}</p>" for block in blocks)
 
-    def derivation(self, steps: Sequence[Passage], result: Passage) -> str:
+    def derivation(self, steps: Sequence[Passage]) -> str:
         items = "\n".join(f"<li>{self.passage(step)}</li>" for step in steps)
-        folded = f"<details open><summary>Derivation</summary>\n<ol>\n{items}\n</ol></details>"
-        return f"{folded}\n{self.passage(result)}"
+        return f"<details open><summary>Derivation</summary>\n<ol>\n{items}\n</ol></details>"
 
 
 def _text(text: str) -> str:

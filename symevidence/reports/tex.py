@@ -47,5 +47,5 @@ class Tex:
     def passage(self, passage: Passage) -> str:
         return passage.latex()
 
-    def derivation(self, steps: Sequence[Passage], result: Passage) -> str:
-        return r"\textit{Derivation}\nopagebreak" + "\n" + passages_latex(steps, result)
+    def derivation(self, steps: Sequence[Passage]) -> str:
+        return r"\textit{Derivation}\nopagebreak" + "\n" + passages_latex(steps)

@@ -59,6 +59,7 @@ def test_rationals_are_exact_and_native(text, expected):
         ("LN(1.05)/2", log(Rational(21, 20)) / 2),
         ("(1-theta)^1000000*exp(-n*theta)", (1 - theta) ** 1000000 * exp(-n * theta)),
         ("root(Phi(x) - 0.95, x, 0, 5)", Root(Phi(x) - Rational(19, 20), x, 0, 5)),
+        ("root(x^2 = 1 + n, x, 0, 5)", Root(x**2 - 1 - n, x, 0, 5)),
         ("integral(x^2, x, 0, n)", sympy.Integral(x**2, (x, 0, n))),
         ("binomial(2000000, 1000000)", 1 / (2000001 * sympy.beta(1000001, 1000001))),
     ],

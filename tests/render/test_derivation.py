@@ -40,13 +40,13 @@ def long_formula(rng, depth):
 def test_text_has_numbered_steps_with_reasons_and_conditions():
     x = sympy.Symbol("x")
     steps = [Step("expand", "multiply out", (x + 1) ** 2, x**2 + 2 * x + 1, (x > 0,))]
-    assert derivation_text(LABEL, x**2, steps, [x < 1]).splitlines() == [
+    assert derivation_text(LABEL, x**2, steps, [x < 1, x >= 0]).splitlines() == [
         "1. Multiply out.",
-        "     (x + 1)^2 = 1 + 2*x + x^2",
+        "     (1 + x)^2 = 1 + 2*x + x^2",
         "     provided that x > 0",
         "",
         "BF01 = x^2",
-        "provided that x < 1",
+        "provided that 0 <= x < 1",
     ]
 
 
