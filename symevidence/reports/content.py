@@ -62,13 +62,22 @@ def compose(outcomes: Sequence[Outcome], medium: Medium) -> str:
         if index == 0 or outcome.verdict != ordered[index - 1].verdict:
             pieces.append(medium.section(_SECTIONS[outcome.verdict]))
         pieces += [medium.heading(row), medium.facts(_facts(outcome))]
-        if outcome.read_as is not None:
-            equation = Layout([outcome.read_as], medium.line_width).equation(None, outcome.read_as)
-            pieces.append(medium.passage(Passage("The printed formula was read as", equation)))
+        pieces += map(medium.passage, _formulas(outcome, medium.line_width))
         if (formula := outcome.formula) is not None:
             first = derived_under.setdefault((formula.label, formula.expr, formula.steps), row)
             pieces.append(_derivation(formula, medium, None if first is row else first))
     return medium.document(TITLE, pieces)
+
+
+def _formulas(outcome: Outcome, line_width: float) -> list[Passage]:
+    """A claim's formula as it was read and, if it is wrong, the right one beside it."""
+    if outcome.read_as is None:
+        return []
+    shown = {"The printed formula was read as": outcome.read_as}
+    if outcome.verdict != "holds" and outcome.formula is not None and outcome.formula.steps:
+        shown["and the derivation gives"] = outcome.formula.expr
+    layout = Layout(list(shown.values()), line_width)
+    return [Passage(sentence, layout.equation(None, expr)) for sentence, expr in shown.items()]
 
 
 def _derivation(formula: Formula, medium: Medium, shown_under: Row | None) -> str:
@@ -76,9 +85,7 @@ def _derivation(formula: Formula, medium: Medium, shown_under: Row | None) -> st
     passages = typeset(formula.label, formula.expr, steps, formula.conditions, medium.line_width)
     if len(passages) > 1:
         return medium.derivation(passages)
-    lead = (
-        f"As derived for claim {shown_under.number}," if shown_under and formula.steps else "The subject is"
-    )
+    lead = f"As derived for claim {shown_under.number}," if shown_under and formula.steps else "In symbols,"
     return medium.passage(replace(passages[0], sentence=lead))
 
 
@@ -128,7 +135,7 @@ def _facts(outcome: Outcome) -> list[Fact]:
         *(Fact(label, text or "", is_code=True) for label, text in problem.items()),
         Fact("Printed", claim.printed or (claim.formula or "" if outcome.read_as is None else "")),
         Fact("Proved", (outcome.computed or "") if claim.formula is None else ""),
-        Fact("Verdict", f"{outcome.verdict}{expectation}. {outcome.diagnosis}".strip()),
+        Fact("Verdict", ". ".join(filter(None, [outcome.verdict + expectation, outcome.diagnosis]))),
         Fact("Note", claim.note),
     ]
     return [fact for fact in facts if fact.text]

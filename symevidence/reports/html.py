@@ -1,15 +1,12 @@
 """A report as one HTML file: formulas are MathML, and nothing is fetched or run."""
 
-import re
 from collections.abc import Sequence
-from html import escape, unescape
-from xml.etree.ElementTree import tostring
-
-from latex2mathml.converter import convert_to_element
+from html import escape
 
 from symevidence.render.derivation import DOCUMENT_WIDTH, Passage
 from symevidence.render.layout import Display
 from symevidence.reports.content import Fact, Row, one_line
+from symevidence.reports.mathml import mathml
 
 _STYLE = """
 :root { color-scheme: light dark; --rule: #8885; --fails: light-dark(#b3261e, #ff8a80); }
@@ -28,6 +25,7 @@ dd { margin: 0; }
 p { margin: 0.5em 0; }
 summary { margin-top: 0.7em; font-style: italic; cursor: pointer; }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; font-size: 1.08em; }
+mtd { text-align: left; text-align: -webkit-left; }
 .display { overflow-x: auto; overflow-y: hidden; padding: 0.3em 0; }
 .display > div { display: grid; grid-template-columns: auto auto; gap: 0.6em 0; align-items: baseline;
   width: max-content; margin: auto; }
@@ -35,8 +33,6 @@ math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; 
 .display math:nth-child(odd) { justify-self: end; }
 .display math:nth-child(even) { justify-self: start; }
 """
-_UPRIGHT = re.compile("[Α-Ω∞]")
-_NAMED_FUNCTION = re.compile("[a-z]{3,}")
 
 
 class Html:
@@ -73,7 +69,7 @@ class Html:
         return "\n".join(["<dl>", *items, "</dl>"])
 
     def passage(self, passage: Passage) -> str:
-        blocks = passage.blocks(_text, _mathml, _display)
+        blocks = passage.blocks(_text, mathml, _display)
         return "\n".join(block if block.startswith("<div") else f"<p>{block}</p>" for block in blocks)
 
     def derivation(self, steps: Sequence[Passage]) -> str:
@@ -86,20 +82,5 @@ def _text(text: str) -> str:
 
 
 def _display(display: Display) -> str:
-    cells = "".join(_mathml(left or "{}") + _mathml("{}" + right) for left, right in display.rows)
+    cells = "".join(mathml(left or "{}") + mathml("{}" + right) for left, right in display.rows)
     return f'<div class="display"><div>{cells}</div></div>'
-
-
-def _mathml(latex: str) -> str:
-    # The converter's own serialiser leaves < and & unescaped, and it sets a single \mathrm letter in italics.
-    root = convert_to_element(re.sub(r"\\mathrm(\{[A-Za-z]\})", r"\\text\1", latex))
-    del root.attrib["xmlns"], root.attrib["display"]
-    for node in root.iter():
-        node.text = node.text and unescape(node.text).replace("\\_", "_")
-        if node.tag == "mi" and _UPRIGHT.fullmatch(node.text or ""):
-            node.set("mathvariant", "normal")
-        elif node.tag == "mi" and _NAMED_FUNCTION.fullmatch(node.text or ""):
-            node.tag, node.attrib = "mo", {"lspace": "0.17em", "rspace": "0"}
-        elif node.text == "/":
-            node.attrib |= {"lspace": "0", "rspace": "0"}
-    return tostring(root, encoding="unicode", short_empty_elements=False)

@@ -6,7 +6,9 @@ from symevidence.render.derivation import DOCUMENT_WIDTH, Passage, document, pas
 from symevidence.render.escape import escape_latex
 from symevidence.reports.content import Fact, Row
 
+_UNBROKEN_CHARACTERS = 1_000  # so few facts are kept on one page
 _COLUMNS = {"": 2.0, "Claim": 13.0, "Printed": 7.5, "Proved": 12.0, "Verdict": 5.0}  # widths in ems
+_SETUP = r"\raggedright\makeatletter\@beginparpenalty=10000\makeatother"  # a list stays with its heading
 _FACTS = (
     r"\begin{list}{}{\leftmargin=6.5em \labelwidth=6em \labelsep=0.5em \itemsep=0pt \parsep=0pt \topsep=0pt}"
 )
@@ -16,7 +18,7 @@ class Tex:
     line_width = DOCUMENT_WIDTH
 
     def document(self, title: str, pieces: Sequence[str]) -> str:
-        return document("\n\n".join([r"\raggedright", *pieces]), title, packages=("longtable",))
+        return document("\n\n".join([_SETUP, *pieces]), title, packages=("longtable",))
 
     def section(self, title: str) -> str:
         return rf"\section*{{{escape_latex(title)}}}"
@@ -41,11 +43,15 @@ class Tex:
         return "\n".join([*lines, r"\hline", r"\end{longtable}"])
 
     def facts(self, facts: Sequence[Fact]) -> str:
-        items = (rf"\item[\textit{{{fact.label}}}\hfill] {escape_latex(fact.text)}" for fact in facts)
-        return "\n".join([_FACTS, *items, r"\end{list}"])
+        is_short = sum(len(fact.text) for fact in facts) < _UNBROKEN_CHARACTERS
+        values = (rf"\texttt{{{escape_latex(f.text)}}}" if f.is_code else escape_latex(f.text) for f in facts)
+        items = (
+            rf"\item[\textit{{{f.label}}}\hfill] {value}" for f, value in zip(facts, values, strict=True)
+        )
+        return "\n".join([_FACTS + r"\samepage" * is_short, *items, r"\end{list}"])
 
     def passage(self, passage: Passage) -> str:
         return passage.latex()
 
     def derivation(self, steps: Sequence[Passage]) -> str:
-        return r"\textit{Derivation}\nopagebreak" + "\n" + passages_latex(steps)
+        return r"\textit{Derivation}" + "\n" + passages_latex(steps)
