@@ -1,5 +1,7 @@
 """The command line. Each command lives in its own module, and imports the engine only when it runs."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -35,6 +37,9 @@ class _Commands(click.Group):
         return import_module(f"{__name__}.{_MODULES[cmd_name]}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Among sympy's many long-lived objects the collector costs a quarter of a short run, mostly at exit.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Greek must not crash us
         try:
