@@ -170,6 +170,8 @@ class _Prover:
                 return sum(sympy.binomial(n, j) * x**j * (1 - x) ** (n - j) for j in range(a, n + 1))
             if a == 1 or (_BetaCdf, *map(self.rational, (b, a, 1 - x))) in self.algebra:
                 return 1 - _BetaCdf(b, a, 1 - x) if a != b or 2 * x != 1 else S.Half
+        if expr.func is special.Hyp2F1:
+            return self._hypergeometric_met_before(*expr.args)
         if expr.func == _GammaCdf:
             s, x = expr.args
             if x in (0, oo):
@@ -178,6 +180,19 @@ class _Prover:
                 if s > 1:
                     return _GammaCdf(s - 1, x) - sympy.Pow(x, s - 1, evaluate=False) * exp(-x) / gamma(s)
                 return 1 - exp(-x) if s == 1 else erf(sqrt(x))
+        return None
+
+    def _hypergeometric_met_before(self, *arguments: sympy.Expr) -> sympy.Expr | None:
+        """The same function by its symmetry or by Euler's or Pfaff's transformation, if that has been met."""
+        a, b, c, z = arguments
+        forms = [(0, a, b, z), (c - a - b, c - a, c - b, z)]
+        if z != 1:
+            forms += [(-a, a, c - b, z / (z - 1)), (-b, b, c - a, z / (z - 1))]
+        for power, first, second, x in forms:
+            for other in ((first, second, c, x), (second, first, c, x)):
+                if (special.Hyp2F1, *map(self.rational, other)) in self.algebra:
+                    factor = sympy.Pow(1 - z, power, evaluate=False)
+                    return None if other == arguments else factor * special.Hyp2F1(*other)
         return None
 
     def _gamma(self, argument: sympy.Expr) -> Form:

@@ -44,7 +44,7 @@ def rational(value: int | Fraction) -> int | Fraction:
 
 def numeral(text: str) -> int | Fraction:
     """The exact value of a well-formed decimal numeral."""
-    if len(text) < 20 and "e" not in text and "E" not in text:
+    if len(text) < 24 and "e" not in text and "E" not in text:
         whole, _, decimals = text.partition(".")
         if not decimals.strip("0"):
             return int(whole + "0") // 10
@@ -80,7 +80,7 @@ def from_sympy(expr: sympy.Expr) -> Scalar:
 def constant(value: Scalar) -> float | None:
     """The rough value of a constant, or None if it has symbols or would be slow to find."""
     if is_rational(value):
-        return float(value) if abs(value) < 1e300 else float("inf") * (1 if value > 0 else -1)
+        return float(max(-1e300, min(value, 1e300)))
     expr = to_sympy(value)
     if expr.atoms(sympy.Symbol) or any(type(f).__name__ in _SLOW for f in expr.atoms(sympy.Function)):
         return None
@@ -192,7 +192,8 @@ def exponential(value: Scalar) -> Scalar:
 
 
 def _split(operands: Sequence[Scalar]) -> tuple[list[int | Fraction], list[sympy.Expr]]:
-    numbers, others = [], []
+    numbers: list[int | Fraction] = []
+    others: list[sympy.Expr] = []
     for operand in operands:
         (numbers if is_rational(operand) else others).append(operand)
     if len(others) > limits.MAX_OPERANDS:

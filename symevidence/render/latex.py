@@ -195,7 +195,8 @@ class _TextbookPrinter(LatexPrinter):
         return rf"\binom{{{self._print(expr.args[0])}}}{{{self._print(expr.args[1])}}}"
 
     def _print_Abs(self, expr: sympy.Abs, exp: None = None) -> str:
-        return rf"\left|{self._print(expr.args[0])}\right|"
+        body = self._print(expr.args[0])
+        return rf"\left|{body}\right|" if _TALL.search(body) else rf"\lvert {body} \rvert"
 
     def _operand(self, expr: sympy.Expr) -> str:
         return bracket(self._print(expr)) if is_sum(expr) or is_negative(expr) else str(self._print(expr))

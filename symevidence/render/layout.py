@@ -18,7 +18,7 @@ _RELATION_WIDTH = 1.5
 _INDENT = 2.5
 _NAME_WIDTH = 1.5
 _TRIED = 8  # candidates for a name whose effect is measured, at each turn
-_SOLUTION = r"\text{{the }} {1} \in ({2}, {3}) \text{{ with }} {0} = 0"
+_SOLUTION = r"\text{{the }} {1} \in \left({2}, {3}\right) \text{{ with }} {0} = 0"
 
 
 @dataclass(frozen=True)

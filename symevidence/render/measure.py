@@ -27,7 +27,7 @@ _RELATIONS = (
 )
 _WIDTHS = {  # ems
     **dict.fromkeys((*_OPERATIONS, *_RELATIONS), 0.78),
-    **dict.fromkeys("|!.;,", 0.28),
+    **dict.fromkeys((*"|!.;,", r"\lvert", r"\rvert"), 0.28),
     **dict.fromkeys("()[]ilt", 0.39),
     **dict.fromkeys((*"0123456789/cejorsz", r"\theta", r"\delta", r"\{", r"\}"), 0.5),
     **dict.fromkeys((r"\int", r"\sum", r"\prod", r"\ldots"), 1.65),

@@ -53,6 +53,8 @@ def proves(left, right):
         ("GammaMass(1/2, x^2/2, inf)", "2*Phi(-abs(x))"),
         ("GammaMass(2, a, inf)", "(1 + a)*exp(-a)"),
         ("StudentMass(n, -x, x)", "1 - 2*StudentMass(n, x, inf)"),
+        ("Hyp2F1(a, b, n, r)", "(1 - r)^(n - a - b)*Hyp2F1(n - b, n - a, n, r)"),
+        ("Hyp2F1(a, b, n, r)", "(1 - r)^-a*Hyp2F1(a, n - b, n, r/(r - 1))"),
         ("max(x, y) + min(x, y)", "x + y"),
         ("Logistic(2*x)", "(1 + tanh(x))/2"),
         ("integral(a*sqrt(u*b)*exp(-u), u, 0, inf)", "a*integral(exp(-v + log(b*v)/2), v, 0, inf)"),

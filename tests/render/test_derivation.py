@@ -68,7 +68,7 @@ def test_named_parts_put_back_give_the_formula():
 def test_a_root_and_a_set_are_named_and_defined():
     written = derivation_latex(LABEL, parse_expression("1 - root(c^3 - 2, c, 0, 5)"), [], [])
     assert r"= 1 - {c}^{*}" in written
-    assert r"\text{the } c \in (0, 5) \text{ with } c^{3} - 2 = 0" in written
+    assert r"\text{the } c \in \left(0, 5\right) \text{ with } c^{3} - 2 = 0" in written
     x, a, b = sympy.Dummy("x"), sympy.Dummy("a"), sympy.Dummy("b")
     mass = SetMass(LevelSet(x**2, x, 0, 1, sympy.Symbol("x"), ()), False, 2 * x, a, b, NormalMass(a, b))
     written = derivation_latex(LABEL, mass, [], [])
