@@ -87,8 +87,8 @@ def formula_of(
     names = {Symbol(x.name): x for x in inputs}
     derivation = Derivation(inputs, expr, guards, names, tuple(steps))
 
-    def derive_for(samples: list[list[Scalar]]) -> Derivation:
-        if not derivation.covers(samples[0]):
+    def derive_for(samples: Iterable[list[Scalar]]) -> Derivation:
+        if not derivation.covers(next(iter(samples))):
             raise InputError(f"these values do not meet the conditions {', '.join(map(str, relations))}")
         return derivation
 

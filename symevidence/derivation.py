@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from threading import RLock
 from typing import Any
 
@@ -65,7 +65,7 @@ class Derivation:
 class Cases:
     """The derivations of one quantity for one shape. `derive` makes a new one for the samples that it is given."""
 
-    def __init__(self, derive: Callable[[list[list[Scalar]]], Derivation]) -> None:
+    def __init__(self, derive: Callable[[Iterable[list[Scalar]]], Derivation]) -> None:
         self._derive = derive
         self._for_data: list[Derivation] = []
         self._for_symbols: list[Derivation] = []
@@ -76,12 +76,12 @@ class Cases:
         known, samples = self._for_data if are_data else self._for_symbols, iter(samples)
         with _LOCK:
             tried = []
-            for sample in islice(samples, _ORDINARY_SAMPLES):
+            for sample in islice(samples, _ORDINARY_SAMPLES if known else 0):
                 tried.append(sample)
                 for derivation in known:
                     if derivation.covers(sample):
                         return derivation
-            known.append(self._derive([*tried, *samples]))
+            known.append(self._derive(chain(tried, samples)))
             if not are_data:
                 self._for_data.append(known[-1])
             return known[-1]
@@ -124,16 +124,18 @@ def _checked_digits(digits: Any) -> int:
     return int(digits)
 
 
-def context_for(symbols: Symbols, samples: list[list[Scalar]]) -> Context:
+def context_for(symbols: Symbols, samples: Iterable[list[Scalar]]) -> Context:
     """A context in which every argument has been found to be in its range."""
-    definitions, first = dict(symbols.definitions), 0 if len(samples) == 1 else len(symbols.users)
-    display = Display(definitions, dict(zip(symbols.inputs[first:], samples[0][first:], strict=True)))
+    samples = iter(samples)
+    head = list(islice(samples, 2))
+    definitions, first = dict(symbols.definitions), 0 if len(head) == 1 else len(symbols.users)
+    display = Display(definitions, dict(zip(symbols.inputs[first:], head[0][first:], strict=True)))
 
     def show(expr: Expr) -> str:
         return as_text(from_sympy(display(expr)))
 
     context = Context(
-        symbols.inputs, definitions, ([as_input(x) for x in sample] for sample in samples), show
+        symbols.inputs, definitions, ([as_input(x) for x in sample] for sample in chain(head, samples)), show
     )
     for guard, argument, rule in symbols.checks:
         if not context.check(guard):
@@ -150,7 +152,7 @@ def symbols_for(shape: Problem) -> Symbols:
 def cases_for(quantity: Quantity, shape: Problem) -> Cases:
     symbols = symbols_for(shape)
 
-    def derive(samples: list[list[Scalar]]) -> Derivation:
+    def derive(samples: Iterable[list[Scalar]]) -> Derivation:
         context = context_for(symbols, samples)
         expr = tidy(S(formula_for(quantity, context, symbols.problem), strict=True))
         steps = [step for step in context.steps if step.before != quantity.label]

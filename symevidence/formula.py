@@ -66,8 +66,7 @@ class Formula:
     @cached_property
     def conditions(self) -> tuple[Basic, ...]:
         """Where `expr` holds. `evaluate` derives the formula afresh for values that are outside these."""
-        found = map(self._display.condition, self._derivation.guards)
-        return tuple(dict.fromkeys(condition for condition in found if condition is not None))
+        return self._display.conditions(self._derivation.guards)
 
     def evaluate(self, /, digits: int = DEFAULT_DIGITS, **values: Any) -> Any:
         """The value, or the region, with these values for the symbols."""

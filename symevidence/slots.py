@@ -18,6 +18,7 @@ from symevidence.problem import Problem
 
 _SMALL_NUMERAL = 12  # in a custom expression, these stay as they are: an exponent of 2 is part of the shape
 _SAMPLES = 600
+_HALF = Fraction(1, 2)
 
 
 class Slot(Enum):
@@ -38,6 +39,8 @@ def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
             # Closed forms turn on these, as a centred Cauchy does. Data stay out unless a formula is wanted.
             if -1 <= value <= 1 and (has_symbols or not isinstance(owner, Model) or kind.may_be_infinite):
                 return value
+        elif has_symbols and value == _HALF and not isinstance(owner, Model):
+            return value
         elif isinstance(value, Expr):
             if kind is EXPRESSION or value.free_symbols or is_infinite(value):
                 return value

@@ -19,6 +19,7 @@ from symevidence.balls.exact import inexact
 from symevidence.balls.lowering import Call, Fn, lower
 from symevidence.balls.numbers import NAN, ZERO, Number, ball, is_infinite
 from symevidence.errors import InputError
+from symevidence.special.variables import free_symbols
 
 MISS = object()  # a guard is false, so the program is not for these inputs
 
@@ -67,19 +68,11 @@ class _Writer:
         self.fast: dict[str, Any] = {"MISS": MISS, "NAN": NAN, "ZERO": ZERO, "fmpq": fmpq, "odd": _not_whole}
         self.careful = dict(self.fast)
         self.numbers = count()
-        self.free: dict[Expr, frozenset[Symbol]] = {}
 
     def constant(self, value: Any, careful: Any = None) -> str:
         name = f"c{len(self.fast)}"
         self.fast[name], self.careful[name] = value, value if careful is None else careful
         return name
-
-    def free_symbols(self, expr: Expr) -> frozenset[Symbol]:
-        if expr not in self.free:
-            binds = expr.is_Atom or hasattr(expr, "bound_symbols")
-            parts = [expr.free_symbols] if binds else map(self.free_symbols, expr.args)
-            self.free[expr] = frozenset().union(*parts)
-        return self.free[expr]
 
     def function(self, fn: Fn, parent: _Scope | None, guards: Sequence[Guard] = ()) -> tuple[str, list[str]]:
         scope = _Scope(parent, fn.variables, {x: f"x{next(self.numbers)}" for x in fn.variables})
@@ -107,7 +100,7 @@ class _Writer:
     def value(self, expr: Expr, scope: _Scope) -> str:
         if expr.is_Rational:
             return self.constant(fmpq(expr.p, expr.q))
-        free = self.free_symbols(expr)
+        free = free_symbols(expr)
         name = scope.find(expr, free)
         if name is None:
             home = scope.home(free)
@@ -123,14 +116,14 @@ class _Writer:
                 raise InputError(f"the symbol {expr.name} has no value")
             return self.value(self.definitions[expr], scope)
         if expr.is_Add or expr.is_Mul:
-            outer = [part for part in expr.args if scope.home(self.free_symbols(part)) is not scope]
+            outer = [part for part in expr.args if scope.home(free_symbols(part)) is not scope]
             inner = [part for part in expr.args if part not in outer]
             hoisted = [self.value(expr.func(*outer, evaluate=False), scope)] if outer else []
             if expr.is_Add:
                 return self.sum(hoisted, inner, scope)
             product = self.product(hoisted, inner, scope)
             # An exact zero, such as a count of no successes, must cancel a pole or log 0 beside it.
-            can_vanish = any(self.free_symbols(part) for part in outer)
+            can_vanish = any(free_symbols(part) for part in outer)
             return f"{product} if {hoisted[0]} else ZERO" if can_vanish else product
         if expr.is_Pow and _is_divisor(expr):
             return self.product([], [expr], scope)

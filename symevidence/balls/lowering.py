@@ -24,6 +24,7 @@ from symevidence.balls.joint.routines import ROUTINES
 from symevidence.balls.numbers import INF, NAN
 from symevidence.balls.slopes import log_of, log_slope
 from symevidence.errors import InputError, UnprovedError
+from symevidence.special.variables import depends, with_value
 
 
 @dataclass(frozen=True)
@@ -194,7 +195,7 @@ def _real_variable(body: Expr, x: Symbol) -> tuple[Expr, Symbol]:
     if x.is_real:
         return body, x
     real = Dummy(x.name, real=True)
-    return body.xreplace({x: real}), real
+    return with_value(body, x, real), real
 
 
 def _single_range(node: sympy.Integral | sympy.Sum) -> tuple[Expr, Symbol, Expr, Expr]:
@@ -221,25 +222,27 @@ calls(_HhBound, specials.hh_bound)
 @lowers(sympy.Integral)
 def _integral(node: sympy.Integral) -> Call:
     body, x, lo, hi = _single_range(node)
-    if any(inner.has_free(x) for inner in body.atoms(sympy.Integral, special.Binder, special.IfLess)):
+    if any(depends(inner, x) for inner in body.atoms(sympy.Integral, special.Binder, special.IfLess)):
         raise UnprovedError("could not prove: an integrand holds an integral, a root or a choice of cases")
     centre = Dummy("c", real=True)
     smooth, others, tilt = [], [], sympy.S.Zero
     for factor in Mul.make_args(body):
         base, power = factor.as_base_exp()
-        if isinstance(factor, special.Hh) and factor.has_free(x):
+        if isinstance(factor, special.Hh) and depends(factor, x):
             nu, y = factor.args
-            slope = special.HhSlope(nu, y.xreplace({x: centre}))
+            slope = special.HhSlope(nu, with_value(y, x, centre))
             others.append(_HhBound(nu, y, *slope.args[1:], slope))
             tilt += slope * y.diff(x)
-        elif factor.has_free(x) and (base is sympy.E or not power.is_Integer):
+        elif depends(factor, x) and (base is sympy.E or not power.is_Integer):
             smooth.append(factor)
         else:
             others.append(factor)
     phi = log_of(Mul(*smooth), x)
     on_box = Fn((x,), (log_slope(Mul(*smooth), x) + tilt, Mul(*others)))
-    value = Mul(sympy.exp(phi, evaluate=False), *(f for f in Mul.make_args(body) if f not in smooth), evaluate=False)
-    near = Fn((centre,), (phi.xreplace({x: centre}), on_box))
+    value = Mul(
+        sympy.exp(phi, evaluate=False), *(f for f in Mul.make_args(body) if f not in smooth), evaluate=False
+    )
+    near = Fn((centre,), (with_value(phi, x, centre), on_box))
     return Call(quadrature.integrate, Fn((x,), value), Fn((x,), log_slope(body, x)), near, lo, hi)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log
 
 from symevidence.special import Hh, HhSlope, Logistic
+from symevidence.special.variables import depends
 
 
 def _powers(expr: Expr, x: Symbol) -> tuple[Expr, Expr, dict[Expr, Expr]]:
@@ -13,9 +14,9 @@ def _powers(expr: Expr, x: Symbol) -> tuple[Expr, Expr, dict[Expr, Expr]]:
     powers: dict[Expr, Expr] = defaultdict(int)
     for factor in Mul.make_args(expr):
         base, power = factor.as_base_exp()
-        if not factor.has_free(x):
+        if not depends(factor, x):
             constants.append(factor)
-        elif base is S.Exp1 or power.has_free(x):
+        elif base is S.Exp1 or depends(power, x):
             exponents.append(power if base is S.Exp1 else power * log(base))
         else:
             powers[base] += power

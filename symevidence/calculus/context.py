@@ -5,15 +5,19 @@ a guard: the formula is good for all data that pass the same guards.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from itertools import islice, tee
 
 from sympy import Dummy, Expr, Max, Min, S, Symbol, oo
 
 from symevidence.balls.compiler import Guard, Program
 from symevidence.balls.evaluator import Input, guards_hold
 from symevidence.calculus.steps import Step
-from symevidence.errors import InputError, UndefinedError
+from symevidence.errors import InputError, UndefinedError, UnprovedError
+from symevidence.special.variables import depends, free_symbols
 
 _SIGNS = {">": {1}, ">=": {0, 1}, "<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}}
+_TRIES_FOR_A_PREFERENCE = 40
 
 
 class Undecidable(Exception):
@@ -51,8 +55,8 @@ class Context:
         self.guards: list[Guard] = []
         self.steps: list[Step] = []
         self._facts: list[Guard] = []
-        self._samples = list(samples)
-        self._has_data = len(self._samples) == 1
+        (self._samples,) = tee(samples, 1)
+        self._has_data = len(list(islice(copy(self._samples), 2))) == 1
         self._tests: list[Program] = []
 
     def define(self, name: str, expr: Expr, **assumptions: bool) -> Expr:
@@ -69,7 +73,7 @@ class Context:
     def expanded_in(self, expr: Expr, x: Symbol) -> Expr:
         """expr with the definitions that hold x written out, so that x can be bound."""
         return expr.xreplace(
-            {name: meaning for name, meaning in self.definitions.items() if meaning.has_free(x)}
+            {name: meaning for name, meaning in self.definitions.items() if depends(meaning, x)}
         )
 
     def step(self, name: str, reason: str, before: Expr, after: Expr, *conditions: Expr) -> None:
@@ -97,30 +101,31 @@ class Context:
                     signs &= _sum_signs(scaled, _assumed_signs(expr - scale * fact))
         return signs
 
-    def _try(self, guard: Guard) -> bool:
-        """Keep the guard, if some sample passes it and all earlier ones."""
+    def _try(self, guard: Guard, tries: int | None = None) -> bool:
+        """Keep the guard, if one of the next samples passes it and all earlier ones."""
         if not self._has_value(guard.expr):
             raise Undecidable
-        test = Program(self.inputs, S.One, [guard], self.definitions)
-        for index, sample in enumerate(self._samples):
+        test, ahead = Program(self.inputs, S.One, [guard], self.definitions), copy(self._samples)
+        for index, sample in enumerate(islice(copy(ahead), tries)):
             if self._passes([test, *self._tests] if index else [test], sample):
-                del self._samples[:index]
+                self._samples = ahead
                 self._tests.append(test)
                 self.guards.append(guard)
                 self._facts.append(guard)
                 return True
+            next(ahead)
         return False
 
     def _passes(self, tests: list[Program], sample: Sequence[Input]) -> bool:
         try:
             return all(guards_hold(test, sample) for test in tests)
-        except UndefinedError:
-            if len(self._samples) == 1:
+        except (UndefinedError, UnprovedError):
+            if self._has_data:
                 raise
             return False
 
     def _has_value(self, expr: Expr) -> bool:
-        unknown = expr.free_symbols.difference(self.inputs)
+        unknown = free_symbols(expr).difference(self.inputs)
         return all(x in self.definitions and self._has_value(self.definitions[x]) for x in unknown)
 
     def choose(self, expr: Expr, *relations: str) -> str:
@@ -133,7 +138,7 @@ class Context:
         if len(possible) == 1:
             return possible[0]
         for relation in possible:
-            if self._try(Guard(expr, relation)):
+            if self._try(Guard(expr, relation), _TRIES_FOR_A_PREFERENCE):
                 return relation
         raise UndefinedError(f"{self.show(expr)} is not a real number")
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from sympy import Abs, Add, Expr, Mul, S, Symbol, oo
+from sympy import Abs, Add, Expr, S, Symbol, oo
 
 from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.integrals import integrate, integrate_between
 from symevidence.calculus.kernels import coefficients, kernel_of
-from symevidence.calculus.tidy import tidy
+from symevidence.calculus.tidy import common_factors, tidy
 from symevidence.errors import UndefinedError
 from symevidence.special import IfLess
+from symevidence.special.variables import with_value
 
 
 class Term(NamedTuple):
@@ -44,13 +45,13 @@ def value_at(context: Context, expr: Expr, x: Symbol, point: Expr) -> Expr:
     kernel = kernel_of(expr, x)
     try:
         lines = [base for base in kernel.powers if coefficients(base, x, 1)]
-        zeros = [base for base in lines if context.equal(base.xreplace({x: point}), 0)]
+        zeros = [base for base in lines if context.equal(with_value(base, x, point), 0)]
         order = context.sign(Add(*(kernel.powers[base] for base in zeros)))
     except Undecidable:
         zeros, order = [], 0
     if order:
         return S.Zero if order > 0 else oo
-    return (kernel.constant * kernel.without(*zeros).rest if zeros else expr).xreplace({x: point})
+    return with_value(kernel.constant * kernel.without(*zeros).rest if zeros else expr, x, point)
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Density:
 
     def times(self, factor: Expr) -> "Density":
         terms = tuple(term._replace(expr=term.expr * factor) for term in self.terms)
-        atoms = tuple(Atom(weight * factor.xreplace({self.x: point}), point) for weight, point in self.atoms)
+        atoms = tuple(Atom(weight * with_value(factor, self.x, point), point) for weight, point in self.atoms)
         return Density(self.x, terms, atoms, normalised=False)
 
     def restricted(self, context: Context, lo: Expr, hi: Expr, closed: bool = True) -> "Density":
@@ -146,8 +147,8 @@ class Density:
 
 def summed(piece: tuple[Term, ...]) -> Term:
     """The terms of one piece as one, with their common factors outside."""
-    common = Mul(*set.intersection(*(set(Mul.make_args(term.expr)) for term in piece)))
-    return Term(common * Add(*(term.expr / common for term in piece)), *piece[0][1:])
+    common, rests = common_factors([term.expr for term in piece])
+    return Term(common * Add(*rests), *piece[0][1:])
 
 
 def _zeros(context: Context, expr: Expr, x: Symbol) -> Iterator[Expr]:

@@ -1,6 +1,7 @@
 """From the engine's symbols back to the user's: plain symbols, with the numbers put in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import count
 
 import sympy
 from sympy import Add, Basic, Dummy, Expr, Mul, Pow, Rel, Symbol
@@ -11,6 +12,7 @@ from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.special import IfLess, SetMass, Tuned
 
 _FACTORIAL_LIKE = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.beta)
+_MIRROR = str.maketrans("<>", "><")
 _LARGEST_FACTORIAL = 12
 _LARGEST_POWER_BITS = 64
 
@@ -26,41 +28,60 @@ class Display:
     ) -> None:
         self._definitions, self._values = definitions, values
         self._names = {symbol.name for symbol in taken}
-        self._renamed: dict[Dummy, Symbol] = {}
 
     def __call__(self, expr: Basic, is_tidy: bool = False) -> Basic:
         symbolic = {name: meaning for name, meaning in self._definitions.items() if not meaning.is_Number}
         written = expr.replace(lambda node: isinstance(node, Tuned), lambda node: node.as_integral())
         while not written.free_symbols.isdisjoint(symbolic):
             written = written.xreplace(symbolic)
-        return self._rebuilt(written if is_tidy and written == expr else tidy(written), True)[0]
+        return self._rebuilt(written if is_tidy and written == expr else tidy(written), True, {})[0]
 
-    def condition(self, guard: Guard) -> Basic | None:
-        """A guard as an inequality; None if it says nothing about a symbol."""
-        if guard.relation == "whole" or not (expr := self(guard.expr)).free_symbols:
-            return None
-        below = Add(*(-term for term in Add.make_args(expr) if term.as_coeff_Mul()[0] < 0))
-        relation = Rel(expr + below, below, guard.relation, evaluate=False)
-        return relation.reversed if not relation.lhs.free_symbols else relation
+    def conditions(self, guards: Iterable[Guard]) -> tuple[Basic, ...]:
+        """The guards that say something of a symbol, as inequalities, less those that others imply."""
+        bounds: dict[tuple[Expr, str], tuple[Expr, str]] = {}
+        for guard in guards:
+            if guard.relation == "whole" or not (expr := self(guard.expr)).free_symbols:
+                continue
+            number, rest = expr.as_independent(*expr.free_symbols, as_Add=True)
+            scale, rest = rest.as_content_primitive()
+            relation = guard.relation
+            if rest.could_extract_minus_sign():
+                scale, rest, relation = -scale, -rest, relation.translate(_MIRROR)
+            bound = -number / scale
+            key = rest, relation[0] if relation[0] in "<>" and bound.is_Rational else f"{relation} {bound}"
+            if key in bounds and relation[0] in "<>":
+                old, way = bounds[key], 1 if relation[0] == ">" else -1
+                bound, relation = max(old, (bound, relation), key=lambda b: (way * b[0], -len(b[1])))
+            bounds[key] = bound, relation
+        for (rest, kind), (bound, _) in list(bounds.items()):
+            for side in "<>":
+                if kind.startswith("!=") and bounds.get((rest, side), (None,))[0] == bound:
+                    bounds[rest, side] = bound, side
+                    bounds.pop((rest, kind), None)
+        return tuple(_inequality(rest, *limit) for (rest, _), limit in bounds.items())
 
-    def _symbol(self, symbol: Symbol) -> Expr:
+    def _plain(self, symbol: Symbol, taken: Iterable[Symbol] = ()) -> Symbol:
+        """A variable of the engine's, under a name that no symbol of the user's has."""
+        used = self._names | {other.name for other in taken}
+        names = (symbol.name + (f"_{index}" if index else "") for index in count())
+        # A sum and an integral over a set are told apart by their variable.
+        return Symbol(next(name for name in names if name not in used), integer=symbol.is_integer or None)
+
+    def _symbol(self, symbol: Symbol, bound: Mapping[Symbol, Symbol]) -> Expr:
+        if symbol in bound:
+            return bound[symbol]
         if symbol in self._values or symbol in self._definitions:
             return to_sympy(self._values.get(symbol, self._definitions.get(symbol)))
-        if not isinstance(symbol, Dummy):
-            return Symbol(symbol.name)
-        if symbol not in self._renamed:
-            names = (symbol.name + (f"_{index}" if index else "") for index in range(len(self._names) + 1))
-            name = next(name for name in names if name not in self._names)
-            self._names.add(name)
-            # A sum and an integral over a set are told apart by their variable.
-            self._renamed[symbol] = Symbol(name, integer=True) if symbol.is_integer else Symbol(name)
-        return self._renamed[symbol]
+        return self._plain(symbol) if isinstance(symbol, Dummy) else Symbol(symbol.name)
 
-    def _rebuilt(self, expr: Basic, is_shown: bool) -> tuple[Basic, bool]:
+    def _rebuilt(self, expr: Basic, is_shown: bool, bound: Mapping[Symbol, Symbol]) -> tuple[Basic, bool]:
         """The expression, and whether it holds something that must not be evaluated."""
         if not expr.args:
-            return (self._symbol(expr) if expr.is_Symbol else expr), False
-        pairs = [self._rebuilt(part, is_shown and not isinstance(expr, SetMass)) for part in expr.args]
+            return (self._symbol(expr, bound) if expr.is_Symbol else expr), False
+        for x in getattr(expr, "bound_symbols", ()):
+            outer = [self._symbol(other, bound) for other in expr.free_symbols] + list(bound.values())
+            bound = {x: self._plain(x, (other for other in outer if other.is_Symbol)), **bound}
+        pairs = [self._rebuilt(part, is_shown and not isinstance(expr, SetMass), bound) for part in expr.args]
         parts, frozen = [part for part, _ in pairs], [part for part, is_frozen in pairs if is_frozen]
         if isinstance(expr, IfLess):
             choice = IfLess(*parts)
@@ -77,6 +98,11 @@ class Display:
                 *parts, evaluate=all(part.is_Number for part in parts) and not is_frozen
             ), is_frozen
         return expr.func(*parts), is_frozen
+
+
+def _inequality(expr: Expr, bound: Expr, relation: str) -> Rel:
+    below = Add(*(-term for term in Add.make_args(expr) if term.as_coeff_Mul()[0] < 0))
+    return Rel(expr + below, bound + below, relation, evaluate=False)
 
 
 def _is_large(expr: Basic, parts: list[Expr]) -> bool:

@@ -1,6 +1,6 @@
 """The asymptotic series of a formula, function by function."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import count
 
@@ -11,7 +11,7 @@ from symevidence.calculus.series import Arithmetic, Series, constant
 from symevidence.errors import UnprovedError
 from symevidence.special import BetaMass, IfLess, Logistic, NormalMass, Phi
 
-_REWRITES = {
+_REWRITES: dict[type, Callable[..., Expr]] = {
     sympy.beta: lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
     sympy.binomial: lambda n, k: _gamma(n + 1) / (_gamma(k + 1) * _gamma(n - k + 1)),
     sympy.factorial: lambda n: _gamma(n + 1),

@@ -46,7 +46,7 @@ def integrate_between(
     def form(start: Expr, stop: Expr) -> Expr:
         return recognise(context, expr, x, lo, hi, start, stop).value
 
-    inner = integrate(context, expr, x, lo, hi, (a, b)) / kernel.constant
+    inner = integrate(context, kernel.rest, x, lo, hi, (a, b))
     if isinstance(inner, Integral):
         clipped = Max(a, lo, evaluate=False), Min(b, hi, evaluate=False)
         return kernel.constant * Integral(kernel.rest, (x, *clipped))

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from sympy import Add, Expr, Mul, S, Symbol, exp, log
 
 from symevidence.calculus.tidy import as_factors, tidy
+from symevidence.special.variables import depends
 
 
 def coefficients(expr: Expr, x: Symbol, max_degree: int = 2) -> list[Expr] | None:
     """The coefficients of a polynomial in x, lowest first and not expanded; None for anything else."""
-    if not expr.has_free(x):
+    if not depends(expr, x):
         return [expr]
     if expr == x:
         return [S.Zero, S.One]
@@ -114,7 +115,7 @@ def kernel_of(expr: Expr, x: Symbol) -> Kernel:
 
     def take(factor: Expr, power: Expr) -> None:
         base, inner = factor.as_base_exp()
-        if not factor.has_free(x) and not power.has_free(x):
+        if not depends(factor, x) and not depends(power, x):
             constants.append(factor**power)
         elif base is S.Exp1:
             exponents.extend(term * power for term in Add.make_args(inner))
@@ -123,7 +124,7 @@ def kernel_of(expr: Expr, x: Symbol) -> Kernel:
                 take(part, power)
         elif factor.is_Pow and (power.is_Integer or not inner.is_Integer or base.is_positive):
             take(base, inner * power)
-        elif power.has_free(x):
+        elif depends(power, x):
             exponents.append(power * log(factor))
         else:
             powers[factor] += power

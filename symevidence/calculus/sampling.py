@@ -9,6 +9,7 @@ from sympy import Expr, S, Symbol
 from symevidence.balls.slopes import log_slope
 from symevidence.calculus.kernels import coefficients, kernel_of
 from symevidence.calculus.tidy import as_factors
+from symevidence.special.variables import depends
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Sampling:
         """Fisher's information, where the score is linear in the statistic or free of it."""
         if self.statistic is None:
             return None
-        if not self.score.has_free(self.statistic):
+        if not depends(self.score, self.statistic):
             return as_factors(self.score ** S(2))
         mean = self.typical_outcome()
         return (

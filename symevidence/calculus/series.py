@@ -130,9 +130,12 @@ class Arithmetic:
         return self.add(Series(front), self.taylor(mercator, rest))
 
     def exp(self, series: Series) -> Series:
-        growth, level, rest = self.split(series)
-        if any(ONE < scale < LOG for scale in growth):
+        is_slow = not series.growth and any(ONE < scale < LOG for scale in series.terms)
+        if (is_slow or series.error >= ONE) and not series.growth and (bound := self._exp_bound(series)):
+            return bound
+        if is_slow:
             raise UnprovedError("it holds a factor that grows more slowly than any power")
+        growth, level, rest = self.split(series)
         front = Series({ONE: sympy.exp(level)}, EXACT, growth)
         return self.multiply(front, self.taylor((1 / sympy.factorial(k) for k in count()), rest))
 
@@ -149,7 +152,7 @@ class Arithmetic:
         if series.growth:
             if self._outgrows(series.growth, {}):
                 raise UnprovedError("it holds a function of something that grows exponentially")
-            return {}, S.Zero, Series({}, (-2 * self.length, 0))
+            return {}, S.Zero, self._negligible()
         if series.error >= ONE:
             raise TooShort
         unbounded = {scale: c for scale, c in series.terms.items() if scale > ONE}
@@ -160,6 +163,19 @@ class Arithmetic:
         if self._outgrows(series.growth, {}) if series.growth else series.size > ONE:
             return self.eventual_sign(series) * S.Infinity
         return self.split(series)[1]
+
+    def _exp_bound(self, series: Series) -> Series | None:
+        """A bound on the exponential of a series that falls without bound, from its first term alone."""
+        scale, coefficient = series.lead()
+        if scale <= ONE or self.sign(coefficient) > 0:
+            return None
+        if scale == LOG and coefficient.is_Rational:
+            return Series({}, (Fraction(coefficient.p, 2 * coefficient.q), 0))
+        return self._negligible() if scale > LOG else Series({}, (0, -2 * self.length))
+
+    def _negligible(self) -> Series:
+        """Something smaller than every power."""
+        return Series({}, (-2 * self.length, 0))
 
     def _factored(self, series: Series) -> tuple[Scale, Expr, Series]:
         """Scale, coefficient and rest, where the terms are coefficient * scale * (1 + rest)."""

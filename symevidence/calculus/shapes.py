@@ -11,6 +11,7 @@ from symevidence.calculus.densities import Density, Term, clipped, value_at
 from symevidence.calculus.kernels import Parabola, coefficients, kernel_of, parabola
 from symevidence.calculus.tidy import common_factors, tidy
 from symevidence.special import ArgMax, LevelSet, Peak, SetMass, Span
+from symevidence.special.variables import depends, with_value
 
 Found = LevelSet | list[Span]
 
@@ -41,7 +42,7 @@ def trend(context: Context, term: Term, x: Symbol) -> tuple[int, int, Expr | Non
     if found is None:
         return None
     factors = [
-        (coefficients(base, x, 1), base) for base, power in found[1] if power % 2 or not base.has_free(x)
+        (coefficients(base, x, 1), base) for base, power in found[1] if power % 2 or not depends(base, x)
     ]
     if any(line is None and not _is_positive(base, x) for line, base in factors):
         return None
@@ -91,7 +92,7 @@ def summit(context: Context, terms: Sequence[Term], x: Symbol) -> tuple[Expr, Ex
     reason = "The slope of the logarithm " + ("keeps one sign." if turn is None else "changes sign once.")
     context.step("maximum", reason, ArgMax(((kernel_of(f, x).rest, lo, hi),), x), place)
     if turn is not None:
-        return turn, f.xreplace({x: turn})
+        return turn, with_value(f, x, turn)
     return place, Peak(((f, lo, hi),), x) if place in (oo, -oo) else value_at(context, f, x, place)
 
 
@@ -118,7 +119,7 @@ def _closed_form(
     context: Context, term: Term, x: Symbol, level: Expr, anchor: Expr | None, reached: bool
 ) -> list[Span] | None:
     ends: tuple[Expr, Expr] | None
-    if not term.expr.has_free(x):
+    if not depends(term.expr, x):
         ends = (-oo, oo) if anchor is None and context.less(level, term.expr) else None
     elif (bell := bell_of(context, term.expr / level, x)) is not None:
         ends = _under_bell(context, term, bell, anchor, reached)

@@ -7,6 +7,7 @@ from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.tidy import as_factors
 from symevidence.errors import UndefinedError
 from symevidence.special import BetaMass, GammaMass, IfLess
+from symevidence.special.variables import depends
 
 
 def _term_ratio(term: Expr, k: Symbol) -> Expr:
@@ -17,7 +18,7 @@ def _term_ratio(term: Expr, k: Symbol) -> Expr:
         base, power = factor.as_base_exp()
         if isinstance(base, gamma) and (step := base.args[0].diff(k)) in (1, -1):
             ratio *= (base.args[0] if step == 1 else 1 / (base.args[0] - 1)) ** power
-        elif base.has_free(k):
+        elif depends(base, k):
             return S.NaN
         else:
             ratio *= base ** (power.xreplace({k: k + 1}) - power)

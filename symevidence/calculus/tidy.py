@@ -4,6 +4,7 @@ Every rewriting here is quick and keeps the value. sympy's `simplify` is neither
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import sympy
@@ -14,9 +15,10 @@ from symevidence.balls.polynomials import factored
 
 @lru_cache(maxsize=16384)
 def size(expr: Basic) -> int:
+    """Roughly the work of reading an expression, in which a plus sign weighs most."""
     if expr.is_Atom:
         return 0 if expr is S.NegativeOne else 1
-    return 1 + sum(map(size, expr.args))
+    return (3 * len(expr.args) - 2 if expr.is_Add else 1) + sum(map(size, expr.args))
 
 
 def as_factors(expr: Expr) -> Expr:
@@ -50,27 +52,33 @@ def tidy(expr: Basic) -> Basic:
     return expr.func(*arguments, evaluate=False) if unevaluated else expr.func(*arguments)
 
 
+def common_factors(terms: Sequence[Expr]) -> tuple[Expr, list[Expr]]:
+    """The factors that all terms share, and what is left of each. sympy does not cancel symbolic powers."""
+    common = set.intersection(*(set(Mul.make_args(term)) for term in terms)) - {S.NegativeOne}
+    return Mul(*common), [
+        Mul(*(part for part in Mul.make_args(term) if part not in common)) for term in terms
+    ]
+
+
 def _sum(expr: Add) -> Expr:
     plain = Add(*map(tidy, expr.args))
-    if not plain.is_Add or plain.has(S.Infinity, S.NegativeInfinity):
+    if not plain.is_Add or {S.Infinity, S.NegativeInfinity} & set(plain.args):
         return plain
-    forms = [plain]
-    common = set.intersection(*(set(Mul.make_args(term)) for term in plain.args))
-    if common := Mul(*(factor for factor in common if not factor.is_Number)):
-        if common != 1:
-            forms.insert(0, common * _sum(Add(*(term / common for term in plain.args))))
-    if all(size(term) <= 2 for term in plain.args) and len(forms) == 1:
+    common, rests = common_factors(plain.args)
+    if not common.is_Number:
+        plain = _Product(Mul(common, tidy(Add(*rests)), evaluate=False), fresh=False).result()
+    elif all(size(term) <= 2 for term in plain.args):
         return plain
-    return min([*forms, as_factors(plain)], key=size)
+    return min(plain, as_factors(plain), key=size)
 
 
 class _Product:
     """A product taken apart into an exponent of e and the total power of each base."""
 
-    def __init__(self, expr: Expr) -> None:
+    def __init__(self, expr: Expr, fresh: bool = True) -> None:
         self.exponent: list[Expr] = []
         self.powers: dict[Expr, Expr] = defaultdict(int)
-        self._take(expr, S.One, fresh=True)
+        self._take(expr, S.One, fresh)
 
     def _take(self, expr: Expr, power: Expr, fresh: bool = False) -> None:
         """Multiply by expr^power. `fresh` says that its parts have not been tidied."""
@@ -91,6 +99,9 @@ class _Product:
                 self.powers[S(prime)] += count * power
         elif fresh and expr.args:
             self._take(_over_one_denominator(tidy(expr), power), power)
+        elif expr.is_Add and power.is_Integer and (content := _content(expr)) != 1:
+            self.powers[content] += power
+            self.powers[expr / content] += power
         else:
             self.powers[expr] += power
 
@@ -99,6 +110,12 @@ class _Product:
         for base in [base for base, power in powers.items() if base.is_Add and not power.is_Integer]:
             _divide_through(powers, base)
         return Mul(*(Pow(base, power) for base, power in powers.items()), exp(_exponent(self.exponent)))
+
+
+def _content(total: Add) -> Expr:
+    """The rational to take out of a sum, so that its coefficients are whole and not all negative."""
+    content = total.primitive()[0]
+    return -content if all(term.as_coeff_Mul()[0] < 0 for term in total.args) else content
 
 
 def _over_one_denominator(base: Expr, power: Expr) -> Expr:

@@ -63,7 +63,7 @@ def tangential_mass(setting: Setting, inside: bool) -> Expr:
     context, x, (lo, hi) = setting.context, setting.theta, setting.null
     landscape, rest = surprise_landscape(setting), S.Zero
     if setting.is_point:
-        place, top = lo, landscape.height_at(lo)
+        place, top = landscape.snapped(lo), landscape.height_at(lo)
     else:
         null, landscape = _parts(landscape, (lo, hi)), _parts(landscape, (-oo, lo), (hi, oo))
         place, top = summit(context, null.terms, x) if null.terms else (None, S.Zero)

@@ -13,6 +13,7 @@ from symevidence.calculus.shapes import Found, above, bell_of, mass_of
 from symevidence.calculus.tidy import tidy
 from symevidence.evidence.setting import Setting
 from symevidence.special import Crossing, LevelSet, Parts
+from symevidence.special.variables import with_value
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Landscape:
     terms: Sequence[Term]
     posterior: Sequence[tuple[Term, ...]]
 
+    def snapped(self, point: Expr) -> Expr:
+        """The point, written as the end of a piece if it is one, so that heights there compare in symbols."""
+        ends = [end for term in self.terms for end in term[1:]] if len(self.terms) > 1 else []
+        return next((end for end in ends if self.setting.context.equal(point, end)), point)
+
     def _heights_at(self, point: Expr) -> dict[Term, Expr]:
         """The function at a point, on each piece that holds or touches it."""
         context, x = self.setting.context, self.setting.theta
@@ -31,21 +37,18 @@ class Landscape:
 
     def height_at(self, point: Expr) -> Expr:
         """The function at a point; at a jump, the higher side."""
-        top, *others = [*self._heights_at(point).values()] or [S.Zero]
+        top, *others = [*self._heights_at(self.snapped(point)).values()] or [S.Zero]
         for other in others:
-            if top is not oo and other != 0 and tidy(top / other) != 1:
-                top = self.setting.context.maximum(top, other)
+            if top is not oo and other != 0 and self.setting.context.less(tidy(top / other), 1):
+                top = other
         return top
 
     def sets(self, level: Expr, anchor: Expr | None = None, reached: bool = False) -> list[Found]:
         """On each piece, where the function is above the level, which it may equal at `anchor`."""
         context, x = self.setting.context, self.setting.theta
-        found = []
-        for term in self.terms:
-            height = None if anchor is None else self._heights_at(anchor).get(term)
-            is_anchored = height is not None and (height == level or tidy(height / level) == 1)
-            found.append(above(context, term, x, level, anchor if is_anchored else None, reached))
-        return found
+        heights = {} if anchor is None else self._heights_at(anchor)
+        anchored = [term for term, height in heights.items() if height == level or tidy(height / level) == 1]
+        return [above(context, t, x, level, anchor if t in anchored else None, reached) for t in self.terms]
 
     def region(self, level: Expr, anchor: Expr | None = None, reached: bool = False) -> Parts:
         sets = self.sets(level, anchor, reached)
@@ -71,7 +74,7 @@ class Landscape:
         if bell is not None:
             z = Dummy("z", positive=True)
             edge = bell.centre + z / sqrt(-2 * bell.curvature)
-            level = f.xreplace({x: edge})
+            level = with_value(f, x, edge)
             z_star = Crossing(self.mass(level, True, edge) - content, z, 0, oo)
             return self.region(level, edge).xreplace({z: z_star})
         c = Dummy("c", positive=True)

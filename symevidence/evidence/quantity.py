@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from sympy import Expr
 
 from symevidence.special import Label
 
 Definition = Callable[[Any], Expr]
+Defining = TypeVar("Defining", bound=Definition)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +27,10 @@ class Quantity:
 QUANTITIES: dict[str, Quantity] = {}
 
 
-def quantity(latex: str, *options: str, is_region: bool = False) -> Callable[[Definition], Definition]:
+def quantity(latex: str, *options: str, is_region: bool = False) -> Callable[[Defining], Defining]:
     """Register a definition under its function's name. The first line of its docstring is the summary."""
 
-    def register(definition: Definition) -> Definition:
+    def register(definition: Defining) -> Defining:
         name = definition.__name__.rstrip("_")
         summary = (definition.__doc__ or "").partition("\n")[0]
         QUANTITIES[name] = Quantity(name, Label(latex, name), summary, options, is_region, definition)

@@ -10,6 +10,7 @@ from symevidence.calculus.families import END, EXPRESSION, VARIABLE, argument
 from symevidence.errors import InputError
 from symevidence.models.base import Model
 from symevidence.parsing.arithmetic import Scalar
+from symevidence.special.variables import depends
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,7 +26,7 @@ class Custom(Model):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.likelihood.has_free(self.parameter):
+        if not depends(self.likelihood, self.parameter):
             raise InputError(f"the likelihood does not depend on its parameter, {self.parameter}")
 
     @property

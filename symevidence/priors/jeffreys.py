@@ -10,6 +10,7 @@ from symevidence.calculus.sampling import Sampling
 from symevidence.errors import UndefinedError
 from symevidence.priors.base import Prior
 from symevidence.special import Label
+from symevidence.special.variables import depends
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,6 +26,6 @@ class Jeffreys(Prior):
             )
         reason = "Jeffreys' prior is the root of the mean curvature of the log likelihood."
         context.step("fisher information", reason, Label("I", "I"), information)
-        pairs = (part.as_base_exp() for part in Mul.make_args(information) if part.has_free(x))
+        pairs = (part.as_base_exp() for part in Mul.make_args(information) if depends(part, x))
         kernel = Mul(*(base ** (power / 2) for base, power in pairs))
         return Density.of(x, kernel, *sampling.space, normalised=False)

@@ -4,6 +4,8 @@ from typing import Any, ClassVar
 
 from sympy import Basic, Expr, Symbol, sympify
 
+from symevidence.special.variables import free_symbols
+
 
 class Binder(Expr):
     """A node that binds a variable. It prints by two templates, whose fields are its arguments."""
@@ -24,7 +26,7 @@ class Binder(Expr):
 
     @property
     def free_symbols(self) -> set[Basic]:
-        return set().union(*(argument.free_symbols for argument in self.args)) - set(self.bound_symbols)
+        return set().union(*map(free_symbols, self.args)) - set(self.bound_symbols)
 
     def _eval_subs(self, old: Basic, new: Basic) -> Basic | None:
         return self if old in self.bound_symbols else None

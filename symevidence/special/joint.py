@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Add, Basic, Mul, Pow, Symbol, exp
+from sympy import Add, Basic, Mul, Pow, Symbol, Tuple, exp
 
 from symevidence.special.binders import Binder
 
@@ -21,7 +21,7 @@ class SimplexIntegral(Joint):
 
 
 class BetaExceeds(Joint):
-    """BetaExceeds(a1, b1, a2, b2): the probability that a beta(a1, b1) is above an independent beta(a2, b2)."""
+    """BetaExceeds(a1, b1, a2, b2): the probability that one beta variable is above another."""
 
     latex_template = (
         r"P\left(\mathrm{{Beta}}\left({0}, {1}\right) > \mathrm{{Beta}}\left({2}, {3}\right)\right)"
@@ -41,13 +41,11 @@ class _SurpriseMass(Joint):
 
     def _fields(self, printer: Any, latex: bool) -> list[str]:
         (surprise, laws), (level, upper) = self._parts(), self.args[-2:]
-        row = r"\left({}\right) \sim \mathrm{{{}}}\left({}\right)" if latex else "({}) ~ {}({})"
-        rows = [
-            row.format(
-                ", ".join(map(printer._print, variables)), name, ", ".join(map(printer._print, arguments))
-            )
-            for variables, name, arguments in laws
-        ]
+        row = r"{} \sim \mathrm{{{}}}\left({}\right)" if latex else "{} ~ {}({})"
+        rows = []
+        for variables, name, arguments in laws:
+            vector = printer._print(variables[0] if len(variables) == 1 else Tuple(*variables))
+            rows.append(row.format(vector, name, ", ".join(map(printer._print, arguments))))
         relation = ">" if upper else r"\le" if latex else "<="
         return [printer._print(surprise), relation, printer._print(level), ", ".join(rows)]
 
@@ -64,8 +62,9 @@ class DirichletMass(_SurpriseMass):
     """
 
     def _parts(self) -> tuple[Basic, list[tuple[list[Basic], str, Basic]]]:
-        groups, factors, laws = self.args[0], [], []
-        for index, cells in enumerate(groups, 1):
+        factors: list[Basic] = []
+        laws = []
+        for index, cells in enumerate(self.args[0], 1):
             shapes, exponents = zip(*cells, strict=True)
             if len(cells) == 2:
                 variables = [self._variable(f"theta_{index}")]

@@ -6,6 +6,7 @@ from symevidence.calculus.kernels import coefficients, parabola
 from symevidence.calculus.rules.base import Closed, Task, mapped
 from symevidence.calculus.tidy import tidy
 from symevidence.special import Hh, NormalMass, Voigt
+from symevidence.special.variables import depends
 
 _MAX_MOMENT = 8
 
@@ -77,7 +78,7 @@ def noncentral_factor(task: Task) -> tuple[Expr, Expr, Expr] | None:
         return None
     nu, y = factors[0].args
     line = coefficients(y, task.kernel.x, 1)
-    return None if line is None or line[0] != 0 or nu.has_free(task.kernel.x) else (factors[0], nu, line[1])
+    return None if line is None or line[0] != 0 or depends(nu, task.kernel.x) else (factors[0], nu, line[1])
 
 
 def noncentral(task: Task) -> Closed | None:

@@ -6,6 +6,7 @@ from symevidence.calculus.kernels import Line, coefficients, parabola
 from symevidence.calculus.rules.base import Closed, Task, mapped
 from symevidence.calculus.tidy import tidy
 from symevidence.special import BetaMass, GammaMass, StudentMass
+from symevidence.special.variables import depends
 
 DIVERGES = Closed("divergence", "The integral diverges at an end of its range.", oo)
 
@@ -72,7 +73,7 @@ def monomials(task: Task) -> dict[Expr, Expr] | None:
     for term in Add.make_args(task.kernel.exponent.expand(deep=False, power_base=False, power_exp=False)):
         coefficient, rest = term.as_independent(task.kernel.x, as_Add=False)
         base, degree = rest.as_base_exp()
-        if base != task.kernel.x or degree.has_free(base):
+        if base != task.kernel.x or depends(degree, base):
             return None
         found[degree] = found.get(degree, S.Zero) + coefficient
     return {degree: tidy(coefficient) for degree, coefficient in found.items()}

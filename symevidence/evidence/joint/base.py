@@ -66,6 +66,7 @@ class JointSetting(Setting):
 
     def prior_of_one(self, model: Model, prior: Prior, x: Symbol) -> Density:
         """A prior for one parameter, as it is in a model that has only that parameter."""
+        model = model.substituted(parameter=Symbol(x.name))
         return Setting(self.context, Problem(model, prior, None, "two-sided", {}), x).prior_kernel
 
     def dimensions(self) -> tuple[int, int]:

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from sympy import Add, Dummy, Expr, S, Symbol
 
+from symevidence.calculus.context import Context
 from symevidence.calculus.simplex import integrate_simplex
 from symevidence.errors import InputError
 from symevidence.evidence.joint.proportions import Point, Proportions
-from symevidence.priors import Prior, dirichlet, flat
+from symevidence.priors import Prior, beta, dirichlet
+from symevidence.problem import Problem
 from symevidence.special import Label
 from symevidence.special.joint import HaldaneTest, MultinomialTest
 
@@ -18,10 +20,13 @@ _ALPHAS = {"flat": S.One, "jeffreys": S.Half}
 
 
 class Cells(Proportions):
+    def __init__(self, context: Context, problem: Problem) -> None:
+        super().__init__(context, problem, Dummy("p", positive=True))
+        if self.side:
+            raise self.refusal("a one-sided alternative", "its cells have no order")
+
     @cached_property
     def variables(self) -> list[Symbol]:
-        if self.problem.alternative != "two-sided":
-            raise self.refusal("a one-sided alternative", "its cells have no order")
         return [Dummy(f"theta_{index + 1}", positive=True) for index in range(len(self.model.counts))]
 
     @cached_property
@@ -50,11 +55,11 @@ class Cells(Proportions):
         return point
 
     def default_null_prior(self) -> Prior:
-        return flat()
+        return beta(1, 1).substituted(a=S.One, b=S.One)
 
     def density_of(self, prior: Prior) -> Expr:
         if prior.name in _ALPHAS:
-            prior = dirichlet([1]).substituted(alphas=(_ALPHAS[prior.name],) * len(self.variables))
+            prior = dirichlet((1,)).substituted(alphas=(_ALPHAS[prior.name],) * len(self.variables))
         if not isinstance(prior, dirichlet):
             raise self.refusal(prior.name, "the cells take dirichlet([...]), flat or jeffreys")
         density = prior.joint_density(*self.variables)

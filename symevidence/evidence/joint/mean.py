@@ -17,7 +17,7 @@ from symevidence.calculus.integrals import integrate
 from symevidence.calculus.kernels import kernel_of, parabola
 from symevidence.calculus.sampling import Sampling
 from symevidence.calculus.shapes import summit
-from symevidence.calculus.tidy import tidy
+from symevidence.calculus.tidy import as_factors, tidy
 from symevidence.errors import UndefinedError
 from symevidence.evidence import fbst, frequentist, likelihood
 from symevidence.evidence.joint.base import BAYES_FACTORS, OF_OTHER_DATA, SHARP_TESTS, JointSetting
@@ -25,8 +25,10 @@ from symevidence.evidence.quantity import Quantity
 from symevidence.evidence.setting import Setting
 from symevidence.special import Label
 from symevidence.special.joint import NormalGammaMass
+from symevidence.special.variables import depends
 
 _OF_PROFILE = {"mle", "likelihood", "profile_likelihood", "likelihood_region", "berger_bound"}
+_NO_PEAK = "the surprise has no peak, as the reference density is narrower than the posterior"
 _ONE_MEAN = models.normal(1, 0, 1).substituted(n=S.One, mean=S.Zero, sd=S.One)
 _ONE_VARIANCE = models.normal_variance(1, 1).substituted(n=S.One, ss=S.One)
 
@@ -74,28 +76,24 @@ class MeanAndVariance(JointSetting):
 
     # Functions of both parameters
 
-    def _read(self, expr: Expr, what: str, suffix: str) -> _Kernel:
+    def _read(self, expr: Expr, suffix: str, may_lack_peak: bool = False) -> _Kernel:
         """expr by its parts, with the square in the mean completed. `suffix` tells their names apart."""
         context, mu, v = self.context, self.theta, self._v
         kernel = kernel_of(expr, v)
-        free, squares = Add(*(-term * v for term in Add.make_args(kernel.exponent))).as_independent(
-            mu, as_Add=True
-        )
-        found, power = parabola(squares, mu), -kernel.powers.get(v, S.Zero)
-        message = f"the {what} has no single peak in the mean and the variance"
+        terms = [-term * v for term in Add.make_args(kernel.exponent)]
+        found = parabola(Add(*(term for term in terms if depends(term, mu))), mu)
         if found is None:
-            raise UndefinedError(message)
-        offset, weight = free + found.top, tidy(2 * found.curvature)
-        for part in (offset, weight, power):
-            context.require(part, ">", 0, message, UndefinedError)
-        centre = (
-            found.centre if found.centre.is_Atom else context.define(f"m_{suffix}", found.centre, real=True)
-        )
-        weight, offset = (
-            part if part.is_Atom else context.define(f"{name}_{suffix}", part, positive=True)
-            for name, part in (("kappa", weight), ("b", offset))
-        )
-        return _Kernel(kernel.constant, centre, weight, power, offset)
+            raise UndefinedError(_NO_PEAK)
+        offset = Add(found.top, *(as_factors(term) for term in terms if not depends(term, mu)))
+        weight, power = tidy(2 * found.curvature), -kernel.powers.get(v, S.Zero)
+        for part in (offset, weight, power) * may_lack_peak:
+            context.require(part, ">", 0, _NO_PEAK, UndefinedError)
+
+        def named(name: str, part: Expr, **facts: bool) -> Expr:
+            return part if part.is_Atom else context.define(f"{name}_{suffix}", part, **facts)
+
+        centre, weight = named("m", found.centre, real=True), named("kappa", weight, positive=True)
+        return _Kernel(kernel.constant, centre, weight, power, named("b", offset, positive=True))
 
     def _density_of(self, prior: priors.Prior) -> Expr:
         if isinstance(prior, priors.normal_inverse_gamma):
@@ -126,7 +124,7 @@ class MeanAndVariance(JointSetting):
 
     @cached_property
     def _posterior(self) -> _Kernel:
-        kernel = self._read(self._joint_likelihood * self._joint_prior, "posterior", "n")
+        kernel = self._read(self._joint_likelihood * self._joint_prior, "n")
         message = "the posterior is improper: this prior needs a larger sample"
         self.context.require(kernel.power, ">", 3 * S.Half, message, UndefinedError)
         return kernel
@@ -146,14 +144,15 @@ class MeanAndVariance(JointSetting):
     # Problems in the mean alone
 
     def _of_mean(self, function: Expr, prior: Density | None, name: str, reason: str) -> Setting:
-        setting = Setting(self.context, replace(self.problem, prior=prior and _Known(prior)), self.theta)
+        problem = replace(self.problem, prior=None if prior is None else _Known(prior))
+        setting = Setting(self.context, problem, self.theta)
         setting.likelihood = Term(function, -oo, oo)
         self.context.step(name, reason, self.label("L", "L"), function)
         return setting
 
     @cached_property
     def _profile_problem(self) -> Setting:
-        kernel = self._read(self._joint_likelihood, "likelihood", "x")
+        kernel = self._read(self._joint_likelihood, "x")
         profile = kernel.constant * self._top(kernel, self.theta)
         return self._of_mean(
             profile, None, "profile likelihood", "Maximise the likelihood over the variance."
@@ -161,8 +160,8 @@ class MeanAndVariance(JointSetting):
 
     @cached_property
     def _integrated_problem(self) -> Setting:
-        joint, is_proper = self._without_variance(self._posterior), self._joint_prior.has_free(self.theta)
-        prior = self._without_variance(self._read(self._joint_prior, "prior", "0")) if is_proper else S.One
+        joint, is_proper = self._without_variance(self._posterior), depends(self._joint_prior, self.theta)
+        prior = self._without_variance(self._read(self._joint_prior, "0")) if is_proper else S.One
         reason = "Average the likelihood over the prior of the variance, given the mean."
         density = Density.of(self.theta, prior, normalised=is_proper)
         return self._of_mean(joint / prior, density, "integrated likelihood", reason)
@@ -198,10 +197,10 @@ class MeanAndVariance(JointSetting):
         if reference is None:
             return posterior
         below = self._density_of(self.prior if reference == "prior" else reference)
-        return self._read(self._joint_likelihood * self._joint_prior / below, "surprise", "s")
+        return self._read(self._joint_likelihood * self._joint_prior / below, "s", reference != "prior")
 
     def _profile_surprise(self, mu: Expr) -> Expr:
-        """The greatest surprise at this mean. It is above s* for the means that the tangential set reaches."""
+        """The greatest surprise at this mean. It is above s* where the tangential set reaches."""
         (lo, hi), problem = self.tested_range if self.side else (-oo, oo), self._integrated_problem
         if not (self.context.at_most(lo, mu) and self.context.at_most(mu, hi)):
             return S.Zero

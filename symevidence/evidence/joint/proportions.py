@@ -1,4 +1,4 @@
-"""Counts in groups of cells, whose probabilities add up to 1 in each group. The null is a point or a curve."""
+"""Counts in groups of cells, each with probabilities that add up to 1. The null is a point or a curve."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -18,6 +18,7 @@ from symevidence.models import binomial
 from symevidence.priors import Prior
 from symevidence.special import Label
 from symevidence.special.joint import DirichletMass
+from symevidence.special.variables import depends
 
 Point = dict[Symbol, Expr]
 
@@ -145,10 +146,20 @@ class Proportions(JointSetting):
 
     @cached_property
     def is_curve(self) -> bool:
-        return any(value.has_free(self.theta) for value in self.on_null.values())
+        return any(depends(value, self.theta) for value in self.on_null.values())
 
-    def rate_prior(self, prior: Prior, x: Symbol) -> Density:
-        return self.prior_of_one(_TRIAL, prior, x).proper(self.context, "the prior")
+    def _along_null(self, kernel: CellPowers) -> CellPowers:
+        """The kernel on the null curve, as powers of theta and 1 - theta."""
+        constant, powers = S.One, dict.fromkeys((self.theta, 1 - self.theta), S.Zero)
+        for cell, power in kernel.powers.items():
+            found = kernel_of(cell.xreplace(self.on_null), self.theta)
+            constant *= found.constant**power
+            for base, count in found.powers.items():
+                powers[base] += count * power
+        return CellPowers(constant, powers)
+
+    def rate_prior(self, prior: Prior) -> Density:
+        return self.prior_of_one(_TRIAL, prior, self.theta).proper(self.context, "the prior")
 
     @cached_property
     def marginals(self) -> tuple[Expr, Expr]:
@@ -159,8 +170,8 @@ class Proportions(JointSetting):
             )
         alternative = self.relative_marginal
         if self.is_curve:
-            along = kernel_of(kernel.rest.xreplace(self.on_null), self.theta)
-            density = self.rate_prior(prior or self.default_null_prior(), self.theta)
+            along = self._along_null(kernel)
+            density = self.rate_prior(prior or self.default_null_prior())
             null = along.constant * density.times(along.rest).total(self.context)
             reason = (
                 "Average the likelihood along the null, over the prior of the parameter that it leaves free."
@@ -178,7 +189,7 @@ class Proportions(JointSetting):
         context, x, kernel = self.context, self.theta, kernel._replace(constant=S.One)
         if not self.is_curve:
             return self.on_null, self.value_at(kernel, self.on_null)
-        along = kernel_of(kernel.rest.xreplace(self.on_null), x)
+        along = self._along_null(kernel)
         signs = {context.sign(power) for power in along.powers.values()}
         if -1 in signs:
             return {}, oo

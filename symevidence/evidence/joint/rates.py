@@ -34,13 +34,10 @@ class Rates(Proportions):
         return self.prior
 
     def density_of(self, prior: Prior) -> Expr:
-        factors = []
-        for x in self.variables:
-            density = self.rate_prior(prior, x)
-            if density.atoms or [term[1:] for term in density.terms] != [self.space]:
-                raise UndefinedError(NEEDS_BETA)
-            factors.append(density.terms[0].expr)
-        return Mul(*factors)
+        density = self.rate_prior(prior)
+        if density.atoms or [term[1:] for term in density.terms] != [self.space]:
+            raise UndefinedError(NEEDS_BETA)
+        return Mul(*(density.terms[0].expr.xreplace({self.theta: x}) for x in self.variables))
 
     def own_quantities(self) -> dict[str, Callable[[], Expr]]:
         return super().own_quantities() | {
@@ -71,9 +68,8 @@ class Rates(Proportions):
     def relative_marginal(self) -> Expr:
         value, reason = S.One, "Average the likelihood over the prior. The rates are independent."
         for x in self.variables:
-            value *= (
-                self.rate_prior(self.prior, x).times(kernel_of(self.data.rest, x).rest).total(self.context)
-            )
+            of_one_rate = kernel_of(self.data.rest, x).rest.xreplace({x: self.theta})
+            value *= self.rate_prior(self.prior).times(of_one_rate).total(self.context)
         if self.side:
             value *= 2 * self._exceeds(self.side)
             reason += " The tested side has prior probability 1/2, as both have the same prior."

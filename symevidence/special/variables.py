@@ -1,0 +1,27 @@
+"""Free variables, for expressions that may bind the same variable inside an integral or a level set."""
+
+from functools import lru_cache
+
+from sympy import Basic, Expr, Max, Min, Symbol
+
+
+@lru_cache(maxsize=65536)
+def free_symbols(expr: Basic) -> frozenset[Symbol]:
+    """sympy's property of this name, remembered."""
+    if not expr.args or hasattr(expr, "bound_symbols"):
+        return frozenset(expr.free_symbols)
+    return frozenset().union(*map(free_symbols, expr.args))
+
+
+def depends(expr: Basic, x: Symbol) -> bool:
+    return x in free_symbols(expr)
+
+
+def with_value(expr: Basic, x: Symbol, value: Expr) -> Expr:
+    """expr with a value for x. `xreplace` would also put it for the variable of an inner integral."""
+    if not depends(expr, x):
+        return expr
+    if not expr.args:
+        return value
+    parts = [with_value(part, x, value) for part in expr.args]
+    return expr.func(*parts, evaluate=False) if isinstance(expr, Min | Max) else expr.func(*parts)
