@@ -22,6 +22,7 @@ _OTHER_METHOD = _words(
     r"permut|bootstrap|Monte.Carlo|TOST|equivalence|non-?inferior|interval null|ROPE\b|Spearman|Kendall"
     r"|Wilcoxon|Mann.Whitney|partial(?:ling)? (?:correl|out|r\b)|controlling for|robust t|Yuen"
 )
+_ANOVA = _words(r"(?:rm|M)?ANC?OVA|analysis of variance|main effect")
 _CORRECTED = _words(r"correct(?:ed|ion)|adjusted(?! R)")
 _APPROXIMATED = re.compile(
     r"\b(?:BIC|Bayesian [Ii]nformation [Cc]riteri)[^.]{0,80}(?:approxim|Bayes [Ff]actor|BF)"
@@ -44,6 +45,10 @@ class Cues:
     @cached_property
     def welch(self) -> bool:
         return self._has(_WELCH)
+
+    @cached_property
+    def anova(self) -> bool:
+        return self._has(_ANOVA)
 
     @cached_property
     def one_sided(self) -> bool:

@@ -108,17 +108,14 @@ def _t(found: Designs, finding: Finding, test: _Test) -> None:
         ]
         found.designs += _t_designs(test.value, n - 2)[1:]
     elif df is not None and finding.value.kind is Kind.P:
-        rounded = ("t",) if df == int(df) else ("t", "n1")
-        sample = int(df) + 1 if df == int(df) else df + 1
-        found.designs.append(test.design(T, f"t(t={test.value}, n1={sample})", *rounded, sides="either"))
+        rounded = ("t",) if df == int(df) else ("t", "df")
+        found.designs.append(test.design(T, f"t(t={test.value}, df={df})", *rounded, sides="either"))
     elif df is not None:
         if df == int(df):
             one, split = _t_designs(test.value, int(df))
-            words = finding.sentence if finding.only_test else None
-            if words and words.one_sample:
-                found.designs.append(replace(one, guess=""))
-            else:
-                found.designs += [split] if words and words.two_samples else [one, split]
+            if finding.only_test and finding.sentence.one_sample:
+                one = replace(one, guess="")
+            found.designs += [split, one] if finding.sentence.two_samples else [one, split]
         if df != int(df) or finding.sentence.welch:
             # With equal groups Welch's t is Student's, and its df lies between n - 1 and 2n - 2.
             found.doubts.append("Welch's test does not reveal the group sizes or Student's t")
@@ -174,22 +171,28 @@ def _f(found: Designs, finding: Finding, test: _Test) -> None:
                 replace(design, guess="the t test that this F is the square of") for design in as_t[:1]
             ]
         return
-    explained = test.result.all(Kind.R2)
-    r2 = numeral(explained[0]) if len(explained) == 1 and not fractional else None
-    name = explained[0].name.lower() if r2 else ""
-    whole = r2 and not re.search("δ|change|partial", f"{name} {test.mention.name.lower()}")
-    if r2 and whole and "adj" not in name and fits_whole_model(r2, test.value, int(df1), int(df2)):
-        model = f"regression(r2={r2}, n={int(df1) + int(df2) + 1}, p={df1})"
-        found.designs += [test.design(REGRESSION, model, "r2", sides="none"), from_f]
-    elif whole and "adj" in name:
-        found.designs.append(from_f)
-    else:
-        found.doubts.append(
-            "F comes without the R² of a whole regression, and an ANOVA's Bayes factor needs the data"
-        )
-        found.exploratory = True
-        found.designs += [replace(design, sides="none") for design in as_t]
-        found.designs.append(replace(from_f, guess="that F tests a whole regression"))
+    sizes = "" if fractional else f"n={int(df1) + int(df2) + 1}, p={df1}"
+    shares = [
+        (r2, test.design(REGRESSION, f"regression(r2={r2}, {sizes})", "r2", sides="none"))
+        for part in test.result.all(Kind.R2)
+        if sizes
+        and (r2 := numeral(part))
+        and not re.search("Δ|change|partial", part.name + test.mention.name)
+    ]
+    whole = [design for r2, design in shares if fits_whole_model(r2, test.value, int(df1), int(df2), False)]
+    adjusted = any(fits_whole_model(r2, test.value, int(df1), int(df2), True) for r2, _ in shares)
+    anova = finding.sentence.anova or any(part.name[0] in "ηω" for part in test.result.all(Kind.DETAIL))
+    if (whole or adjusted) and not anova:
+        found.designs += [*whole[:1], from_f]
+        return
+    found.doubts.append(
+        "F is not that of a whole regression with its R², and an ANOVA's factor needs the data"
+    )
+    found.exploratory = True
+    found.designs += [replace(design, sides="none") for design in as_t]
+    if shares or not anova:
+        regressions = (*(design for _, design in shares[:1]), from_f)
+        found.designs += [replace(design, guess="that F tests a whole regression") for design in regressions]
 
 
 def _z(found: Designs, finding: Finding, test: _Test) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from symevidence.claims.files import files_at
 from symevidence.errors import InputError, LimitError, ParseError
 from symevidence.limits import MAX_PAPER_BYTES, MAX_PAPER_CHARACTERS
 from symevidence.scan.lines import Line
@@ -14,21 +15,7 @@ from symevidence.scan.word import read_word
 
 def papers_in(path: Path) -> list[Path]:
     """The file itself, or the papers below a folder."""
-    if not path.exists():
-        raise InputError(f"{path}: no such file or folder")
-    if not path.is_dir():
-        return [path]
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in _READERS
-        and file.is_file()
-        # Word keeps a lock file, ~$name.docx, beside an open document.
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-    )
-    if not files:
-        raise InputError(f"{path}: this folder holds no paper ({', '.join(_READERS)})")
-    return files
+    return files_at(path, _READERS)
 
 
 def is_paper(path: Path) -> bool:

@@ -13,7 +13,8 @@ from symevidence.scan.documents import read_lines
 from symevidence.scan.mentions import TESTS, Kind, Mention, mentions
 from symevidence.scan.numerals import canonical, has_decimal_comma
 from symevidence.scan.passages import passages
-from symevidence.scan.priors import PaperPriors, Statement, statements_in
+from symevidence.scan.priors import PaperPriors, Statement
+from symevidence.scan.statements import statements_in
 from symevidence.scan.statistics import numeral
 from symevidence.scan.ties import Result, ties
 
@@ -59,10 +60,13 @@ def read_paper(file: Path, given_priors: Mapping[str, list[str]]) -> Paper:
         first = len(sentences)
         sentences += map(Cues, passage.sentences)
         tests = Counter(passage.sentence_at(m.start) for m in found if m.kind in TESTS and m.name != "r")
-        factors = Counter(passage.sentence_at(m.start) for m in found if m.kind is Kind.FACTOR)
+        tied = ties(passage, found)
+        # An untied BF10 > 3 is a threshold, and no result.
+        reported = (tie.value for tie in tied if tie.result or tie.value.relation == "=")
+        factors = Counter(passage.sentence_at(m.start) for m in reported if m.kind is Kind.FACTOR)
         for at, text in enumerate(passage.sentences):
             statements += statements_in(text, first + at, factors[at])
-        for tie in ties(passage, found):
+        for tie in tied:
             if tie.result or _may_be_evidence(tie.value):
                 start = tie.value.start
                 at = passage.sentence_at(start)

@@ -47,7 +47,9 @@ _DEFINITION = re.compile(
 )
 _MACRO_DEPTH = 3
 
-_TAG = re.compile(r"<(/?)(sub|sup|i|b|u|em|strong|span|br|p|t[dhr])(?: [^<>]{0,200})?/?>", re.IGNORECASE)
+_TAG = re.compile(
+    r"<(/?)(sub|sup|i|b|u|em|strong|span|br|p|t[dhr]|thead|tbody)(?: [^<>]{0,200})?/?>", re.IGNORECASE
+)
 _TAG_MARKS = {"sup": "^", "br": " ", "p": " ", "/td": CELL, "/th": CELL}
 _SUBSCRIPT = re.compile(r"(?<=[^\s~])~([^\s~=<>]{1,20})~")
 _RULE = re.compile(r"[-|:+= ]*")

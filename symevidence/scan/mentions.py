@@ -33,7 +33,7 @@ _DF = r"\s?[(\[](?:(?i:df)\s?=\s?)?\s?\d[\d.,;\s]{0,24}(?:[Nn]\s?=\s?[\d,]{1,12}
 _QUALIFIER = r"(?:\s?\([^()]{1,40}\))?"
 _BAYES_FACTOR = r"(?i:Bayes(?:'|ian)?[-\s]?fac(?:-\s)?tors?)"
 _LOG = r"(?:2\s?[×·]?\s?)?(?i:ln|log)\s?(?:10|e)?[-\s(]{0,2}"
-DIRECTION = r"(?:10|01|[-+]\s?0|0\s?[-+]|1,0|0,1)(?!\.?\d)"
+DIRECTION = r"(?:10|01|[-+]\s?0|0\s?[-+]|1[, ]0|0[, ]1)(?!\.?\d)"
 _FACTOR = (
     rf"(?:{_LOG})?(?:JZS[-\s]?)?"
     rf"(?:{_BAYES_FACTOR}(?:,?\s?\(?(?:{_LOG})?BF?)?|(?i:bf)|B(?=\s?{DIRECTION}|[HNU]\s?\())s?"
@@ -99,6 +99,7 @@ _MENTION = re.compile(
 )
 _NAME = re.compile("|".join(rf"(?P<{kind.name}>{name})" for kind, name in _NAMES.items()))
 _RELATION = re.compile("|".join(f"({spellings})" for spellings in _RELATIONS.values()))
+_GLUED_FACTOR = re.compile(rf"BF{DIRECTION}")  # as in meanBF10
 _FLAT_POWER = re.compile(r"\s?-\s?\d{1,3}")
 _NEXT_IN_LIST = re.compile(
     rf"(?:,\s(?:and\s)?|\s(?:and|to|or|vs\.?)\s|\s?-\s?|\s(?=\d))({NUMBER})"
@@ -135,7 +136,9 @@ def mentions(text: str) -> Iterator[Mention]:
             number, end = f"10^{power[0]}", power.end()
         if kind is Kind.R2 and text.startswith("%", end):
             number, end = f"{number}e-2", end + 1
-        name, damaged = found[kind.name].strip(), is_damaged(number, text, end) or link.isspace()
+        name, damaged = found[kind.name].strip(), is_damaged(link, number, text, end)
+        if kind is Kind.UNKNOWN and _GLUED_FACTOR.search(name):
+            kind = Kind.FACTOR
         members = [Mention(kind, name, link, number, found.start(), end, damaged)]
         while kind in CHECKED and (further := _NEXT_IN_LIST.match(text, end)):
             end = further.end()

@@ -8,6 +8,7 @@ _BEFORE_FOLDING = [
     for pattern, replacement in {
         r"[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+": r"^\g<0>",
         r"(?<=\d)[\u2009\u202f\u00a0'’](?=\d{3}(?!\d))": ",",
+        r"\x1b\[[\d;]{0,20}m": "",  # a terminal's colours
         r" ¼ ": " = ",  # as some publishers' fonts encode it
     }.items()
 ]
@@ -17,6 +18,7 @@ _CHARACTERS = str.maketrans(
     | {"⁄": "/", "∗": "*", "⋅": "·", "∙": "·", "✕": "×", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥"}
     | {"≪": "<", "≫": ">", "≃": "≈", "≅": "≈", "’": "'", "∆": "Δ"}
 )
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _AFTER_FOLDING = [
     (re.compile(pattern), replacement)
     for pattern, replacement in {
@@ -28,6 +30,7 @@ _AFTER_FOLDING = [
         r"\*": "",
         r"\^([-+]?\d{1,9})\^": r"^\1",
         r"(?<![\d.])(\d{1,9})·(?=\d)(?!10[-^])": r"\1.",
+        r"([=<>] ?0?\.) (?=\d)": r"\1",
         r"--": "-",
         r"<=": "≤",
         r">=": "≥",
@@ -39,6 +42,7 @@ def plain(text: str) -> str:
     for pattern, replacement in _BEFORE_FOLDING:
         text = pattern.sub(replacement, text)
     text = unicodedata.normalize("NFKC", text).translate(_CHARACTERS)
+    text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     for pattern, replacement in _AFTER_FOLDING:
         text = pattern.sub(replacement, text)
     return text.strip(" ")

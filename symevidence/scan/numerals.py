@@ -30,7 +30,10 @@ def has_decimal_comma(number: str) -> bool:
     return bool(_DECIMAL_COMMA.match(number))
 
 
-def is_damaged(number: str, text: str, end: int) -> bool:
-    """Whether what follows suggests that the number is only a part of the one that was printed."""
-    whole = number.lstrip("-").isdigit()
-    return bool(_CUT_SHORT.match(text, end) or (whole and _WHOLE_CUT_SHORT.match(text, end)))
+def is_damaged(link: str, number: str, text: str, end: int) -> bool:
+    """Whether the number, which follows `link` and stops at `end`, may not be the one that was printed."""
+    if link.isspace() or _CUT_SHORT.match(text, end):
+        return True
+    # After "BF10 =" at the foot of a column comes "3 See the appendix".
+    of_a_note = link.endswith("\n") and text[end : end + 1].isspace()
+    return number.lstrip("-").isdigit() and (of_a_note or bool(_WHOLE_CUT_SHORT.match(text, end)))

@@ -8,6 +8,7 @@ from symevidence.scan.designs import JZS_CORRELATION, Design
 from symevidence.scan.findings import Finding, Paper
 from symevidence.scan.labels import Label
 from symevidence.scan.mentions import Kind
+from symevidence.scan.priors import CORRELATION
 
 TWO_SIDED = "two-sided"
 _OPPOSITE = {"greater": "less", "less": "greater"}
@@ -60,6 +61,11 @@ def readings_of(paper: Paper, finding: Finding, label: Label, designs: list[Desi
 def _priors(paper: Paper, finding: Finding, design: Design) -> list[tuple[str | None, str]]:
     if finding.value.kind is Kind.P:
         return [(None, "")]
+    if (
+        design.guess == JZS_CORRELATION
+        and not paper.priors.candidates(CORRELATION, finding.sentence_number).usual
+    ):
+        return []
     candidates = paper.priors.candidates(design.family, finding.sentence_number)
     return [
         *((prior, "") for prior in candidates.stated),

@@ -8,8 +8,11 @@ split.
 """
 
 from bisect import bisect_left
+from collections.abc import Callable
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
+from operator import neg, pos
 from time import process_time
 
 from symevidence.claims import Claim, verify_claim
@@ -22,6 +25,7 @@ from symevidence.priors import read_prior
 from symevidence.scan.readings import Reading
 
 _SPARE_DIGITS = 4
+_STRENGTH: dict[str | None, Callable[[Fraction], Fraction]] = {None: abs, "greater": pos, "less": neg}
 
 
 class Search:
@@ -68,25 +72,29 @@ class Search:
         if key not in self._seen:
             # Neighbouring splits of a large sample differ only in late digits.
             digits = self._printed.digits + _SPARE_DIGITS + 2 * len(str(reading.design.total or 0))
-            self._seen[key] = self._sample(claim, digits, -1 if reading.quantity.endswith("01") else 1)
+            self._seen[key] = self._sample(claim, digits)
         return self._seen[key]
 
-    def _sample(self, claim: Claim, digits: int, sense: int) -> tuple[int, Decimal]:
+    def _sample(self, claim: Claim, digits: int) -> tuple[int, Decimal]:
         self._check_time()
         inputs = RoundedInputs(claim)
         samples = Samples(inputs.at, digits)
+        side_at, sense = samples.side(self._printed), -1 if str(claim.quantity).endswith("01") else 1
         centre, *corners = inputs.landmarks()
-        sides = set(map(samples.side(self._printed), [*corners, centre] if 0 in centre else corners))
+        points = [*corners, centre] if 0 in centre else corners
+        if claim.prior:  # the strongest evidence comes first: where it falls short, all does
+            points.sort(key=lambda point: _STRENGTH[claim.alternative](point[0]), reverse=True)
+        short = claim.prior and side_at(points[0]) == sense * BELOW
+        sides = {sense * BELOW} if short else set(map(side_at, points))
+        heights = [
+            EXACT.multiply(sense, value.lower) for value in samples.known.values() if value is not None
+        ]
         if WITHIN in sides or {BELOW, ABOVE} <= sides or (None in sides and self._verified(claim)):
-            return WITHIN, max(self._heights(samples, sense), default=Decimal(0))
+            return WITHIN, max(heights, default=Decimal(0))
         side = next((side for side in sides if side is not None), None)
         if side is None:
             raise UnprovedError(f"{claim.model} could not be evaluated at the ends of its rounding")
-        return sense * side, max(self._heights(samples, sense))
-
-    @staticmethod
-    def _heights(samples: Samples, sense: int) -> list[Decimal]:
-        return [EXACT.multiply(sense, value.lower) for value in samples.known.values() if value is not None]
+        return sense * side, max(heights)
 
     def _verified(self, claim: Claim) -> bool:
         self._check_time()

@@ -52,9 +52,9 @@ def same_test(one: Mention, other: Mention) -> bool:
     return _overlap(r.lstrip("-"), [x / math.hypot(x, math.sqrt(float(df[0]))) for x in _ends(t.lstrip("-"))])
 
 
-def fits_whole_model(r2: str, f: str, df1: int, df2: int) -> bool:
+def fits_whole_model(r2: str, f: str, df1: int, df2: int, adjusted: bool) -> bool:
     """Whether F tests this R^2 against zero, and not one term of a larger model."""
-    return _overlap(r2, [df1 * x / (df1 * x + df2) for x in _ends(f)])
+    return _overlap(r2, [df1 * (x - adjusted) / (df1 * x + df2) for x in _ends(f)])
 
 
 def _ends(number: str) -> list[float]:

@@ -46,7 +46,7 @@ class Tables:
         if not cells or kind_of_name(cells[0]) in CHECKED:  # a table that runs across
             return False
         if self._ruled:
-            return any(map(_NUMERIC.match, cells)) and (self._unbroken or self._lines_up(cells))
+            return any(map(_NUMERIC.match, cells)) and (not self._interruptions or self._lines_up(cells))
         last = cells[-min(sum(kind is not None for _, kind in self._columns), 2) :]
         return "=" not in cells and all(map(_NUMERIC.match, last)) and any("." in cell[:-1] for cell in cells)
 

@@ -28,6 +28,7 @@ _EVIDENCE_WORDS = re.compile(
     r"|anecdotal|weak|moderate|substantial|strong|decisive|extreme|inconclusive|support(?:ing|s|ed)?"
     r"|giv(?:ing|es)|gave|(?:yield|provid|indicat|suggest|show)(?:ing|e?s|ed))"
 )
+_NEW_CLAUSE = {"and", "but", "yet", "although", "though", "however", "evidence", "support", "was"}
 _CLAUSE = re.compile(r"[)\]]?[^.,;()\n]{0,80}")
 _MAX_GAP = 200
 
@@ -69,6 +70,7 @@ def ties(passage: Passage, found: list[Mention]) -> list[Tie]:
         results += _tie_chain(chain, tied)
     for result in results:
         _loosen_repeats(result, tied)
+    _offer_r_squared(passage, results, found)
     _tie_loosely(passage, results, [tie for tie in tied.values() if tie.result is None])
     for tie in tied.values():
         tie.firm = tie.firm and not (passage.unsure_layout or tie.value.listed)
@@ -94,11 +96,13 @@ def _gap(text: str, before: Mention, after: Mention) -> Gap:
     words = re.findall(r"\w+", between.lower())
     if re.search(r"[^\w\s,;()\[\]-]", between) or not _about_evidence(words):
         return Gap.BREAK
-    if words or (after.kind is Kind.FACTOR and len(after.link) > len(" was ")):
+    if _NEW_CLAUSE & set(words) or (after.kind is Kind.FACTOR and len(after.link) > len(" was ")):
         # In "and evidence for the null (BF01 = 5) in the other group", the subject comes last.
         clause = _CLAUSE.match(text, after.end)
         around = re.findall(r"\w+", f"{after.link} {clause[0] if clause else ''}".lower())
         return Gap.WORDS if after.kind not in CHECKED or _about_evidence(around) else Gap.BREAK
+    if words:
+        return Gap.WORDS
     return Gap.SEMICOLON if ";" in between or re.search(r"[)\]]\s?,?\s?[(\[]", between) else Gap.COMMA
 
 
@@ -168,6 +172,19 @@ def _loosen_repeats(result: Result, tied: dict[Mention, Tie]) -> None:
     for group in named.values():
         for tie in group:
             tie.firm &= len(group) == 1
+
+
+def _offer_r_squared(passage: Passage, results: list[Result], found: list[Mention]) -> None:
+    """Give each F the R^2 of its sentence. Whether they belong together shows in their values."""
+    in_sentence: dict[int, list[Mention]] = {}
+    for mention in found:
+        if mention.kind is Kind.R2:
+            in_sentence.setdefault(passage.sentence_at(mention.start), []).append(mention)
+    for result in results:
+        if result.tests[0].kind is Kind.F and not result.all(Kind.R2):
+            result.parts += in_sentence.get(passage.sentence_at(result.tests[0].start), [])[
+                :MAX_RESULT_NUMBERS
+            ]
 
 
 def _tie_loosely(passage: Passage, results: list[Result], untied: list[Tie]) -> None:

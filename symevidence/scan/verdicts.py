@@ -13,6 +13,8 @@ from symevidence.scan.mentions import Kind
 from symevidence.scan.readings import TWO_SIDED, Reading, readings_of
 from symevidence.scan.splits import Search
 
+_SOFTWARE_LIMITS = ("inf", "infinity", "∞", "2.2e-16", "2e-16", "2.2 × 10^-16", "2 × 10^-16")
+
 
 def judge(paper: Paper, finding: Finding, digits: int) -> Outcome:
     label = label_of(finding.value)
@@ -43,7 +45,7 @@ def judge(paper: Paper, finding: Finding, digits: int) -> Outcome:
                 return _failure(first, _tried(readings), digits)
     except (InputError, UnprovedError) as refusal:
         doubts.append(str(refusal))
-    return _undecided(first, doubts, f"No reading that was tried gives it ({_tried(readings)}), but ")
+    return _undecided(first, doubts, "No reading gives it, but {}. " + _tried(readings))
 
 
 def _first_fit(search: Search, readings: list[Reading], doubts: list[str]) -> Claim | None:
@@ -76,6 +78,7 @@ def _doubts(paper: Paper, finding: Finding, label: Label, found: Designs) -> lis
         "it may belong to another test": not finding.firm,
         "the number may be cut short": value.damaged,
         "it is given only roughly": value.relation == "≈",
+        "software prints this at the end of its range": finding.printed.lower() in _SOFTWARE_LIMITS,
         f"{value.name} is not the plain quantity": label.unusual,
         "the sentence names another method": finding.sentence.other_method,
         "the sentence names a correction": not factor and finding.sentence.corrected,
@@ -106,12 +109,12 @@ def _checked(claim: Claim, digits: int, diagnose: bool) -> Outcome:
 def _failure(claim: Claim, tried: str, digits: int) -> Outcome:
     outcome = _checked(claim, digits, diagnose=True)
     shown = ", ".join(filter(None, (claim.model, claim.prior, claim.alternative)))
-    diagnosis = f"No reading gives it ({tried}). Computed for {shown}: {outcome.diagnosis}"
+    diagnosis = f"No reading gives it. Computed for {shown}: {outcome.diagnosis} {tried}"
     return replace(outcome, diagnosis=diagnosis) if outcome.verdict == "fails" else outcome
 
 
-def _undecided(claim: Claim, reasons: list[str], lead: str = "Not checked: ") -> Outcome:
-    return verify_claim(replace(claim, unchecked=f"{lead}{'; '.join(dict.fromkeys(reasons))}."))
+def _undecided(claim: Claim, reasons: list[str], frame: str = "Not checked: {}.") -> Outcome:
+    return verify_claim(replace(claim, unchecked=frame.format("; ".join(dict.fromkeys(reasons)))))
 
 
 def _tried(readings: list[Reading]) -> str:
@@ -124,4 +127,4 @@ def _tried(readings: list[Reading]) -> str:
     sides = dict.fromkeys(r.alternative if r.alternative == TWO_SIDED else "one-sided" for r in readings)
     quantities = dict.fromkeys(reading.quantity for reading in readings)
     groups = (designs.values(), priors, sides, quantities if len(quantities) > 1 else ())
-    return "tried: " + "; ".join(" or ".join(group) for group in groups if group)
+    return f"Tried: {'; '.join(' or '.join(group) for group in groups if group)}."

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -37,11 +38,12 @@ _SYMBOL_FONT = {
 
 def read_word(file: Path) -> list[Line]:
     docx = import_extra("docx", "scan")
+    content = BytesIO(file.read_bytes())
     try:
-        with ZipFile(file) as archive:
+        with ZipFile(content) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked <= MAX_PAPER_BYTES:
-            return list(_lines(docx, docx.Document(str(file))))
+            return list(_lines(docx, docx.Document(content)))
     # lxml's errors are SyntaxErrors, and a missing part is a KeyError.
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, RuntimeError) as error:
         raise ParseError(f"{file}: damaged, encrypted or not a Word document ({error})") from error

@@ -63,6 +63,7 @@ def test_one_bad_paper_does_not_stop_the_rest(run, tmp_path):
 
 def test_prior_flag(run):
     assert run("scan", "right.txt", "--prior", "cauchy(0, 30)").exit_code == 1
+    assert "holds a symbol" in run("scan", "right.txt", "--prior", "cauchy(0, r)").stderr
     result = run("scan", "right.txt", "--prior", "couchy(0, 1)")
     assert (result.exit_code, "cauchy" in result.stderr) == (2, True)
 

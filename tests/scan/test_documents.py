@@ -1,5 +1,8 @@
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -70,10 +73,14 @@ def test_word(tmp_path, found):
         "<w:ins {}><m:oMath><m:r><m:t>BF10=2.55</m:t></m:r></m:oMath></w:ins>",
     ):
         tracked.append(parse_xml(xml.format(nsdecls("w", "m"))))
+    note = '<w:footnote w:id="1"><w:p><w:r><w:t>BF01 = 4</w:t></w:r></w:p></w:footnote>'
+    xml = f"<w:footnotes {nsdecls('w')}>{note}</w:footnotes>"
+    notes = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, xml.encode())
+    document.part.relate_to(notes, RELATIONSHIP_TYPE.FOOTNOTES)
     document.save(file := tmp_path / "paper.DOCX")
-    assert found(file) == [("8.4 × 10^-14", "6.10"), ("0.33", "1.10"), ("2.55", "2.50")]
+    assert found(file) == [("8.4 × 10^-14", "6.10"), ("0.33", "1.10"), ("2.55", "2.50"), ("4", None)]
     places = [finding.place for finding in read_paper(file, {}).findings]
-    assert places == ["paragraph 1", "table 1, row 2", "paragraph 2"]
+    assert places == ["paragraph 1", "table 1, row 2", "paragraph 2", "footnote 1"]
 
 
 LOCKED = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >>"
@@ -87,6 +94,7 @@ LOCKED = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1
         (b"%PDF-1.4 and no more", ".pdf", "damaged"),
         (b"", ".docx", "not a Word document"),
         (b"PK\x05\x06" + bytes(18), ".docx", "not a Word document"),
+        (b"PK\x05\x06" + bytes(8) + b"\xff" * 8 + bytes(2), ".docx", "not a Word document"),
         ("R² = .2".encode("cp1252"), ".txt", "not UTF-8"),
         ("BF10 = 2".encode("utf-16-le"), ".md", "not UTF-8"),
         (b"BF10 = 2", ".rtf", "not a kind of file"),
@@ -99,7 +107,7 @@ def test_an_unreadable_file_names_the_cause(paper, content, suffix, cause):
 
 
 def test_folders(tmp_path):
-    with pytest.raises(InputError, match="holds no paper"):
+    with pytest.raises(InputError, match="holds no .txt"):
         scan(tmp_path)
     for name in "a.txt", "sub/b.TEX", "data.csv", ".git/c.md", "~$a.docx":
         (tmp_path / name).parent.mkdir(exist_ok=True)

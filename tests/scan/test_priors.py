@@ -40,6 +40,8 @@ def test_a_stated_prior_replaces_the_usual_ones(candidates, text, priors):
         "The t tests had default priors, and the regression a Cauchy scale of 0.3.",
         "We used the default priors. The pilot had a Cauchy prior with a scale of 0.3.",
         "Prior work on Bayes used a rating scale of 1 to 7.",
+        "The results were the same with a wide prior.",
+        "Correlations and t tests had a prior width of 1.",
         "Each weight had a Cauchy(0, 2.5) prior.",
         "Correlations had a stretched beta prior of width 0.3.",
     ],

@@ -39,6 +39,10 @@ import pytest
         ("R² = .20, F(2, 97) = 12.13, BF10 = 1,039.2", "zellner_siow(sqrt(2)/4)"),
         ("F(1, 48) = 6.25, BF10 = 3.38", "two groups of 25 and 25"),
         ("t(48) = 2.50, p = .016. The Bayes factor was 2.55.", "that it belongs to t(48) = 2.50"),
+        ("Unlike the paired t-test above, groups differed, t(48) = 2.50, BF10 = 3.38", "two groups"),
+        ("With a wide prior (scale 1), BF10 = 7.\n\nA paired t-test: t(48) = 2.50, BF10 = 2.55", "sqrt(2)/2"),
+        ("t(48) = 2.500, BF10 = 3.463 (r = 0.3)", "n = 49."),
+        ("With the default prior, the correlation was r = .31, BF10 = 2.75, N = 60", "stretched_beta(1)"),
         ("t(48) = 2.50, p = .008", "a one-sided test"),
     ],
 )
@@ -77,6 +81,7 @@ def test_holds_when_nothing_is_guessed(last, text):
         ("t(99998) = 2.50, BF10 = 60", "every split of 100000"),
         ("t(30) = 1.10, p < .05", "not below 0.05"),
         ("t(48) = 2.50, p = .16", "Too large"),
+        ("It explained much (adjusted R² = 18%), F(2, 97) = 12.13, BF10 = 10.4", "regression(f=12.13"),
         ("r(58) = −.31, BF+0 = 5.4", "a one-sided test (less)"),
         ("F(2, 97) = 12.13, R² = .20, BF10 = 10.4", "regression(r2=0.20, n=100, p=2)"),
         (
@@ -101,6 +106,9 @@ def test_fails_says_what_was_tried(last, text, said):
         ("F(1, 97) = 12.13, R² = .45, BF10 = 10.4", "whole regression"),
         ("F(1, 97) = 12.13, ΔR² = .11, BF10 = 10,400", "whole regression"),
         ("t(48) = 2.50, BFincl = 25", "not the plain quantity"),
+        ("An ANOVA gave F(2, 97) = 12.13, R² = .20, BF10 = 10.4", "ANOVA"),
+        ("t(48) = 2.50, BF10 =\n31 See the appendix.\n2.55.", "cut short"),
+        ("t(3024) = 57.42, BF10 = Inf", "end of its range"),
         ("t(37.4) = 2.10, BF10 = 170", "Welch"),
         ("b = 0.31, t(48) = 2.50, BF10 = 25", "coefficient"),
         ("W = 310, BF10 = 25", "cannot be recomputed"),

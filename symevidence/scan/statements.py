@@ -1,0 +1,152 @@
+"""What the sentences of a paper say of its priors."""
+
+import re
+from collections.abc import Iterator
+
+from symevidence.errors import InputError
+from symevidence.priors import read_prior
+from symevidence.scan.priors import CORRELATION, REGRESSION, Statement, T
+
+_WITH_SCALE = {T: "cauchy({location}, {})", CORRELATION: "stretched_beta({})", REGRESSION: "zellner_siow({})"}
+_NAMED_SCALES = {
+    T: {"medium": "sqrt(2)/2", "wide": "1", "ultrawide": "sqrt(2)"},
+    CORRELATION: {"medium": "1/3", "wide": "1/sqrt(3)", "ultrawide": "1"},
+    REGRESSION: {"medium": "sqrt(2)/4", "wide": "1/2", "ultrawide": "sqrt(2)/2"},
+}
+_ROUNDED_SCALES = {
+    r"0\.(?:7|70|71|707\d*)": "sqrt(2)/2",
+    r"1\.4(?:1|14\d*)?": "sqrt(2)",
+    r"0\.(?:35|35[34]\d*)": "sqrt(2)/4",
+    r"0\.33+": "1/3",
+}
+
+_DECIMAL = r"(?:0,\d{1,9}|\d{0,3}\.\d{1,9}|\d{1,3})(?!\d)"
+_ROOT = r"(?:√|sqrt)\s?\(?\s?(?:\d\d?|0?\.5)\)?"
+_SCALE = rf"(?>(?:{_ROOT}|{_DECIMAL})(?:\s?/\s?(?:{_ROOT}|{_DECIMAL})|(?<=2)\s2\b)?)(?!\s?%)"
+_IS = (
+    r"(?:\s(?:parameter|factor|value|r|γ|κ|kappa|of|was|is|were|set|fixed|equal|to|at|the|default)s?\b"
+    r"|\s?[=:(,≈]|\s?\([rγκ]\)){0,6}\s?"
+)
+_SCALES = re.compile(
+    rf"(?:\b(?:r?\s?scales?|scaling|widths?|spread|kappa|κ|γ){_IS}"
+    r"|\b(?:priors?|Cauchy)\s(?:of|set\s(?:to|at))\s"
+    rf"|(?:prior|Cauchy|JZS|distribution|Bayes factor)[^=<>]{{0,40}}?\br\s?(?:=|of)\s?"
+    rf"|BF\S{{0,3}}(?:\s?=\s?\S{{1,20}})?\s?\(r\s?=\s?|Cauchy\s?\((?={_SCALE}\)))"
+    rf"({_SCALE}(?:(?:,\s|,?\s(?:and|or|to)\s)(?:r\s?=\s?)?{_SCALE}){{0,9}})(?!,\s?[pn]\b)",
+    re.IGNORECASE,
+)
+_KEYWORD = r"(?:\w{1,9}\s?=\s?)?"
+_PAIR = rf"(?:\s(?:prior|distribution)){{0,2}}\s?\({_KEYWORD}(-?{_DECIMAL})[,;]\s?{_KEYWORD}({_SCALE})\)"
+_CAUCHY_CALL = re.compile(rf"Cauchy{_PAIR}", re.IGNORECASE)
+_NORMAL_CALL = re.compile(rf"\b(?:[Nn]ormal|N){_PAIR}")
+_LOCATION = re.compile(
+    rf"\b(?:cent(?:e?red|er|re)(?:\s(?:on|around))?|location|mean|μ)(?:\s?[δd]\b)?{_IS}(-?{_DECIMAL})"
+)
+_SD = re.compile(rf"\b(?:standard deviation|SD|sd|σ){_IS}({_SCALE})")
+_DF = re.compile(r"\b(\d\d?) degrees? of freedom|\b(?:df|degrees of freedom|ν) ?(?:=|of) ?(\d\d?)\b")
+_NAMED_SCALE = re.compile(r"\b(medium|ultra-?wide|wide)\b['\"”]?\s(?:Cauchy|JZS|prior|r?\s?scale)")
+
+_OTHER_SENSES = re.compile(
+    r"\bprior (?:to|work|research|stud|experi|find|know|liter)|(?:rating|Likert|point|response|time) scales?",
+    re.IGNORECASE,
+)
+_ABOUT_PRIORS = re.compile(
+    r"\bpriors?\b|Cauchy|\bJZS\b|\br ?scale|default (?:setting|Bayes)|(?:BF|Bayes factor).{0,40}\br ?=",
+    re.IGNORECASE,
+)
+_SCALED = re.compile(r"Cauchy|JZS|Zellner|stretched|beta prior|r ?scale|prior (?:scale|width)|Bayes|BF", re.I)
+_OTHER_PRIOR = re.compile(
+    r"\b(?:normal|Gaussian|informed|informative|moment|Laplace|Oosterwijk|unit.information|subjective"
+    r"|narrow|custom)\b(?<!non-informative)[-\w ]{0,16} priors?\b|half.normal"
+    r"|\bpriors?\b.{0,40}(?:normal|Gaussian|\bt).distribution",
+    re.IGNORECASE,
+)
+_NOT_ALONE = re.compile(
+    r"robust|sensitiv|\b(?:also|additional|further|range|var(?:ied|ying))|(?:Study|Experiment) \d"
+    r"|\b(?:similar|unchanged|remained|wider|narrower|repeat|re-?analy|when|would|could|recommend|suggest)"
+    r"|the same (?:with|under|for)|for (?:example|instance)",
+    re.IGNORECASE,
+)
+_SUBJECTS = {
+    T: re.compile(r"\bt[- ]?tests?\b|mean differences?", re.IGNORECASE),
+    CORRELATION: re.compile(r"correlation|stretched|beta prior", re.IGNORECASE),
+    REGRESSION: re.compile(r"regression|covariate|predictor|slope", re.IGNORECASE),
+    "": re.compile(r"ANOVA|(?:fixed|random)[- ]effect|intercept|logistic|half.Cauchy|heterogeneity", re.I),
+}
+
+
+def statements_in(text: str, sentence: int, factors: int) -> Iterator[Statement]:
+    """What a sentence says of priors. It also reports `factors` Bayes factors."""
+    if not (_ABOUT_PRIORS.search(text) and _ABOUT_PRIORS.search(text := _OTHER_SENSES.sub("", text))):
+        return
+    subjects = {family for family, words in _SUBJECTS.items() if words.search(text)}
+    if not subjects or "cauchy" in text.lower():
+        subjects.add(T)
+    # Beside a result, a bare r may be its correlation.
+    named = re.search("scale|width|Cauchy" if factors else "prior|Cauchy|JZS|scale", text, re.IGNORECASE)
+    alone = bool(named) and factors <= 1 and len(subjects) == 1 and not _NOT_ALONE.search(text)
+    for family in sorted(subjects - {""}):
+        other = _other_priors(text) if family == T else []
+        priors = tuple(dict.fromkeys(filter(_is_prior, other or _scaled_priors(text, family))))
+        unread = not other and bool(_OTHER_PRIOR.search(text))
+        # So wide a prior is on some model's coefficients, and not on a standardised effect.
+        wide = any(re.search(r", (?:[2-9]|\d\d)", prior) for prior in priors)
+        if priors or unread:
+            yield Statement(
+                sentence, family, priors, alone and not wide and bool(priors), factors > 0, unread
+            )
+        elif "default" in text.lower():
+            yield Statement(sentence, family, (), True, False)
+
+
+def _scaled_priors(text: str, family: str) -> Iterator[str]:
+    if not _SCALED.search(text):
+        return
+    centre = _LOCATION.search(re.sub(r"\bmean\b", "", text))  # a Cauchy has none: it is the data's
+    pairs = _CAUCHY_CALL.findall(text)
+    for listed in _SCALES.findall(_CAUCHY_CALL.sub("", text)):
+        pairs += [(centre[1] if centre else "0", scale) for scale in re.findall(_SCALE, listed)]
+    for location, scale in pairs:
+        for exact in _scales(scale):
+            yield _WITH_SCALE[family].format(exact, location=_exact(location))
+    for name in _NAMED_SCALE.findall(text) if not pairs else []:
+        yield _WITH_SCALE[family].format(_NAMED_SCALES[family][name.replace("-", "")], location=0)
+
+
+def _other_priors(text: str) -> list[str]:
+    """Normal and t priors, where they are on the standardised effect and not on a raw difference."""
+    if not re.search(r"effect.size|δ|standardi[sz]ed|informed", text):
+        return []
+    # The second number of N(0, 2) is a variance to some authors, and an SD to others.
+    normals = [
+        f"normal({_exact(mean)}, {spread.format(_exact(second))})"
+        for mean, second in _NORMAL_CALL.findall(text)
+        for spread in ("{}", "sqrt({})")
+    ]
+    location, sd, df, scale = (pattern.search(text) for pattern in (_LOCATION, _SD, _DF, _SCALES))
+    centre = _exact(location[1]) if location else "0"
+    if sd and re.search("normal|Gaussian", text, re.IGNORECASE):
+        normals.append(f"normal({centre}, {_exact(sd[1])})")
+    elif location and df and scale and "Cauchy" not in text:
+        return [f"student_t({df[1] or df[2]}, {centre}, {_exact(re.findall(_SCALE, scale[1])[0])})"]
+    return [*normals, *_scaled_priors(text, T)] if normals else []
+
+
+def _scales(text: str) -> list[str]:
+    """A stated 0.707 may have been typed into the software, or may stand for sqrt(2)/2."""
+    exact = _exact(text)
+    return [*(full for short, full in _ROUNDED_SCALES.items() if re.fullmatch(short, exact)), exact]
+
+
+def _exact(text: str) -> str:
+    text = re.sub(r"(?<=2)\s2$", "/2", text).replace(",", ".")  # a PDF loses the bar of a fraction
+    text = re.sub(r"(?:√|sqrt)\(?([\d.]+)\)?", r"sqrt(\1)", re.sub(r"\s", "", text.lower()))
+    return re.sub(r"(?<!\d)\.", "0.", text)
+
+
+def _is_prior(text: str) -> bool:
+    try:
+        read_prior(text)
+    except InputError:
+        return False
+    return True
