@@ -64,7 +64,8 @@ def limit(
                 Limit(side.value.xreplace(plain), tuple(c.xreplace(plain) for c in side.conditions), leading)
             )
     if not sides:
-        raise UndefinedError(f"the formula does not hold for {symbol} near {point}")
+        needs = ", ".join(map(str, own))
+        raise UndefinedError(f"the formula needs {needs}, so it does not hold for {symbol} near {point}")
     if sides[0].value != sides[-1].value and sympy.expand(sides[0].value - sides[-1].value) != 0:
         raise UndefinedError(
             f"the limit at {symbol} = {point} is {sides[0].value} from above and {sides[-1].value} from below"
