@@ -79,7 +79,7 @@ def read_weights(entries: Any, place: str) -> Table:
     }
     check_formulas(table.values())
     for key, value in table.items():
-        if value < 0 if is_rational(value) else value.is_negative:
+        if value < 0 if is_rational(value) else to_sympy(value).is_negative:
             raise InputError(f"{place}, entry {key!r} is negative: {value}")
     return table
 
@@ -94,7 +94,7 @@ def check_formulas(entries: Iterable[Scalar]) -> None:
 def read_distribution(entries: Any, place: str) -> Table:
     table = read_weights(entries, place)
     if (mass := total(table.values())) != 1:
-        near = is_rational(mass) and abs(mass - 1) < Fraction(1, 50)
+        near = is_rational(mass) and Fraction(49, 50) < mass < Fraction(51, 50)
         hint = '; numbers are exact, so write a third as "1/3"' if near else ""
         raise InputError(f"{place} sums to {mass}, not 1{hint}")
     return table
