@@ -1,0 +1,97 @@
+"""Sampling properties of the normal mean: its variance, a test that looks twice, and an empty interval."""
+
+from sympy import Expr, Integral, S, Symbol, oo, sqrt
+
+from symevidence import models, priors
+from symevidence.api import derive, formula_of
+from symevidence.calculus.steps import Step
+from symevidence.calculus.tidy import tidy
+from symevidence.errors import InputError, UnprovedError
+from symevidence.formula import Formula
+from symevidence.special import Label, Root
+from symevidence.theory.assembly import conclude, fresh, read, required
+
+
+def mean_variance(n: object = "n", sigma: object = "sigma") -> Formula:
+    """The variance of the mean of n normal draws."""
+    size, sd = read(n=n, sigma=sigma)
+    mean = fresh("xbar", size, sd)
+    density = derive("likelihood", model=models.normal(size, mean, sd), at=0)
+    label = Label(r"\mathrm{Var}(\bar{X})", "Var(mean)")
+    variance = tidy(-1 / tidy(density.expr.diff(mean) / density.expr).diff(mean))
+    reason = "A normal density's variance is -1 over the curvature of its logarithm."
+    return conclude(label, [Step("curvature", reason, label, variance)], [density])
+
+
+def two_stage_error(n: object = "n", m: object = "m", alpha: object = "0.05") -> Formula:
+    """The error rate of a z test at level alpha after n draws and, unless it rejects, after m more."""
+    first, more, level = read(n=n, m=m, alpha=alpha)
+    conditions = required(
+        (first > 0, "n must be positive"), (more > 0, "m must be positive"), *_probability("alpha", level)
+    )
+    z, c, u = (fresh(name, first, more, level) for name in "zcu")
+    test = derive("p_value", model=models.normal(1, c, 1), null=0)
+    cutoff = Root(test.expr.xreplace({abs(c): c}) - level, c, 0, oo)
+    density = derive("likelihood", model=models.normal(1, z, 1), at=0).expr
+    # The second statistic is (sqrt(n) z + sqrt(m) w)/sqrt(n + m), where w is a new standard normal.
+    tail = derive("p_value", model=models.normal(1, u, 1), null=0, alternative="greater").expr
+    beyond = tail.xreplace({u: (c * sqrt(first + more) - sqrt(first) * z) / sqrt(more)})
+    second = 2 * Integral(density * beyond, (z, -c, c))
+    label = Label(r"\mathrm{error}", "error")
+    steps = [
+        Step("cutoff", "Each stage rejects when |z| is past the value whose p is alpha.", c, cutoff),
+        Step(
+            "second stage",
+            "Average the chance of rejecting later over the z that did not reject. Both tails give the same.",
+            Label(r"P(A^c \cap B)", "P(B and not A)"),
+            second,
+        ),
+        Step("sum", "Add the first stage.", label, level + second.xreplace({c: cutoff})),
+    ]
+    return conclude(label, steps, [test], conditions)
+
+
+def mixture_coverage(c: object = "c", theta: object = "theta") -> Formula:
+    """P(1 - c <= x <= c) when x is normal(1, 1) with probability theta, and otherwise normal(0, 1)."""
+    end, weight = read(c=c, theta=theta)
+    conditions = required(
+        (end > S.Half, "c must be above 1/2"), (weight * (1 - weight) >= 0, "theta must be in [0, 1]")
+    )
+    # With a flat prior, the posterior of a mean that was observed once is the normal about that value.
+    parts = [
+        derive("posterior_inside", model=models.normal(1, mean, 1), prior=priors.flat(), null=(1 - end, end))
+        for mean in (0, 1)
+    ]
+    label = Label(r"P_\theta(1 - c \le x \le c)", "coverage")
+    coverage = (1 - weight) * parts[0].expr + weight * parts[1].expr
+    return conclude(label, [Step("mixture", "Weigh the two components.", label, coverage)], parts, conditions)
+
+
+def mixture_cutoff(level: object = "0.95") -> Formula:
+    """The c at which that probability is `level`. By symmetry it is the same for every theta."""
+    (wanted,) = read(level=level)
+    conditions = required(*_probability("level", wanted))
+    c: Symbol = fresh("c", wanted)
+    coverage = mixture_coverage(c, 0)
+    label = Label("c", "c")
+    step = Step(
+        "root", "The coverage rises from 0 to 1 with c.", label, Root(coverage.expr - wanted, c, S.Half, oo)
+    )
+    return conclude(label, [*coverage.steps, step], conditions=conditions)
+
+
+def mixture_region(x: object, level: object = "0.95") -> tuple[int, int] | None:
+    """The confidence region for theta after seeing x: all of (0, 1), or None for the empty set."""
+    (seen,) = read(x=x)
+    room = formula_of(mixture_cutoff(level).expr - S.Half - abs(seen - S.Half))
+    if room.symbols:
+        raise InputError("a region needs numbers for x and level")
+    value = room.evaluate(digits=1)
+    if value.lower < 0 <= value.upper:
+        raise UnprovedError("could not prove on which side of the cutoff x lies")
+    return (0, 1) if value.lower >= 0 else None
+
+
+def _probability(name: str, value: Expr) -> list[tuple[Expr, str]]:
+    message = f"{name} must be between 0 and 1, not {value}"
+    return [(value > 0, message), (value < 1, message)]
