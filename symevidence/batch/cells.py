@@ -83,12 +83,12 @@ def marks_shown(cells: Iterable[object]) -> set[str]:
     return {mark for mark in marks if mark}
 
 
-def is_numeral(text: str) -> bool:
+def _is_numeral(text: str) -> bool:
     return bool(_UNGROUPED.fullmatch(text) or _GROUPED.fullmatch(text))
 
 
 def as_text(text: str) -> str:
     """The text, behind an apostrophe if a spreadsheet that opens a CSV file would run it as a formula."""
-    if text.lstrip().startswith(_FORMULA_STARTS) and not is_numeral(text.strip()):
+    if text.lstrip().startswith(_FORMULA_STARTS) and not _is_numeral(text.strip()):
         return "'" + text
     return text

@@ -1,6 +1,6 @@
 """From one table file to another."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from symevidence.batch import workbook
 from symevidence.batch.answers import Answer, added_columns, answer_row, make_room
-from symevidence.batch.cells import is_numeral, marks_shown, read_mark
+from symevidence.batch.cells import marks_shown, read_mark
 from symevidence.batch.delimited import read_delimited
 from symevidence.batch.layout import Layout, names_sought, read_flags
 from symevidence.batch.output import is_workbook, table_writer
@@ -101,29 +101,26 @@ def _layout(table: Table, flags: dict[str, str], decimal: str | None, source: Pa
     if decimal is not None:
         layout.mark, layout.mark_stated = read_mark(decimal), True
         return layout
-    marks = marks_shown(_sampled(table, layout)) or marks_shown(c for cells in table.sample for c in cells)
-    if not marks:  # semicolons are what a spreadsheet turns to when the comma is taken
-        marks = {"," if table.dialect and table.dialect.separator == ";" else "."}
+    separator = table.dialect.separator if table.dialect else None
+    marks = marks_shown(cells[column] for column in layout.used_columns() for cells in table.sample)
+    if not marks and separator != ",":
+        marks = marks_shown(cell for cells in table.sample for cell in cells)
+    if not marks and separator != ";":  # a spreadsheet turns to semicolons when the comma is taken
+        marks = {"."}
     layout.mark = marks.pop() if len(marks) == 1 else None
     return layout
-
-
-def _sampled(table: Table, layout: Layout) -> Iterator[object]:
-    return (cells[column] for column in layout.used_columns() for cells in table.sample)
 
 
 def _joiner(table: Table, layout: Layout, added: int, to_sheet: bool) -> Callable[[Cells, Answer], Cells]:
     """The function that makes a row of the output, with the value written as the table writes numbers."""
     width = len(table.header)
-    typed = (cell for cells in table.sample for cell in cells if isinstance(cell, str))
-    comma = layout.mark == "," and (layout.mark_stated or any("," in c and is_numeral(c) for c in typed))
 
     def join(cells: Cells, answer: Answer) -> Cells:
         value: object = answer.value
         if to_sheet:
             value = workbook.as_number(value, ".")
             cells = [workbook.as_number(cell, layout.mark) for cell in cells] if table.dialect else cells
-        elif comma and answer.value:
+        elif layout.mark == "," and answer.value:
             value = answer.value.replace(",", ";").replace(".", ",")
         return [*cells[:width], value, *answer[1:added], *cells[width:]]
 

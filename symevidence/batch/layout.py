@@ -16,7 +16,7 @@ from symevidence.parsing import parse_scalar, parse_term, to_sympy
 from symevidence.parsing.source import spell
 from symevidence.priors import read_prior
 
-READ_KEYS = tuple(key for key in KEYS if key not in ("id", "where", "note"))
+READ_KEYS = tuple(key for key in KEYS if key not in ("id", "where", "note", "guessed", "unchecked"))
 
 # Without a model these state the claim. With one, a column called "Result" is just the user's own.
 _SYMBOLIC_KEYS = ("expression", "result", "limit", "formula", "assume")

@@ -10,7 +10,6 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from symevidence.batch.cells import is_numeral
 from symevidence.batch.table import Numbered, Table, filled, find_header, table_from
 from symevidence.errors import InputError, LimitError, SymevidenceError, import_extra, unknown_name
 from symevidence.limits import MAX_HEADER_ROW, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_TEXT_BYTES
@@ -65,11 +64,12 @@ def workbook_writer(path: Path) -> Iterator[Callable[[Sequence[object]], object]
 
 def as_number(cell: object, mark: str | None) -> object:
     """A Decimal for text that a sheet can hold as a number with no digit lost; any other cell as it is."""
-    if not isinstance(cell, str) or not mark or len(cell) > 3 * _DIGITS or not is_numeral(cell):
+    if not isinstance(cell, str) or len(cell) > 3 * _DIGITS:
         return cell
-    if not re.fullmatch(rf"-?(0|[1-9]\d*)(\{mark}\d+(e[-+]\d{{1,3}})?)?", cell):
+    decimals = rf"(\{mark}\d+(e[-+]\d{{1,3}})?)?" if mark else ""
+    if not re.fullmatch(rf"-?(0|[1-9]\d*){decimals}", cell, re.ASCII):
         return cell
-    number = Decimal(cell.replace(mark, "."))
+    number = Decimal(cell.replace(",", "."))
     return (
         number if len(number.as_tuple().digits) <= _DIGITS and abs(number.adjusted()) <= _EXPONENT else cell
     )

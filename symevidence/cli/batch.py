@@ -77,12 +77,12 @@ def command(
             **flags,
         )
     rows = f"{summary.rows:,} row{'s' * (summary.rows != 1)}"
+    if output is not None:
+        click.echo(f"Wrote {rows} to {output}", err=True)
     if summary.errors:
         click.echo(f"Errors in {summary.errors:,} of {rows}; the first is on {summary.first_error}", err=True)
     if summary.unexpected:
         click.echo(f"{summary.unexpected:,} of {rows} did not get the expected verdict", err=True)
-    if output is not None:
-        click.echo(f"Wrote {rows} to {output}", err=True)
     sys.exit(2 if summary.errors else 1 if summary.unexpected else 0)
 
 
@@ -101,7 +101,11 @@ def _progress(table: Path) -> Iterator[Callable[[], None]]:
     from rich.progress import Progress, TimeElapsedColumn
 
     done, due = 0, time.monotonic() + _REDRAW_SECONDS
-    columns = (*Progress.get_default_columns(), "{task.completed:,} rows in", TimeElapsedColumn())
+    columns: tuple[Any, ...] = (
+        *Progress.get_default_columns(),
+        "{task.completed:,} rows in",
+        TimeElapsedColumn(),
+    )
     bar = Progress(
         *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
     )

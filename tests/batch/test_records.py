@@ -1,0 +1,52 @@
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from fractions import Fraction
+from itertools import count, islice
+from math import comb
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import symevidence as se
+from symevidence.batch import evaluate_rows
+from symevidence.errors import InputError
+
+COIN = {"quantity": "bf01", "model": "binomial(n=n, k=k)", "prior": se.priors.beta(1, 1), "null": 0.5}
+
+
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
+def test_any_executor_gives_the_right_rows_in_order(pool):
+    rows = [{"n": n, "k": n // 3} for n in range(1, 120)]
+    with pool(3) as executor:
+        answered = list(evaluate_rows(rows, executor=executor, digits=40, **COIN))
+    assert [row["n"] for row in answered] == list(range(1, 120))
+    for row in answered:
+        exact = Fraction((row["n"] + 1) * comb(row["n"], row["k"]), 2 ** row["n"])
+        assert abs(Fraction(row["value"]) / exact - 1) < Fraction(1, 10**39)
+
+
+def test_rows_stream():
+    endless = ({"n": n, "k": 0} for n in count(1))
+    assert [row["value"] for row in islice(evaluate_rows(endless, digits=3, **COIN), 2)] == ["1.00", "0.750"]
+
+
+def test_rows_may_differ_in_their_keys():
+    rows = [{"n": 2, "k": 1, "value": "old"}, {"n": 2}, {"k": 1, "n": 2, "null": 0.25}]
+    first, second, third = evaluate_rows(rows, digits=4, **COIN)
+    assert first == {"n": 2, "k": 1, "input_value": "old", "value": "1.500", "error": None}
+    assert second["error"] == "column 'k' is empty"
+    assert third["value"] == "1.125"
+    assert rows[0] == {"n": 2, "k": 1, "value": "old"}
+
+
+def test_a_frame_gives_a_frame():
+    frame = pd.DataFrame({"x": np.array([2.3, np.nan], "float32"), "n": [3, 4]}, index=["a", "a"])
+    answered = evaluate_rows(frame, quantity="mle", model="normal(n, x, 1)", digits=12)
+    assert answered["value"].iloc[0] == "2.30000000000"
+    assert answered["error"].iloc[1] == "column 'x' is empty"
+    pd.testing.assert_frame_equal(answered[["x", "n"]], frame)
+
+
+def test_a_row_must_name_its_cells():
+    with pytest.raises(InputError, match="this is a tuple"):
+        list(evaluate_rows([(20, 8)], **COIN))

@@ -1,0 +1,79 @@
+import zipfile
+from datetime import datetime
+
+import openpyxl
+import pytest
+
+from symevidence.batch import evaluate_file
+from symevidence.errors import InputError
+
+ECHO = {"quantity": "mle", "model": "normal(n=1, mean=x, sd=1)", "digits": 6}
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_the_table_is_found_on_any_sheet_and_its_cells_keep_their_types(tmp_path):
+    day = datetime(2024, 1, 5)
+    rows = [["Title"], [], [None, "X", "id", "day"], [None, 1.234, "007", day], [], [None, "2,5", 0.1 + 0.7]]
+    evaluate_file(workbook(tmp_path / "in.XLSX", notes=[["Read me"]], data=rows), tmp_path / "o.xlsx", **ECHO)
+    assert list(openpyxl.load_workbook(tmp_path / "o.xlsx").active.values) == [
+        (None, "X", "id", "day", "value", "error"),
+        (None, 1.234, "007", day, 1.234, None),
+        (None, "2,5", 0.1 + 0.7, None, 2.5, None),
+    ]
+
+
+def test_two_tables_need_a_choice(tmp_path):
+    source = workbook(tmp_path / "in.xlsx", a=[["x"], [1]], b=[["x"], [2]])
+    with pytest.raises(InputError, match="a, b; choose one with --sheet"):
+        evaluate_file(source, tmp_path / "out.csv", **ECHO)
+    evaluate_file(source, tmp_path / "out.csv", sheet="b", **ECHO)
+    assert (tmp_path / "out.csv").read_text() == "x,value,error\n2,2.00000,\n"
+
+
+def test_a_format_gives_back_the_last_zero_and_never_rounds(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["x"], [2.5], [2.567]:
+        book.active.append(row)
+    book.active["A2"].number_format = book.active["A3"].number_format = "0.00"
+    book.save(tmp_path / "in.xlsx")
+    evaluate_file(tmp_path / "in.xlsx", tmp_path / "out.csv", **ECHO)
+    assert (tmp_path / "out.csv").read_text().split()[1:] == ["2.50,2.50000,", "2.567,2.56700,"]
+
+
+def test_a_formula_gives_its_saved_result_or_an_error(tmp_path):
+    unsaved = workbook(tmp_path / "a.xlsx", data=[["x"], [1], ["=1+2"], ["=2+2"]])
+    with zipfile.ZipFile(unsaved) as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for name in old.namelist():
+            part = old.read(name).replace(b"<v></v>", b"<v/>").replace(b"<v />", b"<v/>")
+            new.writestr(name, part.replace(b"1+2</f><v/>", b"1+2</f><v>3</v>"))
+    evaluate_file(tmp_path / "b.xlsx", tmp_path / "out.csv", **ECHO)
+    lines = (tmp_path / "out.csv").read_text().splitlines()
+    assert lines[2] == "3,3.00000,"
+    assert lines[3].startswith("'=2+2,,") and "not a number" in lines[3]
+
+
+def test_text_stays_text_and_no_digit_is_lost(tmp_path):
+    (tmp_path / "in.csv").write_text("x,a,b,c\n1/3,=1+1,007,2.50\n1e400,#N/A,\x07,12345678901234567\n")
+    evaluate_file(tmp_path / "in.csv", tmp_path / "out.xlsx", **ECHO | {"digits": 15})
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert list(sheet.values)[1:] == [
+        ("1/3", "=1+1", "007", 2.5, 0.333333333333333, None),
+        ("1e400", "#N/A", "_x0007_", "12345678901234567", "1.00000000000000e+400", None),
+    ]
+    assert (sheet["B2"].data_type, sheet["D2"].number_format) == ("s", "0.00")
+
+
+def test_a_file_that_is_no_workbook_is_named(tmp_path):
+    (tmp_path / "in.xlsx").write_text("x\n1\n")
+    with pytest.raises(InputError, match=r"in\.xlsx cannot be read as"):
+        evaluate_file(tmp_path / "in.xlsx", **ECHO)
