@@ -115,8 +115,10 @@ def conclude(
         needed.setdefault(condition.func(gap, 0, evaluate=False).canonical, condition)
     inherited = (step for part in parts for step in part.steps)
     result = simplified(last.after, needed.values())
-    shown = dict.fromkeys((*inherited, *earlier, replace(last, after=result)))
-    formula = formula_of(result, conditions=needed.values(), steps=shown, label=label)
+    shown: dict[tuple[Basic, Basic], Step] = {}
+    for step in (*inherited, *earlier, replace(last, after=result)):
+        shown.setdefault((step.before, step.after), step)
+    formula = formula_of(result, conditions=needed.values(), steps=shown.values(), label=label)
     counts = {*whole, *(s for part in parts for s, known in part.assumptions.items() if known.is_integer)}
     for symbol in counts.intersection(formula.symbols):
         formula.assumptions[symbol] = Symbol(
