@@ -107,7 +107,7 @@ def test_an_unreadable_file_names_the_cause(paper, content, suffix, cause):
 
 
 def test_folders(tmp_path):
-    with pytest.raises(InputError, match="holds no .txt"):
+    with pytest.raises(InputError, match=r"holds no \.txt"):
         scan(tmp_path)
     for name in "a.txt", "sub/b.TEX", "data.csv", ".git/c.md", "~$a.docx":
         (tmp_path / name).parent.mkdir(exist_ok=True)
