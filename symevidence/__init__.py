@@ -15,14 +15,14 @@ from symevidence.errors import (
 
 if TYPE_CHECKING:
     from symevidence import batch, claims, figures, finite, models, priors, scan, theory
-    from symevidence.api import derive, evaluate, formula_of
+    from symevidence.api import derive, evaluate, formula_of, posterior
     from symevidence.formula import Formula
     from symevidence.value import Region, Value
 
 __all__ = [
     "Formula", "InputError", "LimitError", "MissingExtraError", "ParseError", "Region", "SymevidenceError",
     "UndefinedError", "UnprovedError", "Value", "batch", "claims", "derive", "evaluate", "figures", "finite",
-    "formula_of", "models", "priors", "scan", "theory",
+    "formula_of", "models", "posterior", "priors", "scan", "theory",
 ]  # fmt: skip
 
 # sympy takes a third of a second to import, so nothing that needs it is loaded until it is used.
@@ -30,6 +30,7 @@ _HOMES = {
     "derive": "api",
     "evaluate": "api",
     "formula_of": "api",
+    "posterior": "api",
     "Formula": "formula",
     "Region": "value",
     "Value": "value",

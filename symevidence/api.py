@@ -7,15 +7,20 @@ from sympy import Basic, Rel, Symbol
 
 from symevidence.balls.compiler import Guard
 from symevidence.calculus.context import difference
+from symevidence.calculus.display import Display
 from symevidence.calculus.steps import Step
-from symevidence.derivation import Cases, Derivation, cases_for, symbols_for
-from symevidence.errors import InputError, unknown_name
+from symevidence.derivation import Cases, Derivation, cases_for, context_for, symbols_for
+from symevidence.errors import InputError, UndefinedError, unknown_name
 from symevidence.evidence import QUANTITIES, Quantity
+from symevidence.evidence.posterior import named_posterior
+from symevidence.evidence.setting import Setting
 from symevidence.formula import Formula
 from symevidence.limits import DEFAULT_DIGITS
+from symevidence.models.several import SeveralParameters
 from symevidence.options import OPTIONS
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.plain import parse_scalar
+from symevidence.priors import Prior
 from symevidence.problem import Problem
 from symevidence.slots import shape_of
 from symevidence.special import Label
@@ -71,6 +76,17 @@ def _formula(quantity: Quantity, problem: Problem) -> Formula:
     return Formula(
         quantity.name, quantity.label, problem, cases, derivation, numbers, lambda: symbols.samples(numbers)
     )
+
+
+def posterior(model: Any, prior: Any) -> Prior:
+    """The posterior as a named distribution, which can serve as the prior for further data."""
+    shape, numbers = shape_of(Problem.read(model, prior))
+    if isinstance(shape.model, SeveralParameters):
+        raise UndefinedError("posteriors are named for models with one parameter only")
+    symbols = symbols_for(shape)
+    context = context_for(symbols, symbols.samples(numbers))
+    display = Display(context.definitions, dict(zip(symbols.slots, numbers, strict=True)))
+    return named_posterior(Setting(context, symbols.problem), display)
 
 
 def formula_of(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -72,7 +73,7 @@ class Formula:
         """The value, or the region, with these values for the symbols."""
         if len(values) == len(self._names):
             try:
-                scalars = [_number(values[name]) for name in self._names]
+                scalars = [x if type(x := values[name]) is int else _number(x) for name in self._names]
             except KeyError:
                 scalars = self._completed(values)
         else:
@@ -142,9 +143,7 @@ class Formula:
 
 
 def _number(given: Any) -> Scalar:
-    if type(given) is int:
-        return given
     value = parse_scalar(given)
-    if isinstance(value, Expr) and (value.free_symbols or is_infinite(value)):
+    if type(value) is not Fraction and isinstance(value, Expr) and (value.free_symbols or is_infinite(value)):
         raise InputError(f"a symbol needs a finite number as its value, not {render.expression_text(value)}")
     return value

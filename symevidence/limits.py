@@ -30,7 +30,7 @@ MAX_BOX_SPLITS = 2_000  # in one search over rounded inputs, which also stops af
 DIAGNOSIS_SECONDS = 2  # of processor time, after which no further slip is tried
 
 # Several parameters
-MAX_CELLS = 500  # of a multinomial
+MAX_CELLS = 200  # of a multinomial
 MAX_MULTINOMIAL_WORK = (
     3_000_000  # outcomes listed by the exact multinomial test, times their size in kilobits
 )

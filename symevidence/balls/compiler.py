@@ -201,8 +201,9 @@ class Program:
         self._name, lines = self._writer.function(Fn(tuple(inputs), expr), None, guards)
         self._code = _compiled("\n".join(lines))
         self.fast = self._load(self._writer.fast)
-        # Work that is costly to repeat starts with more precision.
-        self.spare_bits = 20 * expr.has(sympy.Integral, special.Binder)
+        self.is_costly = expr.has(sympy.Integral, special.Binder)
+        # Spare bits are nearly free, except in a series, whose length grows with them.
+        self.spare_bits = 11 if not self.is_costly and expr.has(special.Tuned, special.Hyp2F1) else 28
 
     @cached_property
     def careful(self) -> Callable[..., Number]:

@@ -24,16 +24,16 @@ Input = Any  # an fmpq; a Program of no inputs, for an irrational; or a pair of 
 Result = TypeVar("Result")
 
 _LOCK = RLock()
-_SPARE_BITS = 12
-_MAX_INPUT_BITS = (10**MAX_INPUT_EXPONENT).bit_length()
+_TOO_LARGE = 10**MAX_INPUT_EXPONENT
 
 
 def as_input(value: int | Fraction | Expr) -> Input:
-    if type(value) is int:
-        return fmpq(value)
-    if type(value) is Fraction:
-        return fmpq(value.numerator, value.denominator)
-    return _constant(value)
+    if type(value) is not int and type(value) is not Fraction:
+        return _constant(value)
+    top, bottom = value.as_integer_ratio()
+    if abs(top) > _TOO_LARGE and abs(value) > _TOO_LARGE:
+        raise LimitError(f"a number in the problem is beyond 1e{MAX_INPUT_EXPONENT}")
+    return fmpq(top) if bottom == 1 else fmpq(top, bottom)
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +49,11 @@ def _number(given: Input, careful: bool) -> Number:
 
 def _run(programs: Sequence[Program], inputs: Sequence[Input], careful: bool) -> Number:
     """The result of the first program whose guards hold; nan if that is not decided, and MISS if none."""
-    numbers = [x if type(x) is fmpq else _number(x, careful) for x in inputs]
+    numbers = inputs
+    for given in inputs:
+        if type(given) is not fmpq:
+            numbers = [_number(x, careful) for x in inputs]
+            break
     outcome = MISS
     for program in programs:
         try:
@@ -71,13 +75,12 @@ def _settle(
 ) -> tuple[Result, Any] | None:
     """What `read` makes of the result, as soon as it can, and that result. None if no program applies."""
     needed = digits * 3322 // 1000 + 1
-    # A count in an exponent costs as many bits as it has.
-    size = max([x.p.bit_length() - x.q.bit_length() for x in inputs if type(x) is fmpq], default=0)
-    if size > _MAX_INPUT_BITS:
-        raise LimitError(f"a number in the problem is beyond 1e{MAX_INPUT_EXPONENT}")
-    precision = (
-        needed + _SPARE_BITS + (size - 8 if size > 8 else 0) + (programs[0].spare_bits if programs else 0)
-    )
+    if not programs:
+        return None
+    precision = needed + programs[0].spare_bits
+    if programs[0].is_costly:
+        # Avoid a second attempt: a count in an exponent costs as many bits as it has.
+        precision += max([0, *(x.floor().bit_length() for x in inputs if type(x) is fmpq)])
     ceiling = 2 * precision + MAX_EXTRA_BITS
     careful, attempts = False, 0
     with _LOCK:

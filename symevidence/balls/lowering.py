@@ -297,10 +297,10 @@ def _level_set(node: special.LevelSet) -> Call:
 @lowers(special.UnimodalSet)
 def _unimodal_set(node: special.UnimodalSet) -> Call:
     f, x, lo, hi, level, anchors, guess, closed, rises, falls = node.args
-    ratio = Fn((x,), f / level)
+    shape = Fn((x,), f / level), lo, hi, guess, bool(rises), bool(falls)
     if x.is_integer:
-        return Call(searches.whole_unimodal_set, ratio, lo, hi, guess, bool(closed), tuple(anchors))
-    return Call(searches.unimodal_set, ratio, lo, hi, guess, bool(rises), bool(falls))
+        return Call(searches.whole_unimodal_set, *shape, bool(closed), tuple(anchors))
+    return Call(searches.unimodal_set, *shape)
 
 
 @lowers(special.SetMass)

@@ -150,7 +150,14 @@ def _at_most(function: Function, x: fmpq, bound: Number, strictly: bool = False)
 
 
 def whole_unimodal_set(
-    ratio: Function, lo: Number, hi: Number, guess: Number, closed: bool, anchors: tuple[Number, ...]
+    ratio: Function,
+    lo: Number,
+    hi: Number,
+    guess: Number,
+    rises: bool,
+    falls: bool,
+    closed: bool,
+    anchors: tuple[Number, ...],
 ) -> list[Stretch]:
     """The whole numbers from lo to hi at which a ratio that rises and then falls is above 1 (or is 1)."""
 
@@ -195,11 +202,11 @@ def whole_unimodal_set(
                 return [Stretch(lo, hi, -1)]
             # Or two tops are tied, or a neighbour exceeds 1 by less than this precision shows.
             return unknown
-        a, b = last(inner, -1), last(inner, 1)
+        a, b = last(inner, -1) if rises else lo, last(inner, 1) if falls else hi
     except _Undecided:
         return unknown
     stretches = [Stretch(lo, a - 1, -1), Stretch(a, b, 1), Stretch(b + 1, hi, -1)]
-    return [stretch for stretch in stretches if stretch.lo <= stretch.hi]
+    return stretches[a == lo : 3 - (b == hi)]
 
 
 def smallest(functions: tuple[Function, ...], start: fmpq, bound: Number, on_balls: bool) -> Number:

@@ -40,6 +40,17 @@ def clipped(context: Context, term: Term, lo: Expr, hi: Expr) -> Iterator[Term]:
         yield Term(term.expr, context.minimum(lo, hi), hi)
 
 
+def _kept(context: Context, atom: Atom, lo: Expr, hi: Expr, closed: bool) -> Iterator[Atom]:
+    within = context.at_most if closed else context.less
+    try:
+        if within(lo, atom.point) and within(atom.point, hi):
+            yield atom
+    except Undecidable:  # an end is a continuous variable, so it does not matter whether it is closed
+        yield atom._replace(
+            weight=IfLess(atom.point, lo, S.Zero, IfLess(hi, atom.point, S.Zero, atom.weight))
+        )
+
+
 def value_at(context: Context, expr: Expr, x: Symbol, point: Expr) -> Expr:
     """expr at a point, or its limit there if a power of zero would leave that undefined."""
     kernel = kernel_of(expr, x)
@@ -74,9 +85,8 @@ class Density:
 
     def restricted(self, context: Context, lo: Expr, hi: Expr, closed: bool = True) -> "Density":
         """The part from lo to hi. A point mass at either stays if the interval is `closed`."""
-        within = context.at_most if closed else context.less
         terms = tuple(part for term in self.terms for part in clipped(context, term, lo, hi))
-        atoms = tuple(atom for atom in self.atoms if within(lo, atom.point) and within(atom.point, hi))
+        atoms = tuple(part for atom in self.atoms for part in _kept(context, atom, lo, hi, closed))
         return self if (terms, atoms) == (self.terms, self.atoms) else Density(self.x, terms, atoms, False)
 
     def smooth_terms(self, context: Context) -> Iterator[Term]:

@@ -14,17 +14,16 @@ from symevidence.special.variables import depends
 
 @dataclass(frozen=True)
 class Sampling:
-    """`density` gives that of `statistic`, which is a variable. A bare likelihood has neither."""
+    """`density` gives that of `statistic`, which is a variable. A bare likelihood has no statistic."""
 
     parameter: Symbol
     space: tuple[Expr, Expr]
     size: Expr | None
     statistic: Symbol | None
-    density: Callable[[], Expr] | None
+    density: Callable[[], Expr]
 
     @cached_property
     def score(self) -> Expr:
-        assert self.density is not None
         return log_slope(kernel_of(self.density(), self.parameter).rest, self.parameter)
 
     def typical_outcome(self) -> Expr | None:

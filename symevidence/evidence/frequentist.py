@@ -31,9 +31,7 @@ class _Outcomes:
 
     @cached_property
     def _general(self) -> Expr:
-        return self.setting.context.expanded_in(
-            self.setting.unobserved.density(self.setting.context, self.setting.theta), self.x
-        )
+        return self.setting.sampling_density()
 
     @cached_property
     def term(self) -> Term:
@@ -73,6 +71,11 @@ class _Outcomes:
         return SetMass(outcomes, inside, self.term.expr, a, b, mass)
 
 
+def _bounds_data(setting: Setting) -> bool:
+    """Whether the parameter is the upper limit of the statistic."""
+    return setting.model.outcomes(setting.theta)[1] == setting.theta
+
+
 @quantity("p")
 @singledispatch
 def p_value(setting: Setting) -> Expr:
@@ -93,7 +96,7 @@ def p_value(setting: Setting) -> Expr:
             if context.equal(point, setting.space[1])
             else side
         )
-    if side == "two-sided" and hi == point != model.outcomes(oo)[1]:
+    if side == "two-sided" and _bounds_data(setting):
         side = "less"  # the parameter bounds the data, and a value near that bound is no evidence against it
     if side != "two-sided":
         return outcomes.between(
@@ -117,8 +120,9 @@ def _sides(setting: Setting) -> tuple[bool, bool]:
     below, beyond = (bool(part.terms or part.atoms) for part in parts)
     if not (below or beyond):
         raise UndefinedError("the prior has no mass outside the null, so no data can change belief in it")
-    is_bounded = setting.model.outcomes(hi) != setting.model.outcomes(oo)
-    return (True, False) if is_bounded else (below, beyond) if setting.model.increasing else (beyond, below)
+    if setting.is_point and _bounds_data(setting):
+        return below, False
+    return (below, beyond) if setting.model.increasing else (beyond, below)
 
 
 def _favourable_mass(setting: Setting, at: Expr, inside: bool) -> Expr:
@@ -133,7 +137,7 @@ def _favourable_mass(setting: Setting, at: Expr, inside: bool) -> Expr:
         found = above(context, Term(belief, lo, hi), x, S.One, reached=True)
         return mass_of(context, [outcomes.normalised], x, found, inside)
     ends = [end for end in setting.null if end not in setting.space] or setting.null[:1]
-    guess = _Outcomes(setting, Add(*ends) / len(ends)).typical
+    guess = ends[0] if _bounds_data(setting) else _Outcomes(setting, Add(*ends) / len(ends)).typical
     mass = outcomes.of_set(UnimodalSet(belief, x, lo, hi, 1, (), guess, inside, *_sides(setting)), inside)
     if not inside and hi != outcomes.term.hi and context.less(hi, outcomes.term.hi):
         mass += outcomes.between(hi, outcomes.term.hi)  # data that the null rules out

@@ -90,18 +90,21 @@ class Setting:
             raise UndefinedError("this needs the distribution of other data, which a custom likelihood lacks")
         lo, whole = self.model.outcomes(self.theta)[0], self.model.kind(name).whole
         sign = {("nonnegative" if whole and lo == 0 else "positive"): True} if lo.is_nonnegative else {}
-        x = Dummy(name, real=True, integer=whole or None, **sign)
+        x = Dummy({"mean": "xbar"}.get(name, name), real=True, integer=whole or None, **sign)
         return self.model.substituted(**{name: x})
+
+    def sampling_density(self) -> Expr:
+        """The density of the statistic, in its variable and the parameter."""
+        model = self.unobserved
+        return self.context.expanded_in(
+            model.density(self.context, self.theta), getattr(model, model.statistic or "")
+        )
 
     @property
     def sampling(self) -> Sampling:
         size = self.model.size and getattr(self.model, self.model.size)
-        if self.model.statistic is None:
-            return Sampling(self.theta, self.space, size, None, None)
-        x = getattr(self.unobserved, self.model.statistic)
-        return Sampling(
-            self.theta, self.space, size, x, lambda: self.unobserved.density(self.context, self.theta)
-        )
+        x = self.model.statistic and getattr(self.unobserved, self.model.statistic)
+        return Sampling(self.theta, self.space, size, x, self.sampling_density)
 
     # The hypotheses
 
@@ -204,7 +207,13 @@ class Setting:
     def posterior(self) -> Density:
         if self.joint_total == 0:
             raise UndefinedError("the data are impossible under this prior, so there is no posterior")
-        return self.joint.times(1 / self.joint_total)
+        density = self.joint.times(1 / self.joint_total)
+        if len(density.terms) == 1 and not density.atoms:
+            reason = "Likelihood times prior, scaled to a total of 1."
+            self.context.step(
+                "posterior", reason, self.label("pi", r"\pi", given_data=True), density.terms[0].expr
+            )
+        return density
 
     @cached_property
     def relative_marginal(self) -> Expr:

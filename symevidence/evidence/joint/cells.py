@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
-from sympy import Add, Dummy, Expr, S, Symbol
+from sympy import Add, Dummy, Expr, Min, S, Symbol
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.simplex import integrate_simplex
@@ -17,6 +17,8 @@ from symevidence.special.joint import HaldaneTest, MultinomialTest
 
 # Fisher's information has the determinant n^(k - 1)/∏ θ, whose root is the kernel for alphas of 1/2.
 _ALPHAS = {"flat": S.One, "jeffreys": S.Half}
+# Python's [1/3] * 3 misses 1 by a rounding error. Such a list is scaled.
+_FLOAT_SLACK = S.One / 10**12
 
 
 class Cells(Proportions):
@@ -49,10 +51,20 @@ class Cells(Proportions):
         return dict(zip(cells, (p**2, 2 * p * (1 - p), (1 - p) ** 2), strict=True))
 
     def read_point(self, given: object, what: str) -> Point:
-        point = super().read_point(given, what)
+        context, point = self.context, super().read_point(given, what)
+        total = Add(*(value.xreplace(context.definitions) for value in point.values()))
         message = f"the probabilities in {what} must add up to 1, not {{a}}; write a third as 1/3"
-        self.context.require_equal(Add(*point.values()), S.One, message)
-        return point
+        if total.is_Number or not all(isinstance(x, Dummy) for x in total.free_symbols):
+            context.require_equal(total, S.One, message)
+            return point
+        context.require(total, ">", 1 - _FLOAT_SLACK, message)
+        context.require(total, "<", 1 + _FLOAT_SLACK, message)
+        total = context.define("total", total, positive=True)
+        if context.less(
+            0, Min(*point.values(), evaluate=False)
+        ):  # one question, in place of one for each cell
+            return {cell: context.define("p", value / total, positive=True) for cell, value in point.items()}
+        return {cell: value / total for cell, value in point.items()}
 
     def default_null_prior(self) -> Prior:
         return beta(1, 1).substituted(a=S.One, b=S.One)

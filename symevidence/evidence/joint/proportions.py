@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 
-from sympy import Add, Expr, Mul, S, Symbol, oo
+from sympy import Add, Expr, Max, Min, Mul, S, Symbol, oo
 
 from symevidence.calculus.densities import Density, Term
 from symevidence.calculus.kernels import kernel_of
@@ -65,10 +65,10 @@ class Proportions(JointSetting):
             raise InputError(
                 f"{what} must be a list of {len(self.variables)} probabilities for this {self.model.name}"
             )
-        return {
-            x: self.in_space(value, f"a probability in {what}")
-            for x, value in zip(self.variables, given, strict=True)
-        }
+        message = f"a probability in {what} is {{a}}, outside [0, 1]"
+        self.context.require(Min(*given, evaluate=False), ">=", 0, message)
+        self.context.require(Max(*given, evaluate=False), "<=", 1, message)
+        return dict(zip(self.variables, given, strict=True))
 
     def own_quantities(self) -> dict[str, Callable[[], Expr]]:
         """Those whose general definition is written for one parameter."""
@@ -112,6 +112,9 @@ class Proportions(JointSetting):
         if found is None:
             raise UndefinedError(NEEDS_BETA)
         return found
+
+    def totals(self, kernel: CellPowers) -> list[Expr]:
+        return [Add(*(kernel.powers[cell] for cell in group)) for group in self.groups]
 
     def value_at(self, kernel: CellPowers, point: Point) -> Expr:
         """The kernel at a point, where a cell may be empty."""
@@ -200,8 +203,7 @@ class Proportions(JointSetting):
 
     def _extreme_at(self, kernel: CellPowers, point: Point) -> int:
         """1 if the kernel is greatest at the point, -1 if it is least there and not constant, and else 0."""
-        for group in self.groups:
-            total = Add(*(kernel.powers[cell] for cell in group))
+        for group, total in zip(self.groups, self.totals(kernel), strict=True):
             gaps = (tidy(cell.xreplace(point) * total - kernel.powers[cell]) for cell in group[:-1])
             if not all(self.context.equal(gap, 0) for gap in gaps):
                 return 0
@@ -253,4 +255,6 @@ class Proportions(JointSetting):
             for group in self.groups
         ]
         lies = self.side and self.rises_towards(surprise, place)
+        if lies and lies == self.side and all(context.equal(total, 0) for total in self.totals(surprise)):
+            return S(int(inside))  # the surprise is a power of the odds ratio, so the set is the whole side
         return self.on_tested_side(partial(DirichletMass, tuple(groups), top), inside, lies)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from sympy import Add, Dummy, Expr, Mul, S, Symbol
+from sympy import Dummy, Expr, Mul, S, Symbol
 
 from symevidence.calculus.kernels import kernel_of
 from symevidence.calculus.simplex import CellPowers
@@ -55,7 +55,7 @@ class Rates(Proportions):
 
     def rises_towards(self, kernel: CellPowers, point: Point) -> int:
         # In the log odds the kernel is log-concave, so its slope across the null at the top settles the side.
-        totals = [Add(*(kernel.powers[cell] for cell in group)) for group in self.groups]
+        totals = self.totals(kernel)
         if not all(self.context.at_most(0, total) for total in totals):
             raise self.refusal("a one-sided FBST", "the surprise is U-shaped in one of the rates")
         first = self.variables[0]
