@@ -8,7 +8,7 @@ from symevidence.claims.claim import Claim
 from symevidence.claims.inputs import RoundedInputs
 from symevidence.claims.outcome import exact_text
 from symevidence.claims.search import WITHIN, Samples, find_witness, short_middle
-from symevidence.claims.slips import Slip, known_slips, prior_width, with_prior
+from symevidence.claims.slips import BAYES_FACTORS, Slip, known_slips, plain_ratio, prior_width, with_prior
 from symevidence.limits import DIAGNOSIS_SECONDS
 from symevidence.parsing.printed import Printed
 from symevidence.theory.scale import jeffreys_grade
@@ -17,7 +17,6 @@ from symevidence.value import Value
 _NOISE_DIGITS = 5  # a number right to so many digits shows the limits of some software, and no other prior
 _WIDTH_DOUBLINGS = 7
 _SPARE_DIGITS = 3
-_ROUGH = Context(30, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 _RELATION_WORDS = {"<": "below", ">": "above", "<=": "at most", ">=": "at least"}
 
 
@@ -76,9 +75,10 @@ def _right_digits(stated: Decimal, true: Decimal) -> int:
 
 
 def _crossed_step(quantity: str | None, stated: Decimal, true: Decimal) -> str:
-    if quantity == "log_bf10":
-        stated, true = _ROUGH.exp(stated), _ROUGH.exp(true)
-    elif quantity not in ("bf01", "bf10", "rb") or stated < 0:
+    if quantity is None or quantity not in (*BAYES_FACTORS, "rb"):
+        return ""
+    stated, true = plain_ratio(quantity, stated), plain_ratio(quantity, true)
+    if stated < 0:
         return ""
     claimed, right = (jeffreys_grade(factor, rounded=True) for factor in (stated, true))
     subject = "The ratio" if quantity == "rb" else "The Bayes factor"

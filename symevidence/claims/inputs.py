@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count, product
@@ -14,7 +15,7 @@ from symevidence.calculus.families import REAL, Family, Kind
 from symevidence.claims.claim import Claim
 from symevidence.claims.outcome import exact_text
 from symevidence.errors import InputError, LimitError, unknown_name
-from symevidence.limits import MAX_ROUNDED_INPUTS
+from symevidence.limits import MAX_NUMBER_DIGITS, MAX_ROUNDED_INPUTS
 from symevidence.models import read_model
 from symevidence.parsing.printed import parse_printed
 from symevidence.priors import read_prior
@@ -96,6 +97,8 @@ def _inputs(claim: Claim, name: str) -> list[Input]:
     inputs: list[Input] = []
     for position in positions:
         number = parse_printed(numerals[position]).unpadded()
+        if abs(Decimal(str(number.value)).adjusted()) > MAX_NUMBER_DIGITS:
+            raise LimitError(f"rounded: {name!r} would have more than {MAX_NUMBER_DIGITS:,} digits")
         typed, lower, upper = (Fraction(end) for end in (number.value, number.lower, number.upper))
         lower = max([lower, *(Fraction(end) for sign, end in kind.bounds if ">" in sign and end <= typed)])
         upper = min([upper, *(Fraction(end) for sign, end in kind.bounds if "<" in sign and end >= typed)])

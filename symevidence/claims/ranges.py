@@ -4,15 +4,20 @@ import heapq
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import count
 from time import process_time
 
+import sympy
+
+from symevidence.api import formula_of
 from symevidence.claims.inputs import Box, Point, RoundedInputs
-from symevidence.claims.search import ABOVE, short_middle
+from symevidence.claims.search import ABOVE, Enclosure, short_middle
 from symevidence.errors import SymevidenceError
 from symevidence.formula import Formula
 from symevidence.limits import MAX_BOX_SPLITS
+from symevidence.parsing import to_sympy
 from symevidence.parsing.printed import EXACT, INFINITY
 
 _MAX_UNBOUNDED_SPLITS = 32  # a formula that has no enclosure by then will get none
@@ -56,10 +61,34 @@ class Extreme:
             return None
 
     def _push(self, box: Box, parent_key: Decimal) -> None:
-        ranges = {one.symbol.name: ends for one, ends in zip(self._inputs, box, strict=True)}
-        lower, upper = -INFINITY, INFINITY
-        with suppress(SymevidenceError):
-            if self._formula is not None and (ends := self._formula.enclose(**ranges)) is not None:
-                lower, upper = ends
+        lower, upper = self._enclose(box) or (-INFINITY, INFINITY)
         key = EXACT.minus(upper) if self._direction == ABOVE else lower
         heapq.heappush(self._heap, (max(key, parent_key), next(self._order), box))
+
+    def _enclose(self, box: Box) -> Enclosure | None:
+        if self._formula is None:
+            return None
+        ranges = {one.symbol.name: ends for one, ends in zip(self._inputs, box, strict=True)}
+        with suppress(SymevidenceError):
+            ends = self._formula.enclose(**ranges)
+            # A ball around [0, 0.005] reaches below 0, so r2 >= 0 has to be checked on the exact ends.
+            if ends is None and all(
+                _holds_throughout(condition, ranges) for condition in self._formula.conditions
+            ):
+                bare = _unconditional(self._formula.expr)
+                return bare.enclose(**{symbol.name: ranges[symbol.name] for symbol in bare.symbols})
+            return ends
+        return None
+
+
+_unconditional = lru_cache(maxsize=16)(formula_of)
+
+
+def _holds_throughout(condition: sympy.Basic, ranges: dict[str, tuple[Fraction, Fraction]]) -> bool:
+    """True only for a comparison of one symbol with a number."""
+    if getattr(condition, "rel_op", None) not in ("<", "<=", ">", ">="):
+        return False
+    symbol, number = condition.canonical.args
+    if not (symbol.is_Symbol and number.is_Rational):
+        return False
+    return all(condition.xreplace({symbol: to_sympy(end)}) for end in ranges[symbol.name])

@@ -17,8 +17,9 @@ from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.parsing.printed import Printed
 from symevidence.priors import read_prior
 
-Monotone = Callable[[Context, Decimal], Decimal]  # correctly rounded, as all of Decimal's functions are
+Monotone = Callable[[Context, Decimal], Decimal]  # within one unit of the last digit
 
+BAYES_FACTORS = ("bf01", "bf10", "log_bf01", "log_bf10", "log10_bf01", "log10_bf10")
 _OPPOSITES = {
     "ev": "the e-value against the null, not for it",
     "ev_against": "the e-value for the null, not against it",
@@ -53,11 +54,13 @@ def known_slips(claim: Claim, printed: Printed) -> Iterator[Slip]:
     """The slips that could befall this claim, cheapest first."""
     if claim.quantity is None:
         return
-    if printed.digits <= _MAX_CONVERTED_DIGITS:
-        yield from _other_forms(claim.quantity, printed)
-    if printed.relation == "=":  # almost any change would meet a bound
-        yield from _other_data(claim)
-        yield from _other_priors(claim)
+    forms = _other_forms(claim.quantity, printed) if printed.digits <= _MAX_CONVERTED_DIGITS else ()
+    if printed.relation != "=":  # half of all slips would meet a bound, so only the commonest is tried
+        yield from (slip for slip in forms if slip.description.startswith("BF"))
+        return
+    yield from forms
+    yield from _other_data(claim)
+    yield from _other_priors(claim)
     yield from _other_sides(claim)
 
 
@@ -82,10 +85,11 @@ def _other_forms(quantity: str, printed: Printed) -> Iterator[Slip]:
         yield form(_OPPOSITES[quantity], lambda c, x: c.subtract(1, x))
     if quantity == "rb":
         yield form("the reciprocal of the ratio", _reciprocal)
-    to_bf10 = {"bf10": (), "bf01": (_reciprocal,), "log_bf10": (Context.exp,)}.get(quantity)
-    if to_bf10 is None:
+    if quantity not in BAYES_FACTORS:
         return
-    stated = {"bf10": "BF10", "bf01": "BF01", "log_bf10": "ln BF10"}[quantity]
+    scale, _, factor = quantity.rpartition("_")
+    stated = f"{'ln' if scale == 'log' else scale} {factor.upper()}".strip()
+    to_bf10 = (*_to_plain(scale), *([_reciprocal] if factor == "bf01" else []))
     for name, to_factor in (("BF10", to_bf10), ("BF01", (*to_bf10, _reciprocal))):
         scales: dict[str, tuple[Monotone, ...]] = {
             name: (),
@@ -94,12 +98,23 @@ def _other_forms(quantity: str, printed: Printed) -> Iterator[Slip]:
             f"2 ln {name}": (Context.ln, lambda c, x: c.multiply(2, x)),
         }
         for shown, steps in scales.items():
-            if shown != stated and (printed.relation == "=" or not steps):
+            if shown != stated:
                 yield form(f"{shown} in place of {stated}", *to_factor, *steps)
-    if quantity != "log_bf10" and printed.relation == "=":
+    if not scale:
         other = "BF01" if quantity == "bf10" else "BF10"
         for digits in range(1, printed.digits + 2):
             yield Slip(f"the reciprocal of a rounded {other}", convert=partial(_through_rounding, digits))
+
+
+def _to_plain(scale: str) -> tuple[Monotone, ...]:
+    return {"log": (Context.exp,), "log10": (lambda c, x: c.power(10, x),)}.get(scale, ())
+
+
+def plain_ratio(quantity: str, number: Decimal) -> Decimal:
+    """Roughly the ratio that a number stands for, which may be on a log scale."""
+    for step in _to_plain(quantity.rpartition("_")[0]):
+        number = step(Context(30, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[]), number)
+    return number
 
 
 def _reciprocal(context: Context, number: Decimal) -> Decimal:
@@ -125,7 +140,7 @@ def _through_rounding(digits: int, ends: Enclosure) -> Enclosure | None:
 
 
 def _other_sides(claim: Claim) -> Iterator[Slip]:
-    if claim.quantity not in ("bf01", "bf10", "log_bf10", "posterior_null", "p_value"):
+    if claim.quantity not in (*BAYES_FACTORS, "posterior_null", "p_value"):
         return
     stated = (claim.alternative or "two-sided").lower()
     tests = {"two-sided": "a two-sided test"} | {s: f"a one-sided test ({s})" for s in ("greater", "less")}

@@ -40,13 +40,16 @@ def command(
 
     from symevidence import render
     from symevidence.api import derive
+    from symevidence.render.derivation import DOCUMENT_WIDTH
 
     formula = derive(quantity.lower(), **problem)
     parts = (formula.label, formula.expr, formula.steps, formula.conditions)
     if as_json:
         text = json.dumps([_entry(formula)], indent=2)
     elif document:
-        text = render.document(render.derivation_latex(*parts), f"Derivation of {formula.quantity}")
+        text = render.document(
+            render.derivation_latex(*parts, line_width=DOCUMENT_WIDTH), f"Derivation of {formula.quantity}"
+        )
     else:
         text = render.derivation_latex(*parts) if latex else render.derivation_text(*parts)
     if output is None:

@@ -86,3 +86,13 @@ def test_degrees_of_freedom_for_n(check):
     # With 1 degree of freedom t is Cauchy, and P(|T| > 1) = 1/2.
     outcome = check(quantity="p_value", model="t(t=1, n1=3)", null=0, printed="0.5000")
     assert "degrees of freedom confused (n1 = 2)" in outcome.diagnosis
+
+
+def test_one_logarithm_for_another(check):
+    diagnosis = check(NORMAL, quantity="log10_bf01", printed=f"{math.log(bf10()):.4f}").diagnosis
+    assert "Possible cause: ln BF10 in place of log10 BF01." in diagnosis
+    assert "other side of 1." in diagnosis
+
+
+def test_a_bound_is_offered_only_the_swap(check):
+    assert check(NORMAL, printed="< 1").diagnosis.endswith("Possible cause: BF01 in place of BF10.")

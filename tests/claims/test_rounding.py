@@ -106,3 +106,7 @@ def test_an_unknown_name_is_an_error_even_if_the_claim_holds(check):
 def test_an_honest_report_never_fails(n, mean, places, digits):
     keys = {"model": f"normal(n={n}, mean={mean:.{places}f}, sd=1)", "printed": f"{bf01(n, mean):.{digits}e}"}
     assert verify_claim(Claim.from_mapping(NORMAL | keys), diagnose=False).verdict in ("holds", "consistent")
+
+
+def test_an_absurd_precision_is_refused(check):
+    assert check(T_TEST, model="t(t=0e99999999999, n1=20)", printed="5").verdict == "error"
