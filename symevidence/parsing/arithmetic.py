@@ -19,6 +19,7 @@ MAX_BITS = int(limits.MAX_NUMBER_DIGITS * log2(10)) + 1
 _MAX_RADICAND_BITS = int(limits.MAX_RADICAND_DIGITS * log2(10)) + 1
 _TRIAL_DIVISION_BELOW = 2**32
 _SLOW = ("besselk", "BetaMass", "GammaMass", "StudentMass", "Hyp2F1", "Hh")  # in mpmath, for large arguments
+_HIGH_ROOT = 100
 _NOT_REAL = (sympy.nan, sympy.zoo, sympy.I)
 
 
@@ -124,7 +125,8 @@ def multiply(factors: Sequence[Scalar]) -> Scalar:
     _check_radicands([base for other in others for base, _ in _rational_powers(other)])
     for _, exponent in (pair for other in others for pair in _rational_powers(other)):
         moderate(exponent)
-    return from_sympy(sympy.Mul(to_sympy(product), *others))
+    joined = _by_primes([factor for other in others for factor in sympy.Mul.make_args(other)], sympy.S.One)
+    return from_sympy(sympy.Mul(to_sympy(product), *(others if joined is None else [joined])))
 
 
 def reciprocal(value: Scalar) -> Scalar:
@@ -171,14 +173,30 @@ def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
         raise ParseError("division by zero")
     if not exponent.is_Integer and exponent.is_number and (constant(base) or 0) < 0:
         raise ParseError("a root or fractional power of a negative number is not real")
-    if exponent.is_Rational and exponent.q > 100:
-        # sympy would write 24^(p/q) as one q-th root of a number with about p digits.
-        coefficient, rest = base.as_coeff_Mul()
-        if coefficient.is_Rational and coefficient > 0:
-            primes = sympy.factorrat(coefficient, limit=2**15)
-            powers = (sympy.Pow(prime, count * exponent) for prime, count in primes.items())
-            return from_sympy(sympy.Mul(rest**exponent, *powers))
+    if exponent.is_Rational and (joined := _by_primes(sympy.Mul.make_args(base), exponent)) is not None:
+        return from_sympy(joined)
     return from_sympy(sympy.Pow(base, exponent))
+
+
+def _by_primes(factors: Sequence[sympy.Expr], exponent: sympy.Rational) -> sympy.Expr | None:
+    """The product to a power, prime by prime, if it holds a high root of a number.
+
+    sympy would write 24^(p/q) as the q-th root of one number with about p digits.
+    """
+    pairs = [factor.as_base_exp() for factor in factors]
+    numeric = {
+        f: (b, e) for f, (b, e) in zip(factors, pairs, strict=True) if b.is_Rational and e.is_Rational and b
+    }
+    if all((inner * exponent).q <= _HIGH_ROOT for _, inner in numeric.values()):
+        return None
+    totals: dict[int, sympy.Rational] = {}
+    rest = []
+    for factor in factors:
+        base, inner = numeric.get(factor, (sympy.S.One, 0))
+        rest.append(sympy.sign(base) if factor in numeric else factor)
+        for prime, count in sympy.factorrat(abs(base), limit=2**15).items():
+            totals[prime] = totals.get(prime, 0) + count * inner * exponent
+    return sympy.Mul(sympy.Mul(*rest) ** exponent, *(sympy.Pow(*power) for power in totals.items()))
 
 
 def exponential(value: Scalar) -> Scalar:
@@ -188,7 +206,12 @@ def exponential(value: Scalar) -> Scalar:
         for logarithm in term.atoms(sympy.log):  # sympy turns exp(c log b) into b^c
             if logarithm.args[0].is_number or (term / logarithm).is_number:
                 check_power(logarithm.args[0], term.xreplace({logarithm: sympy.S.One}))
-    return from_sympy(sympy.exp(argument))
+    if not argument.has(sympy.log) or argument.has(sympy.oo, -sympy.oo):
+        return from_sympy(sympy.exp(argument))
+    pairs = {term: term.as_coeff_Mul() for term in sympy.Add.make_args(argument)}
+    logs = {term: (c, rest.args[0]) for term, (c, rest) in pairs.items() if isinstance(rest, sympy.log)}
+    powers = [power(from_sympy(base), from_sympy(c)) for c, base in logs.values()]
+    return multiply([from_sympy(sympy.exp(argument - sympy.Add(*logs))), *powers])
 
 
 def _split(operands: Sequence[Scalar]) -> tuple[list[int | Fraction], list[sympy.Expr]]:

@@ -243,6 +243,12 @@ class _TextbookPrinter(LatexPrinter):
     _print_Or = _print_And
 
     def _print(self, expr: Any, **settings: Any) -> str:
+        if (
+            isinstance(expr, Special)
+            and is_sum(expr)
+            and any(argument.has(Special) for argument in expr.args)
+        ):
+            return self._print_Function(expr)  # written as a difference, it would double at each level
         written = str(super()._print(expr, **settings))
         if isinstance(expr, Special):
             if is_sum(expr):

@@ -75,8 +75,19 @@ def test_surds_are_in_sympys_own_form():
         assert parse_expression(f"-{a}/sqrt({b}/{c})") == -a / sqrt(Rational(b, c))
 
 
-def test_a_long_decimal_exponent_keeps_its_value():
-    assert float(parse_expression("2.4^0.123456789")) == pytest.approx(2.4**0.123456789, rel=1e-14)
+@pytest.mark.parametrize(
+    ("text", "base"),
+    [
+        ("2.4^P", 2.4),
+        ("6^P*10^P*14^P", 840),
+        ("sqrt(1.966^P)", 1.966**0.5),
+        ("exp(P*log(24))", 24),
+        ("(-(6^P))^4", 1296),
+    ],
+)
+def test_a_long_decimal_exponent_keeps_its_value(text, base):
+    value = parse_expression(text.replace("P", "0.123456789"))
+    assert float(value) == pytest.approx(base**0.123456789, rel=1e-14)
 
 
 def test_terms():
@@ -199,6 +210,7 @@ def test_numbers_longer_than_python_prints():
     "text",
     [
         "0^erfinv(99)",
+        "atan(NormalMass(atan(2), StudentMass(sum(24, k, pi, 1), pi^2, 1000)))",
         "x^gamma(-999999937 + 1.96)",
         "sqrt(sqrt(Hh(-1, -1)))",
         "-ln(StudentMass(inf, pi, -1))",

@@ -69,3 +69,8 @@ def test_both_forms_read_back_with_the_same_value():
             if again != expr:
                 value, other = (e.xreplace(point).evalf(25) for e in (expr, again))
                 assert abs(value - other) <= 1e-15 * abs(value), expression_text(expr)
+
+
+def test_nested_masses_do_not_double_in_length():
+    nested = parse_expression("BetaMass(" * 20 + "n" + ", 2, 1/3, 1/2)" * 20)
+    assert len(expression_latex(nested)) < 2000
