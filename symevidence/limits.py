@@ -61,3 +61,7 @@ MAX_RESULT_NUMBERS = 50  # reported with one test; further ones are not tied to 
 MAX_MACRO_LENGTH = 200  # a longer LaTeX macro is not notation, and is left as it stands
 MAX_LISTED_SPLITS = 50  # group sizes tried one by one, under a prior that is not centred on zero
 MAX_STATED_PRIORS = 20  # tried on one result, the nearest first
+
+# Formulas in finite tables are multiplied out and factored
+MAX_TABLE_DEGREE = 200
+MAX_TABLE_TERMS = 10_000

@@ -11,6 +11,7 @@ from symevidence.calculus.expansion import Expander
 from symevidence.calculus.series import Arithmetic, Series, TooShort, UnknownSign, as_formula
 from symevidence.errors import InputError, UndefinedError, UnprovedError
 from symevidence.limits import MAX_SERIES_TERMS, WORK_SECONDS
+from symevidence.parsing.arithmetic import check_power
 from symevidence.special import IfLess
 
 _MAX_CASE_DEPTH = 4
@@ -39,6 +40,8 @@ def limit(
     """
     if symbol in point.free_symbols:
         raise InputError(f"{symbol} cannot tend to {point}, which holds it")
+    for power in expr.atoms(sympy.Pow):
+        check_power(*power.args)  # a change of variable would make sympy work it out
     conditions = tuple(conditions)
     own = [condition for condition in conditions if symbol in condition.free_symbols]
     kept = tuple(condition for condition in conditions if condition not in own)

@@ -11,6 +11,7 @@ import sympy
 from sympy import Expr, S
 
 from symevidence.errors import UnprovedError
+from symevidence.parsing.arithmetic import check_power
 
 # (p, q) is x^p log(x)^q, so that a larger tuple grows faster.
 Scale = tuple[Fraction | float, Fraction | float]
@@ -116,6 +117,7 @@ class Arithmetic:
         (p, q), coefficient, rest = self._factored(series)
         if self.sign(coefficient) < 0 and not exponent.is_Integer:
             raise UnprovedError("it takes a root of a number that becomes negative")
+        check_power(coefficient, exponent)
         power = Fraction(exponent.p, exponent.q)
         growth = {scale: c * exponent for scale, c in series.growth.items()}
         front = Series({(p * power, q * power): coefficient**exponent}, EXACT, growth)

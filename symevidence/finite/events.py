@@ -45,6 +45,8 @@ class Space:
     @classmethod
     def uniform(cls, outcomes: Iterable[Any]) -> "Space":
         """Equally likely draws from a list. An outcome that is listed twice is twice as likely."""
+        if not isinstance(outcomes, Iterable):
+            raise InputError(f"uniform takes a list of outcomes, such as range(6), not {outcomes!r}")
         listed = labelled(iter(outcomes), "the list of outcomes")
         return cls.from_counts({key: len(at) for key, at in fibres(listed, listed, "the list").items()})
 

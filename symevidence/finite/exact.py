@@ -4,12 +4,13 @@ from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, cmp_to_key, lru_cache
 from itertools import islice
+from math import comb, prod
 from typing import Any, TypeVar
 
 import sympy
 
 from symevidence.errors import InputError, LimitError, UnprovedError
-from symevidence.limits import MAX_SYMBOLIC_ENTRIES, MAX_TABLE_ENTRIES
+from symevidence.limits import MAX_SYMBOLIC_ENTRIES, MAX_TABLE_DEGREE, MAX_TABLE_ENTRIES, MAX_TABLE_TERMS
 from symevidence.parsing import Scalar, parse_scalar, to_sympy
 from symevidence.parsing.arithmetic import from_sympy, is_infinite, is_rational
 
@@ -30,7 +31,33 @@ def tidy(value: Scalar) -> Scalar:
 def _factored(expr: sympy.Expr) -> Scalar:
     if expr.is_Atom:
         return from_sympy(expr)
+    for factor in sympy.Mul.make_args(expr):
+        _expanded_size(factor)
     return from_sympy(sympy.factor(expr) if expr.free_symbols else sympy.expand(sympy.radsimp(expr)))
+
+
+def _expanded_size(expr: sympy.Expr) -> tuple[int, int]:
+    """Bounds on the degree and the number of terms of a formula multiplied out. Too many are refused."""
+    if not expr.args:
+        return int(expr.is_Symbol), 1
+    degrees, counts = zip(*map(_expanded_size, expr.args), strict=True)
+    if expr.is_Add or expr.is_Mul:
+        degree, terms = (max(degrees), sum(counts)) if expr.is_Add else (sum(degrees), prod(counts))
+    elif expr.is_Pow:
+        power = max(1, *(abs(int(term.as_coeff_Mul()[0])) for term in sympy.Add.make_args(expr.exp)))
+        degree = max(degrees[0], 1) * power
+        terms = comb(counts[0] + power - 1, power) if degree <= MAX_TABLE_DEGREE else 1
+    else:
+        degree, terms = 1, 1
+    # Like terms merge, so few symbols make few terms however many products there are.
+    if terms > MAX_TABLE_TERMS and not expr.atoms(sympy.Function):
+        terms = min(terms, comb(degree + len(expr.free_symbols), degree))
+    if degree > MAX_TABLE_DEGREE or terms > MAX_TABLE_TERMS:
+        raise LimitError(
+            f"multiplied out, a formula may have degree {MAX_TABLE_DEGREE} and {MAX_TABLE_TERMS:,} terms; "
+            "give some of its symbols numbers"
+        )
+    return degree, terms
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
@@ -198,7 +225,8 @@ def _split_sign(expr: sympy.Expr, signs: Mapping[sympy.Expr, int]) -> tuple[int,
 
 def read_order(positive: Iterable[object] | str, entries: Iterable[Scalar]) -> Order:
     stated = [
-        read_number(value, "positive") for value in ([positive] if isinstance(positive, str) else positive)
+        read_number(value, "positive")
+        for value in ([positive] if isinstance(positive, str | sympy.Expr) else positive)
     ]
     for value in stated:
         if to_sympy(value).is_positive is False:

@@ -21,10 +21,10 @@ Partition = tuple[Cell, ...]
 def minimal_sufficient_partition(model: Model) -> Partition:
     """The outcomes grouped by their likelihood function, up to a constant factor."""
 
-    def shape(x: Any) -> tuple[Scalar, ...]:
-        heights = model.likelihood(x).values()
-        size = total(heights)
-        return tuple(ratio(height, size) for height in heights)
+    def shape(x: Any) -> tuple[tuple[Any, Scalar], ...]:
+        heights = {theta: height for theta, height in model.likelihood(x).items() if height != 0}
+        size = total(heights.values())
+        return tuple((theta, ratio(height, size)) for theta, height in heights.items())
 
     return tuple(map(tuple, fibres(shape, model.outcomes, "the likelihood").values()))
 

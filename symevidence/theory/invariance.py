@@ -12,6 +12,7 @@ from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import InputError, UndefinedError
 from symevidence.formula import Formula
+from symevidence.models.several import SeveralParameters
 from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.problem import Problem
 from symevidence.special import Label
@@ -133,6 +134,8 @@ def _between(x: Expr, lo: Expr, hi: Expr) -> list[sympy.Basic]:
 
 def _read_problem(model: Any, prior: Any) -> Problem:
     problem = Problem.read(model, prior)
+    if isinstance(problem.model, SeveralParameters):
+        raise UndefinedError(f"this needs a model with one parameter, and {problem.model.name} has several")
     if problem.model.parameter in problem.symbols:
         raise InputError(f"{problem.model.parameter} is the parameter, so it cannot name an argument too")
     return problem

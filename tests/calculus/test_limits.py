@@ -3,7 +3,7 @@ import sympy
 from sympy import oo
 
 from symevidence.calculus.limits import limit
-from symevidence.errors import InputError, UndefinedError, UnprovedError
+from symevidence.errors import InputError, LimitError, UndefinedError, UnprovedError
 from symevidence.parsing import parse_expression
 
 x, a, p = sympy.symbols("x a p")
@@ -89,6 +89,11 @@ def test_conditions_choose_the_side():
 def test_what_is_out_of_reach_is_refused(text, message):
     with pytest.raises(UnprovedError, match=message):
         take(text)
+
+
+def test_a_huge_coefficient_is_not_worked_out():
+    with pytest.raises(LimitError):
+        take("(3*x + 1)^(10^9)/x^(10^9)")
 
 
 def test_the_point_is_free_of_the_symbol():

@@ -96,6 +96,8 @@ def test_symmetry_and_additivity(counts, a, b, c):
         (lambda: Space("ab"), InputError, "mapping or a list"),
         (lambda: Space.from_counts([0, 0]), InputError, "every count is 0"),
         (lambda: Space(range(10**12)), LimitError, "at most"),
+        (lambda: Space(["(a + b + c + d)^100", "1 - (a + b + c + d)^100"]), LimitError, "multiplied out"),
+        (lambda: Space(["p^(10^8)", "1 - p^(10^8)"]), LimitError, "multiplied out"),
         (lambda: DIE.probability({7}), InputError, "unknown outcome 7"),
         (lambda: DIE.information(lambda face: face % 2, 2), InputError, "choose from: 1, 0"),
         (lambda: DIE.probability(1, given=[]), UndefinedError, "probability 0"),

@@ -256,6 +256,7 @@ def test_every_result_is_documented_and_its_steps_end_in_it():
             UndefinedError,
             "point mass",
         ),
+        ('prior_mean_rb("normal_unknown_sd(5, 1, 1)", jeffreys)', UndefinedError, "one parameter"),
         ("changed_density(1, theta + exp(theta))", InputError, "no rule inverts"),
     ],
 )
