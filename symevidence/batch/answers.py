@@ -68,7 +68,7 @@ def _answer(keys: dict[str, str], digits: int) -> Answer:
         return Answer(None, outcome.diagnosis, "error", None, outcome.as_expected)
     value = outcome.computed
     if claim.printed is not None and value is not None:
-        value = str(claim.evaluate(digits))  # the outcome's has more digits when many were printed
+        value = _value(keys, digits)  # the outcome's has more digits when many were printed
     return Answer(value, None, outcome.verdict, outcome.diagnosis or None, outcome.as_expected)
 
 

@@ -4,6 +4,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
+import dask
 import distributed
 import pytest
 from click.testing import CliRunner
@@ -36,14 +37,18 @@ def test_only_a_few_chunks_are_read_ahead():
 
 @pytest.fixture
 def cluster(tmp_path):
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        local_directory=str(tmp_path),
-    ) as cluster:
+    # Dask waits this long for a worker that was ended while it held a result.
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            local_directory=str(tmp_path),
+        ) as cluster,
+    ):
         yield cluster
 
 
