@@ -1,17 +1,23 @@
 """What all figures share: the Axes, the colours, numbers in labels, and saving."""
 
+import re
+from decimal import MAX_EMAX, MIN_EMIN, Context
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sympy import Symbol
+
 from symevidence.batch.output import replacing
 from symevidence.errors import InputError, import_extra
+from symevidence.render import expression_latex
 from symevidence.value import Value
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LABEL_DIGITS = 3
+ROUGH = Context(prec=17, Emax=MAX_EMAX, Emin=MIN_EMIN)  # a float's digits, without its limits on size
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#666666"
@@ -45,6 +51,20 @@ def legend_above(ax: "Axes", columns: int = 2) -> None:
     )
 
 
+def typeset(latex: str, plain: str) -> str:
+    """A label in mathematics, or in plain text if it is beyond the part of LaTeX that matplotlib knows."""
+    label = "$" + re.sub(r"\\([lg]e)\b", r"\\\1q", latex) + "$"
+    try:
+        import_extra("matplotlib.mathtext", "plot").MathTextParser("path").parse(label)
+    except ValueError:
+        return plain
+    return label
+
+
+def symbol_label(symbol: Symbol) -> str:
+    return typeset(expression_latex(symbol), symbol.name)
+
+
 def number_latex(value: Value) -> str:
     mantissa, _, exponent = str(value).replace("inf", r"\infty").partition("e")
     return rf"{mantissa}\times10^{{{int(exponent)}}}" if exponent else mantissa
@@ -62,4 +82,4 @@ def save_figure(ax: "Axes", path: str | PathLike[str]) -> None:
     kind = figure_format(path)
     figure: Any = ax.figure
     with import_extra("matplotlib", "plot").rc_context(_SAVING), replacing(Path(path)) as draft:
-        figure.figure.savefig(draft, format=kind, dpi=300, metadata=_METADATA[kind])
+        figure.figure.savefig(draft, format=kind, dpi=300, bbox_inches="tight", metadata=_METADATA[kind])

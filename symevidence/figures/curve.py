@@ -1,17 +1,28 @@
 """Any quantity against any symbol: the Lindley curve, bias against n, a Bayes factor against prior width."""
 
 from collections.abc import Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from itertools import cycle
 from math import isfinite, nan
 from typing import TYPE_CHECKING, Any
 
 from symevidence.errors import InputError
 from symevidence.evidence import QUANTITIES
-from symevidence.figures.canvas import BLUE, GREEN, GREY, ORANGE, PINK, axes_or_new, legend_above
+from symevidence.figures.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    ROUGH,
+    axes_or_new,
+    legend_above,
+    symbol_label,
+    typeset,
+)
 from symevidence.figures.sampling import to_float
 from symevidence.figures.tabulation import WIDE_RATIO, Tabulation, is_wide, tabulate
-from symevidence.render import expression_latex
+from symevidence.formula import Formula
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +32,6 @@ _NO_EVIDENCE = {"bf01": 1, "bf10": 1, "rb": 1, "min_bf01": 1, "log_bf10": 0}
 _DRAWN_DIGITS = 8
 _FLOAT_DECADES = 100  # past this the logarithm is drawn, as matplotlib's own scales overflow
 _FEW_POINTS = 25
-_ROUGH = Context(prec=17, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
 def plot_curve(
@@ -48,13 +58,13 @@ def plot_curve(
     ax = axes_or_new(ax)
     if log_y is None:
         ratios = len(positive) == len(sizes) > 0 and all(_NO_EVIDENCE.get(name) == 1 for name in series)
-        wide = ratios and _ROUGH.divide(max(positive), min(positive)) >= WIDE_RATIO / 5
+        wide = ratios and ROUGH.divide(max(positive), min(positive)) >= WIDE_RATIO / 5
         log_y = wide or past_floats or ax.get_yscale() == "log"
     by_exponent = log_y and any(abs(y.adjusted()) > _FLOAT_DECADES for y in positive)
 
     drawn = sum(artist.get_gid() == "quantity" for artist in ax.lines)
     styles = cycle(_STYLES[drawn % len(_STYLES) :] + _STYLES[: drawn % len(_STYLES)])
-    names = [f"${formula.label.latex}$" for formula in table.formulas]
+    names = [_name(formula) for formula in table.formulas]
     for name, ends, (colour, dashes) in zip(names, series.values(), styles, strict=False):
         heights = [[_height(y, log_y, by_exponent) for y in end] for end in ends]
         entry = ", ".join(part for part in (name if len(names) > 1 else None, label) if part)
@@ -62,6 +72,8 @@ def plot_curve(
 
     if is_wide(min(xs), max(xs)) if log_x is None else log_x:
         ax.set_xscale("log")
+    elif all(x.is_integer() for x in xs):
+        ax.locator_params(axis="x", integer=True)
     if by_exponent:
         ax.yaxis.set_major_formatter(lambda exponent, _: f"$10^{{{exponent:.0f}}}$")
         ax.locator_params(axis="y", integer=True)
@@ -69,11 +81,19 @@ def plot_curve(
         ax.set_yscale("log")
     for level in {_NO_EVIDENCE[name] for name in series if name in _NO_EVIDENCE}:
         ax.axhline(_height(Decimal(level), log_y, by_exponent), color=GREY, linestyle=":", linewidth=1)
-    ax.set_xlabel(f"${expression_latex(table.symbol)}$")
+    ax.set_xlabel(symbol_label(table.symbol))
     ax.set_ylabel(names[0] if len(names) == 1 else "")
     if len(names) > 1 or label:
         legend_above(ax, columns=3)
     return ax
+
+
+def _name(formula: Formula) -> str:
+    """Its notation, unless that would leave a reader guessing."""
+    words = formula.quantity.replace("_", " ").capitalize()
+    if formula.quantity.startswith(("bias_", "sample_")) or QUANTITIES[formula.quantity].is_region:
+        return words.replace("Hpd", "HPD").replace("Rb", "RB")
+    return typeset(formula.label.latex, words)
 
 
 def _ends(table: Tabulation, name: str) -> list[list[Decimal | None]]:
@@ -88,14 +108,14 @@ def _ends(table: Tabulation, name: str) -> list[list[Decimal | None]]:
 def _height(y: Decimal | None, log: bool, by_exponent: bool) -> float:
     if y is None or (log and y <= 0):
         return nan
-    height = float(_ROUGH.log10(y) if by_exponent else y)
+    height = float(ROUGH.log10(y) if by_exponent else y)
     return height if isfinite(height) else nan
 
 
 def _draw(ax: "Axes", xs: list[float], heights: list[list[float]], entry: str, **style: Any) -> None:
     marker = "o" if len(xs) <= _FEW_POINTS else None
     for at, ys in enumerate(heights):
-        first = {"label": entry, "gid": "quantity"} if at == 0 else {}
+        first: dict[str, Any] = {"label": entry, "gid": "quantity"} if at == 0 else {}
         ax.plot(xs, ys, marker=marker, markersize=3.5, **style, **first)
     for lower, upper in zip(heights[::2], heights[1::2], strict=False):
         ax.fill_between(xs, lower, upper, color=style["color"], alpha=0.2, linewidth=0)

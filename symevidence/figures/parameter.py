@@ -6,15 +6,24 @@ Each takes a problem as `symevidence.evaluate` does, draws on `ax` or on a new f
 
 from typing import TYPE_CHECKING, Any
 
-from symevidence.errors import InputError, UndefinedError
-from symevidence.figures.canvas import BLUE, GREY, ORANGE, SHADE, axes_or_new, legend_above, number_latex
-from symevidence.figures.sampling import Curve, Span, Subject, Window, to_float
-from symevidence.render import expression_latex
+from symevidence.errors import InputError, UndefinedError, UnprovedError
+from symevidence.figures.canvas import (
+    BLUE,
+    GREY,
+    ORANGE,
+    SHADE,
+    axes_or_new,
+    legend_above,
+    number_latex,
+    symbol_label,
+)
+from symevidence.figures.sampling import PLACE_DIGITS, Curve, Span, Subject, Window, to_float
+from symevidence.models.several import SeveralParameters
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_DOT: dict[str, Any] = {"marker": "o", "markersize": 5, "color": ORANGE, "clip_on": False, "zorder": 5}
+_DOT: dict[str, Any] = {"marker": "o", "markersize": 5, "color": ORANGE, "zorder": 5}
 
 
 def plot_posterior(ax: "Axes | None" = None, *, lo: Any = None, hi: Any = None, **problem: Any) -> "Axes":
@@ -51,10 +60,9 @@ def plot_rb(
     subject = _one_parameter(problem)
     region = subject.region("plausible_region", q=q)
     content = subject.value("plausible_content", q=q)
-    window = Window.around(subject, region, (lo, hi))
+    window = Window.around(subject, [*region, *_peak_of_rb(subject)], (lo, hi))
     curve = Curve(subject, "rb_at", window)
     null = subject.null()
-    name = expression_latex(subject.problem.model.parameter)
 
     ax = axes_or_new(ax)
     ax.plot(*curve.points(), color=BLUE)
@@ -68,7 +76,7 @@ def plot_rb(
             ax.plot(null[0], curve.at(null[0]), linestyle="", label=label, **_DOT)
         else:
             _mark_null(ax, null, window, label)
-    _finish(ax, subject, window, [curve], rf"Relative belief ratio $\mathrm{{RB}}({name} \mid x)$")
+    _finish(ax, subject, window, [curve], "Relative belief ratio")
     return ax
 
 
@@ -79,26 +87,29 @@ def plot_surprise(
     if Subject(problem).problem.null == "hardy_weinberg":
         if lo is not None or hi is not None:
             raise InputError("the simplex is drawn whole, so it takes no range")
+        ax = axes_or_new(ax, size=(5.2, 5.0))  # first, as it names the extra that brings numpy too
         from symevidence.figures.simplex import plot_simplex
 
-        return plot_simplex(axes_or_new(ax, size=(5.2, 5.0)), Subject(problem), reference)
+        return plot_simplex(ax, Subject(problem), reference)
     subject = _one_parameter(problem)
     support, against = (subject.value(name, reference=reference) for name in ("ev", "ev_against"))
-    window = Window.around(subject, [], (lo, hi))
+    window = Window.around(subject, _peak_of_rb(subject) if reference == "prior" else [], (lo, hi))
     curve = Curve(subject, "surprise", window, reference=reference)
-    place, level = curve.highest_on(subject.null())
-    name = expression_latex(subject.problem.model.parameter)
+    null = subject.null()
+    assert null is not None  # ev has refused a problem without one
+    place, level = curve.highest_on(null)
 
     ax = axes_or_new(ax)
     ax.plot(*curve.points(), color=BLUE)
     stated = rf"$\overline{{\mathrm{{ev}}}} = {number_latex(against)}$"
     _shade(ax, curve, curve.above(level), f"Tangential set, of posterior probability {stated}")
     ax.axhline(level, color=GREY, linestyle=":", linewidth=1)
-    if (null := subject.null()) and null[0] < null[1]:
+    if null[0] < null[1]:
         _mark_null(ax, null, window, "Null")
     label = rf"Greatest surprise on the null: $\mathrm{{ev}} = {number_latex(support)}$"
     ax.plot(place, level, linestyle="", label=label, **_DOT)
-    _finish(ax, subject, window, [curve], f"Surprise $s({name})$")
+    is_profile = isinstance(subject.problem.model, SeveralParameters)
+    _finish(ax, subject, window, [curve], "Profile surprise" if is_profile else "Surprise")
     return ax
 
 
@@ -107,7 +118,17 @@ def _one_parameter(problem: dict[str, Any]) -> Subject:
     model = subject.problem.model
     if model.name in ("regression", "two_binomials", "multinomial"):
         raise InputError(f"{model.name} has several parameters, and this figure is over one; plot a curve")
+    if "point(" in str(subject.problem.prior):
+        raise UndefinedError("a prior with a point mass has no density to draw; state the point as the null")
     return subject
+
+
+def _peak_of_rb(subject: Subject) -> list[Span]:
+    """When the prior and the data conflict, it is a needle far from the posterior."""
+    try:
+        return [(peak := float(subject.value("mrbe", PLACE_DIGITS)), peak)]
+    except (UndefinedError, UnprovedError):
+        return []
 
 
 def _mark_null(ax: "Axes", null: Span, window: Window, label: str) -> None:
@@ -130,7 +151,11 @@ def _finish(
     power = curves[0].power
     ax.set_xlim(window.lo, window.hi)
     ax.set_ylim(0, 1.06 * max(curve.top() for curve in curves) or 1)
-    ax.set_xlabel(f"${expression_latex(subject.problem.model.parameter)}$")
+    line: Any
+    for line in ax.lines:  # a dot on the axis is drawn whole
+        if line.get_marker() == _DOT["marker"]:
+            line.set_clip_on(not all(ax.viewLim.contains(*point) for point in line.get_xydata()))
+    ax.set_xlabel(symbol_label(subject.problem.model.parameter))
     ax.set_ylabel(f"{height} $/\\,10^{{{power}}}$" if power else height)
     ax.ticklabel_format(useOffset=False, useMathText=True, scilimits=(-4, 6))
     ax.locator_params(nbins=6)

@@ -4,26 +4,25 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby, pairwise
-from math import isfinite, nan
+from math import isfinite, isnan, nan
 from typing import Any
-
-import sympy
 
 from symevidence import api
 from symevidence.errors import InputError, SymevidenceError, UndefinedError, UnprovedError
-from symevidence.figures.canvas import LABEL_DIGITS
+from symevidence.figures.canvas import LABEL_DIGITS, ROUGH
+from symevidence.models.several import SeveralParameters
 from symevidence.parsing import parse_scalar, to_sympy
-from symevidence.parsing.printed import EXACT
 from symevidence.problem import Problem
 from symevidence.value import Region, Value
 
 Span = tuple[float, float]
 
-AT = sympy.Symbol("plotted_at")
-_CURVE_DIGITS = 5
-_PLACE_DIGITS = 12  # a billion observations leave a posterior that is narrow beside its mean
-_BULK = "0.999"
-_MARGIN = 0.2
+_SURPRISES = {"flat": "posterior_density", "prior": "rb_at"}  # what each reference makes of it
+_CURVE_DIGITS = 6
+PLACE_DIGITS = 12  # a billion observations leave a posterior that is narrow beside its mean
+_BULK = "0.99"
+_FAINT_LIKELIHOOD = "0.03"
+_MARGIN = 0.25
 _GRID = 24
 _HALVINGS = 6
 _FLAT_ENOUGH = 0.002  # of the curve's height
@@ -50,7 +49,7 @@ class Subject:
             return None
 
     def region(self, quantity: str, **options: Any) -> list[Span]:
-        region: Region = self.value(quantity, _PLACE_DIGITS, **options)
+        region: Region = self.value(quantity, PLACE_DIGITS, **options)
         return [(float(lo), float(hi)) for lo, hi in region.intervals]
 
     def null(self) -> Span | None:
@@ -74,12 +73,7 @@ class Window:
     def around(cls, subject: Subject, marked: Iterable[Span], span: tuple[Any, Any]) -> "Window":
         """The bulk of the posterior, the null and the `marked` spans, unless `span` gives an end."""
         least, most = map(to_float, subject.problem.model.space)
-        try:
-            bulk = subject.region("hpd_region", level=_BULK)
-        except UndefinedError:  # a flat posterior has no highest part
-            if not isfinite(most - least):
-                raise
-            bulk = [(least, most)]
+        bulk = _bulk(subject, (least, most))
         ends = [end for each in (*bulk, *marked, subject.null() or ()) for end in each if isfinite(end)]
         margin = _MARGIN * (max(ends) - min(ends))
         lo, hi = max(least, min(ends) - margin), min(most, max(ends) + margin)
@@ -97,11 +91,10 @@ class Curve:
     """One of the engine's functions of the parameter, with more points where it bends."""
 
     def __init__(self, subject: Subject, quantity: str, window: Window, **options: Any) -> None:
-        self._formula = api.derive(quantity, **subject.stated, at=AT, **options)
-        self._refusal: SymevidenceError | None = None
+        self._evaluate = _Function(subject, quantity, options)
         exact = {x: self._evaluate(x) for x in window.seeds}
         if not any(y is not None for y in exact.values()):
-            raise self._refusal or UndefinedError(f"{quantity} is nowhere finite")
+            raise self._evaluate.refusal or UndefinedError(f"{quantity} is nowhere finite")
         power = max(y for y in exact.values() if y is not None).adjusted()
         self.power = power if abs(power) > 100 else 0  # heights are in units of 10^power, to fit a float
         self._heights = {x: self.scaled(y) for x, y in exact.items()}
@@ -133,11 +126,13 @@ class Curve:
         return [(run[0][0][0], run[-1][1][0]) for run in runs]
 
     def scaled(self, height: Decimal | None) -> float:
-        return nan if height is None else float(EXACT.scaleb(height, -self.power))
+        return nan if height is None else float(ROUGH.scaleb(height, -self.power))
 
     def top(self) -> float:
         """The greatest height, away from any pole."""
-        poles = [x for x in self._window.seeds if not isfinite(self._heights[x])]
+        points = list(zip(*self.points(), strict=True))
+        runs = (run for way in (points, points[::-1]) for run in zip(way, way[1:], way[2:], strict=False))
+        poles = [x for (_, before), (_, last), (x, y) in runs if isnan(y) and last > before]
         near = _NEAR_A_POLE * (self._window.hi - self._window.lo)
         clear = (y for x, y in self._heights.items() if all(abs(x - pole) > near for pole in poles))
         return max((y for y in clear if isfinite(y)), default=1.0)
@@ -151,13 +146,54 @@ class Curve:
             self._refine(left, middle, halvings - 1, tolerance)
             self._refine(middle, right, halvings - 1, tolerance)
 
-    def _evaluate(self, x: float) -> Decimal | None:
+
+class _Function:
+    """A quantity at a point, or None where it is not finite.
+
+    The marginal likelihood may be an integral. It is paid for once, and other points are found in proportion.
+    """
+
+    def __init__(self, subject: Subject, quantity: str, options: Mapping[str, Any]) -> None:
+        self._subject, self._quantity, self._options = subject, quantity, options
+        self._like = _SURPRISES.get(str(options.get("reference")), quantity)
+        self._constant: Decimal | None = None
+        self.refusal: SymevidenceError | None = None
+
+    def __call__(self, x: float) -> Decimal | None:
+        shape = self._shape(x)
+        if shape and self._constant:
+            return ROUGH.multiply(self._constant, shape)
+        height = self._direct(self._quantity, x, **self._options)
+        if shape and height:
+            self._constant = ROUGH.divide(height, shape)
+        return height
+
+    def _shape(self, x: float) -> Decimal | None:
+        if self._like not in _SURPRISES.values() or isinstance(
+            self._subject.problem.model, SeveralParameters
+        ):
+            return None
+        prior = self._direct("prior_density", x)
+        if not prior or not (likelihood := self._direct("likelihood", x)):
+            return None
+        return likelihood if self._like == "rb_at" else ROUGH.multiply(likelihood, prior)
+
+    def _direct(self, quantity: str, x: float, **options: Any) -> Decimal | None:
         try:
-            height = self._formula.evaluate(digits=_CURVE_DIGITS, **{AT.name: x}).upper
+            height = self._subject.value(quantity, _CURVE_DIGITS, at=x, **options).upper
         except (InputError, UnprovedError) as refusal:  # at a pole, or at an open end of the range
-            self._refusal = refusal
+            self.refusal = refusal
             return None
         return height if height.is_finite() else None
+
+
+def _bulk(subject: Subject, space: Span) -> list[Span]:
+    try:
+        return subject.region("hpd_region", level=_BULK)
+    except (UndefinedError, UnprovedError):  # a flat posterior has no highest part
+        if isfinite(space[1] - space[0]):
+            return [space]
+        return subject.region("likelihood_region", level=_FAINT_LIKELIHOOD)
 
 
 def to_float(number: object) -> float:

@@ -82,6 +82,12 @@ def _mesh(field: Field, box: Box) -> tuple[Any, Any, Any]:
     return x, y, field(x, y)
 
 
+def _peak_inside(x: Any, y: Any, height: Any) -> float:
+    """The greatest height that is clear of the sides, where a pole would draw every contour to itself."""
+    step = max(x[0, 1] - x[0, 0], y[1, 0] - y[0, 0])
+    return height[(y > step) & (y < 2 * _HEIGHT * np.minimum(x, 1 - x) - 2 * step)].max()
+
+
 def _box_around(field: Field, level: float) -> Box:
     """Close in on the tangential set and the contours, which large counts shrink to a speck."""
     box = _WHOLE
@@ -89,7 +95,7 @@ def _box_around(field: Field, level: float) -> Box:
         x, y, height = _mesh(field, box)
         step = 3 * max(x[0, 1] - x[0, 0], y[1, 0] - y[0, 0])
         inside = y <= 2 * _HEIGHT * np.minimum(x, 1 - x) + step
-        shown = inside & (height >= min(level, height[inside].max() - _DROPS[0]))
+        shown = inside & (height >= min(level, _peak_inside(x, y, height) - _DROPS[0]))
         box = (
             x[shown].min() - step,
             x[shown].max() + step,
@@ -109,7 +115,8 @@ def _draw(ax: "Axes", field: Field, box: Box, tangent: tuple[float, float]) -> N
     if peak > level:
         layers.append(ax.contourf(x, y, height, [level, peak + 1], colors=[SHADE]))
         layers.append(ax.contour(x, y, height, [level], colors=BLUE, linestyles="solid", linewidths=1.3))
-    if levels := [peak - drop for drop in _DROPS if peak - drop > height.min()]:
+    top = _peak_inside(x, y, height)
+    if levels := [top - drop for drop in _DROPS if top - drop > height.min()]:
         layers.append(ax.contour(x, y, height, levels, colors=GREY, linestyles="solid", linewidths=0.4))
     for layer in layers:
         layer.set_clip_path(triangle)

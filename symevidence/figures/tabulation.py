@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
-from math import floor, isfinite, log10
+from math import ceil, floor, isfinite, log10
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,8 @@ from symevidence.options import OPTIONS
 from symevidence.parsing.source import spell
 from symevidence.value import Region, Value
 
-DEFAULT_POINTS = 61
+_POINTS = 61
+_WHOLE_POINTS = 200  # up to here none is skipped, since a bias for counts is a sawtooth
 WIDE_RATIO = 100  # a positive range at least this wide is spaced by its logarithm
 
 
@@ -61,7 +62,7 @@ def tabulate(
     vary: str | sympy.Symbol | None = None,
     lo: Any = None,
     hi: Any = None,
-    points: int = DEFAULT_POINTS,
+    points: int | None = None,
     log_x: bool | None = None,
     values: Iterable[Any] | None = None,
     digits: int = DEFAULT_DIGITS,
@@ -71,7 +72,8 @@ def tabulate(
 
     The points are short decimals, or whole numbers for a symbol that counts something.
     """
-    formulas = _derive([quantity] if isinstance(quantity, str) else quantity, problem)
+    names = [quantity] if isinstance(quantity, str) else quantity
+    formulas = _derive([name.strip().lower() for name in names], problem)
     symbol = _varied(formulas, vary)
     if (values is None) == (lo is None and hi is None) or (lo is None) != (hi is None):
         raise InputError(f"give both ends of the range of {symbol}, or else a list of its values")
@@ -143,12 +145,15 @@ def _check_count(count: int, least: int) -> None:
         raise LimitError(f"a curve has from {least} to {MAX_CURVE_POINTS:,} points, not {count:,}")
 
 
-def _grid(lo: float, hi: float, points: int, log: bool | None, whole: bool) -> list[int | Decimal]:
-    _check_count(points, 2)
+def _grid(lo: float, hi: float, points: int | None, log: bool | None, whole: bool) -> list[int | Decimal]:
     if not (lo < hi and isfinite(hi - lo)):
         raise InputError(f"the range must be finite and run upwards, not from {lo:g} to {hi:g}")
     if log and lo <= 0:
         raise InputError("a logarithmic range must start above 0")
+    if points is None and whole and hi - lo <= _WHOLE_POINTS:
+        return list(range(ceil(lo), floor(hi) + 1))
+    points = _POINTS if points is None else points
+    _check_count(points, 2)
     shares = [step / (points - 1) for step in range(points)]
     if log or (log is None and is_wide(lo, hi)):
         exact = [lo ** (1 - share) * hi**share for share in shares]
