@@ -76,6 +76,8 @@ class Arithmetic:
                 sign *= 1 if factor.is_positive else -1
             elif isinstance(base, sympy.Abs) or not power.is_Integer:
                 self.sign(base.args[0] if isinstance(base, sympy.Abs) else base)  # it must not be 0
+            elif isinstance(base, sympy.log) and power == 1:
+                sign *= self.sign(base.args[0] - 1)
             elif base in self.signs or -base in self.signs:
                 sign *= (self.signs.get(base) or -self.signs[-base]) if power % 2 else 1
             else:

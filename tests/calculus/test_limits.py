@@ -66,6 +66,10 @@ def test_an_unknown_sign_gives_cases_and_a_condition():
     assert (stated.value, stated.conditions) == (0, (a < 1,))
 
 
+def test_a_power_follows_the_stated_size_of_its_base():
+    assert [take("p^x", conditions=[stated]).value for stated in (p < 1, p > 1)] == [0, oo]
+
+
 def test_conditions_choose_the_side():
     assert take("1/(1 - x)", "1", [x < 1]).value == oo
     assert take("x*log(x)", "0", [x > 0]).value == 0
