@@ -111,7 +111,7 @@ def arrange_product(expr: sympy.Expr) -> Product:
     product = Product(is_negative(expr))
     coefficient = S.One
     roots: tuple[list[sympy.Expr], list[sympy.Expr]] = ([], [])
-    for factor in _factors(without_sign(expr)):
+    for factor in _with_powers_joined(_factors(without_sign(expr))):
         base, exponent = factor.args if factor.is_Pow else (factor, S.One)
         if factor.is_Rational:
             coefficient *= factor
@@ -144,13 +144,25 @@ def decimal_form(number: sympy.Rational) -> tuple[str, int] | None:
     significant = digits.rstrip("0") or "0"
     exponent = len(digits) - len(significant) - places if number.p else 0
     leading = exponent + len(significant) - 1
-    if exponent > _PLAIN_ZEROS or leading < -_PLAIN_ZEROS:
+    if exponent > max(_PLAIN_ZEROS, 2 * len(significant)) or leading < -_PLAIN_ZEROS:
         return f"{significant[0]}.{significant[1:]}".rstrip("."), leading
     return format(Decimal(f"{significant}e{exponent}"), "f"), 0
 
 
 def _factors(term: sympy.Expr) -> list[sympy.Expr]:
     return [factor for part in term.args for factor in _factors(part)] if term.is_Mul else [term]
+
+
+def _with_powers_joined(factors: list[sympy.Expr]) -> list[sympy.Expr]:
+    """Whole powers of one number, which were too large to work out, as one power."""
+    exponents: dict[sympy.Expr, sympy.Integer] = {}
+    others = []
+    for factor in factors:
+        if factor.is_Pow and factor.base.is_Rational and factor.exp.is_Integer:
+            exponents[factor.base] = exponents.get(factor.base, S.Zero) + factor.exp
+        else:
+            others.append(factor)
+    return others + [Pow(base, exponent, evaluate=False) for base, exponent in exponents.items() if exponent]
 
 
 def _is_linear(term: sympy.Expr) -> bool:

@@ -52,6 +52,8 @@ def expression_latex(expr: Any) -> str:
 @lru_cache(maxsize=1024)
 def symbol_latex(name: str) -> str:
     """As sympy prints it, with words set as words. A name that sympy would take for LaTeX stays text."""
+    if name.endswith("'") and (stem := name.rstrip("'")):
+        return "{" + symbol_latex(stem) + "}" + name[len(stem) :]
     if _SIMPLE_NAME.fullmatch(name):
         written = sympy.latex(sympy.Symbol(name))
         if not _BEYOND_AMSMATH.search(written) and "|" not in written and "langle" not in written:

@@ -136,7 +136,7 @@ class Layout:
         """The part whose name saves most, counting repeats, with a preference for one that fits a line."""
         nodes = Counter(node for arg in expr.args for node in sympy.preorder_traversal(arg))
         parts = [
-            n for n in nodes if isinstance(n, sympy.Expr) and _width(n) > (4 if n.args else 8) * _NAME_WIDTH
+            n for n in nodes if isinstance(n, sympy.Expr) and _width(n) > (4 if n.args else 6) * _NAME_WIDTH
         ]
         parts = [part for part in parts if not isinstance(part, Name)]
         parts = [part for part in parts if _latex(part) != _latex(expr) and not _is_reciprocal(part)]

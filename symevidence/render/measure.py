@@ -83,9 +83,9 @@ def _pieces(term: list[Box], limit: float) -> Iterator[tuple[Box, str]]:
     if _joined(term).width <= limit:
         yield _joined(term), ""
         return
-    factors = _split(term, lambda before, box: before.latex == r"\," and box.latex == " ")
+    factors = _split(term, lambda before, box: box.latex == " " and before.latex not in (*_SIGNS, " ", r"\,"))
     for index, factor in enumerate(factors):
-        mark = r"\times" if index else ""
+        mark = r"\times " if index else ""
         first, *rest = [_joined(factor)] if _joined(factor).width <= limit - 2 else map(_unpaired, factor)
         yield first, mark
         yield from ((box, "") for box in rest)
