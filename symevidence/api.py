@@ -52,8 +52,8 @@ def evaluate(
     """The quantity to `digits` proved significant digits: a `Value`, or a `Region`."""
     wanted, problem = _quantity(quantity, options), Problem.read(model, prior, null, alternative, options)
     shape, numbers = shape_of(problem)
-    if symbols := symbols_for(shape).users:
-        raise InputError(f"a number is needed for {', '.join(x.name for x in symbols)}; derive takes symbols")
+    if symbols_for(shape).users:  # these may drop out, as the data do from a bias
+        return _formula(wanted, problem).evaluate(digits)
     return cases_for(wanted, shape).evaluate(numbers, digits)
 
 

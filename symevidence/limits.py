@@ -13,7 +13,7 @@ MAX_NUMBER_DIGITS = 20_000  # of an exact number's numerator or denominator, how
 WORK_SECONDS = 4
 MAX_WORK_SECONDS = 120
 MAX_EXACT_BITS = 2_000_000  # past this a rational result is given as proved digits only
-MAX_EXTRA_BITS = 20_000  # of working precision, beyond twice what the digits need
+MAX_EXTRA_BITS = 20_000  # of working precision, beyond twice what the digits need; a tenth of it for integrals and searches
 
 # Claims
 MAX_EXPONENT_DIGITS = 17  # of the power of ten in a printed number

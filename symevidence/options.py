@@ -21,6 +21,8 @@ OPTIONS = {
         Option("tolerance", "How far the likelihood may vary in Berger's bound (default 0.05)."),
         Option("over", "Class of priors: all (default), symmetric, unimodal_symmetric, normal or sellke."),
         Option("target", "Largest bias that a sample size may leave (default 0.05)."),
-        Option("null_prior", "Prior of what the null leaves free: an allele frequency, common rate or variance."),
+        Option(
+            "null_prior", "Prior of what the null leaves free: an allele frequency, common rate or variance."
+        ),
     )
 }

@@ -81,7 +81,7 @@ def _settle(
     if programs[0].is_costly:
         # Avoid a second attempt: a count in an exponent costs as many bits as it has.
         precision += max([0, *(x.floor().bit_length() for x in inputs if type(x) is fmpq)])
-    ceiling = 2 * precision + MAX_EXTRA_BITS
+    ceiling = 2 * precision + MAX_EXTRA_BITS // (10 if programs[0].is_costly else 1)
     careful, attempts = False, 0
     with _LOCK:
         saved = ctx.prec

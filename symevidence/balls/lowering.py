@@ -222,7 +222,10 @@ calls(_HhBound, specials.hh_bound)
 @lowers(sympy.Integral)
 def _integral(node: sympy.Integral) -> Call:
     body, x, lo, hi = _single_range(node)
-    if any(depends(inner, x) for inner in body.atoms(sympy.Integral, special.Binder, special.IfLess)):
+    if any(
+        depends(inner, x)
+        for inner in body.atoms(sympy.Integral, special.Binder, special.IfLess, sympy.Piecewise)
+    ):
         raise UnprovedError("could not prove: an integrand holds an integral, a root or a choice of cases")
     centre = Dummy("c", real=True)
     smooth, others, tilt = [], [], sympy.S.Zero

@@ -37,9 +37,12 @@ def _ball_digits(size: arb, digits: int) -> tuple[str, int] | None:
     exponent = _exponent(size)
     for _ in range(3):
         scaled = _shifted(size, digits - 1 - exponent)
-        whole = (scaled + _HALF).floor().unique_fmpz()
+        raised = scaled + _HALF
+        whole = raised.floor().unique_fmpz()
         if whole is None:
             return None
+        if raised.is_integer():  # a tie, which goes to the even digit
+            whole -= whole % 2
         text = str(whole)
         if len(text) > digits:
             if text[0] == "1" and len(text) == digits + 1 and not text[1:].strip("0"):

@@ -49,7 +49,9 @@ def _refine(function: Function, span: Range, below: tuple[arb, arb], above: tupl
     return hull(*ends)
 
 
-def _march(function: Function, end: End, wanted: int, start: tuple[arb, arb]) -> tuple[tuple[arb, arb], ...]:
+def _march(
+    function: Function, end: End, wanted: int, start: tuple[arb, arb], to_any_depth: bool = True
+) -> tuple[tuple[arb, arb], ...]:
     """The last point towards the end without the `wanted` sign, and the first with it, if there is one."""
     for x in end.approach():
         if sign(x - start[0]) == -end.inward:
@@ -58,6 +60,8 @@ def _march(function: Function, end: End, wanted: int, start: tuple[arb, arb]) ->
                 return start, (x, value)
             if sign(value):
                 start = x, value
+        if not to_any_depth and end.is_deep(x):
+            break
     return (start,)
 
 
@@ -124,7 +128,7 @@ def unimodal_set(
         for side, crosses in ((0, rises), (1, falls)):
             half = Range(*((lo, top), (top, hi))[side])
             end = half.ends[side]
-            points = _march(gap, end, -1, (top, height)) if crosses else ()
+            points = _march(gap, end, -1, (top, height), to_any_depth=False) if crosses else ()
             edge = _refine(gap, half, *points[::-1]) if len(points) == 2 else points[0][0] if points else top
             sides.append((beside(end, edge, (1, 0, -1)[len(points)]), edge))
         return merged([*sides[0][0], Stretch(sides[0][1], sides[1][1], 1), *sides[1][0]])

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log
 
-from symevidence.special import Hh, HhSlope, Logistic
+from symevidence.special import Hh, HhSlope, IfLess, Logistic
 from symevidence.special.variables import depends
 
 
@@ -45,15 +45,19 @@ def _base_slope(base: Expr, x: Symbol) -> Expr:
         return HhSlope(*base.args) * base.args[1].diff(x)
     if base.is_Mul or base.is_Pow or isinstance(base, exp):
         return log_slope(base, x)
-    if base.is_Add and not base.is_polynomial(x) and all(map(_is_plainly_positive, base.args)):
-        # The slope of a sum of positive terms is a weighted mean of theirs, whatever their sizes.
-        first, rest = base.as_two_terms()
-        weight = Logistic(log_of(first / rest, x))
-        return log_slope(rest, x) + weight * log_slope(first / rest, x)
-    return base.diff(x) / base
+    plain = base.diff(x) / base
+    if not base.is_Add or base.is_polynomial(x) or not all(_keeps_sign(term, x) for term in base.args):
+        return plain
+    # The slope of a sum of terms of one sign is a weighted mean of theirs, whatever their sizes.
+    first, *others = base.args
+    odds = log_of(first / Add(*others), x)
+    mean = Logistic(odds) * log_slope(first, x) + Logistic(-odds) * log_slope(Add(*others), x)
+    for constant in (_powers(term, x)[0] for term in base.args):
+        mean = mean if constant.is_positive else IfLess(S.Zero, constant, mean, plain)
+    return mean
 
 
-def _is_plainly_positive(term: Expr) -> bool:
-    """Whether a term has no minus sign. A base under a symbolic power is positive, or the term is not real."""
-    pairs = (factor.as_base_exp() for factor in Mul.make_args(term))
-    return all(not power.is_Integer or power.is_even or base.is_positive for base, power in pairs)
+def _keeps_sign(term: Expr, x: Symbol) -> bool:
+    """Whether a term has the sign of its constant. A base under a symbolic power is positive, or not real."""
+    powers = _powers(term, x)[2].items()
+    return all(not power.is_Integer or power.is_even or base.is_positive for base, power in powers)

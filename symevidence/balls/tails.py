@@ -8,7 +8,19 @@ from collections.abc import Callable
 from flint import arb, fmpq
 
 from symevidence.balls import elementary
-from symevidence.balls.numbers import INF, NAN, UNIT, ZERO, Function, Number, ball, hull, is_zero, sign
+from symevidence.balls.numbers import (
+    INF,
+    NAN,
+    UNIT,
+    ZERO,
+    Function,
+    Number,
+    around_zero,
+    ball,
+    hull,
+    is_zero,
+    sign,
+)
 
 _STEEPEST = 8  # an exponential is taken to outrun this power, which is all that comparisons need
 
@@ -17,13 +29,14 @@ class Tail:
     """The functions constant + t^order * size * G(t), where G is 1, or anything from 1 up if `wild`.
 
     The constant is kept apart only while the rest vanishes with t, so that exact cancellation is seen.
-    A size of nan means that nothing is known.
+    A size of nan means that nothing is known. `logarithm` is (p, c) for one that is also p log t + c.
     """
 
-    __slots__ = ("constant", "order", "reach", "size", "wild")
+    __slots__ = ("constant", "logarithm", "order", "reach", "size", "wild")
 
     def __init__(self, reach: arb, order: Number, size: arb, constant: Number = ZERO, wild: bool = False):
         self.reach, self.order, self.size, self.constant, self.wild = reach, order, size, constant, wild
+        self.logarithm: tuple[fmpq, arb] | None = None
 
     def _term(self, order: Number, size: arb, wild: bool = False) -> "Tail":
         return Tail(self.reach, order, size, ZERO, wild)
@@ -57,7 +70,18 @@ class Tail:
         """A ball that holds the integral of this over t, from any point up to the reach, or nan."""
         return hull(ZERO, self._edge() / self.order) if self.vanishes and is_zero(self.constant) else NAN
 
+    def _log_of_power(self, order: fmpq, rest: arb) -> "Tail":
+        """order log t + rest."""
+        edge = order * self.reach.log() + rest
+        result = self._term(0, edge if sign(edge) == -sign(order) else NAN, wild=True)
+        result.logarithm = order, rest
+        return result if order else self._term(0, rest)
+
     def __add__(self, other: Number) -> Number:
+        if self.logarithm or getattr(other, "logarithm", None):
+            (p, c), (q, d) = (getattr(x, "logarithm", None) or (ZERO, ball(x)) for x in (self, other))
+            if (c + d).is_finite():
+                return self._log_of_power(p + q, c + d)
         if type(other) is not Tail:
             if is_zero(other):
                 return self
@@ -65,6 +89,10 @@ class Tail:
                 return Tail(self.reach, self.order, self.size, self.constant + other)
             other = self._term(0, ball(other))
         low, high = sorted((self, other), key=lambda tail: (tail.order, not tail.wild))
+        if high.logarithm and low.order < 0 and self.reach.log() * low.order > 1:
+            # A pole outruns a logarithm: t^q |log t| rises with t up to here.
+            most = abs(high.logarithm[0] * self.reach.log()) + abs(high.logarithm[1])
+            high = self._term(low.order, around_zero(most / self.reach**low.order))
         if high.wild:
             size = low.size if sign(low.size) * sign(high.size) > 0 else NAN
         elif low.order == high.order and not low.wild:
@@ -78,6 +106,8 @@ class Tail:
         if type(other) is not Tail:
             if is_zero(other):
                 return ZERO
+            if self.logarithm and type(other) is fmpq:
+                return self._log_of_power(self.logarithm[0] * other, self.logarithm[1] * other)
             return Tail(self.reach, self.order, self.size * other, self.constant * other, self.wild)
         varying = self._term(self.order + other.order, self.size * other.size, self.wild or other.wild)
         rest = self._term(self.order, self.size, self.wild) * other.constant + other * self.constant
@@ -133,12 +163,14 @@ class Tail:
     def log(self) -> Number:
         if not is_zero(self.constant) or (not self.order and not self.wild):
             return self.smooth(lambda x: ball(x).log(), lambda x: 1 / x)
+        if not self.wild:
+            return self._log_of_power(fmpq(self.order), self.size.log())
         edge = self._edge().log()
-        heads_up = self.order <= 0
-        known = sign(edge) == (1 if heads_up else -1) and (heads_up or not self.wild)
-        return self._term(0, edge if known else NAN, wild=True)
+        return self._term(0, edge if edge > 0 and self.order <= 0 else NAN, wild=True)
 
     def exp(self) -> Number:
+        if self.logarithm:
+            return self._term(self.logarithm[0], self.logarithm[1].exp())
         if self.range().is_finite():
             return self.smooth(elementary.exp, elementary.exp)
         direction = sign(self.size)
@@ -155,7 +187,7 @@ class Tail:
             return self.smooth(elementary.logistic, lambda x: hull(ZERO, fmpq(1, 4)))
         if self.sign() > 0:
             return 1 - (-self).logistic()
-        return self.exp() * arb(0.75, 0.25) if self.sign() else self._term(0, UNIT)
+        return self.exp() / (1 + self.exp()) if self.sign() else self._term(0, UNIT)
 
     def gamma(self) -> Number:
         return self._term(0, self.range().gamma())

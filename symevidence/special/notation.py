@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from sympy import AtomicExpr, Expr, Lt, Piecewise, oo
+from sympy import AtomicExpr, Expr, Lt, Piecewise, Symbol, oo
+
+from symevidence.special.variables import depends
 
 
 class Label(AtomicExpr):
@@ -41,6 +43,10 @@ class IfLess(Expr):
         if a.is_Number and b.is_Number:
             return then if a < b else otherwise
         return super().__new__(cls, a, b, then, otherwise)
+
+    def _eval_derivative(self, x: Symbol) -> Expr | None:
+        a, b, then, otherwise = self.args
+        return None if depends(a - b, x) else IfLess(a, b, then.diff(x), otherwise.diff(x))
 
     def as_piecewise(self) -> Expr:
         a, b, then, otherwise = self.args

@@ -56,7 +56,7 @@ def arg_max(f, lo, hi):
     a, b = points[max(top - 1, 0)], points[min(top + 1, len(points) - 1)]
     for _ in range(70):
         left, right = a + (b - a) * 0.38, b - (b - a) * 0.38
-        a, b = (left, b) if f(left) < f(right) else (a, right)
+        a, b = (left, b) if f(left) <= f(right) else (a, right)
     return b if f(b) > f(a) else a
 
 
@@ -65,7 +65,7 @@ def normal(x, mean, sd):
 
 
 def gamma_density(x, shape, rate):
-    return exp(shape * log(rate) + (shape - 1) * log(x) - rate * x) / gamma(shape)
+    return exp(shape * log(rate) + (shape - 1) * log(x) - rate * x) / gamma(shape) if x > 0 else 0.0
 
 
 def student(x, df):
@@ -77,7 +77,9 @@ def noncentral_t(t, df, shift):
         return 0.0
     y = shift * t * sqrt(2 / (df + t * t))
     odd = y * gamma(df / 2 + 1) / gamma((df + 1) / 2) * fp.hyp1f1(df / 2 + 1, 1.5, y * y / 4)
-    return max(0.0, student(t, df) * exp(-shift * shift / 2) * (fp.hyp1f1((df + 1) / 2, 0.5, y * y / 4) + odd))
+    return max(
+        0.0, student(t, df) * exp(-shift * shift / 2) * (fp.hyp1f1((df + 1) / 2, 0.5, y * y / 4) + odd)
+    )
 
 
 def pearson(r, n, rho):
@@ -132,8 +134,14 @@ class Problem:
         self.model, self.alternative = model, alternative
         self.lo0, self.hi0 = null if isinstance(null, tuple) else (null, null)
         self.is_point = self.lo0 == self.hi0
-        self.side = (self.lo0 if alternative == "greater" else -inf, self.hi0 if alternative == "less" else inf)
-        self.lo, self.hi = max(prior.lo, model.space[0], self.side[0]), min(prior.hi, model.space[1], self.side[1])
+        self.side = (
+            self.lo0 if alternative == "greater" else -inf,
+            self.hi0 if alternative == "less" else inf,
+        )
+        self.lo, self.hi = (
+            max(prior.lo, model.space[0], self.side[0]),
+            min(prior.hi, model.space[1], self.side[1]),
+        )
         self.atoms = [(w, x) for w, x in prior.atoms if self.side[0] < x < self.side[1]]
         self.cuts = (*prior.kinks, self.lo0, self.hi0, model.data)
         self.prior = lambda x: prior.density(x) if self.lo <= x <= self.hi else 0.0
@@ -141,7 +149,9 @@ class Problem:
         self.L = cache(lambda x: model.density(model.data, x))
 
     def _mean(self, f, lo=-inf, hi=inf, cuts=()):
-        spread = integral(lambda x: f(x) * self.prior(x), max(lo, self.lo), min(hi, self.hi), (*self.cuts, *cuts))
+        spread = integral(
+            lambda x: f(x) * self.prior(x), max(lo, self.lo), min(hi, self.hi), (*self.cuts, *cuts)
+        )
         return spread + sum(w * f(x) for w, x in self.atoms if lo <= x <= hi)
 
     @cached_property
@@ -156,7 +166,11 @@ class Problem:
         return self._mean(self.L, lo, hi) / self._joint
 
     def _above(self, f, level):
-        return where(lambda x: f(x) > level, self.lo, self.hi, extra=[c + 1e-9 for c in self.cuts]) if self.lo < self.hi else []
+        return (
+            where(lambda x: f(x) > level, self.lo, self.hi, extra=[c + 1e-9 for c in self.cuts])
+            if self.lo < self.hi
+            else []
+        )
 
     def _mass_above(self, f, level):
         spread = sum(integral(self._posterior, *ends, self.cuts) for ends in self._above(f, level))
@@ -172,7 +186,9 @@ class Problem:
         if self.is_point:
             null = likelihood(self.lo0)
         else:
-            null = self._mean(likelihood, self.lo0, self.hi0, (data,)) / self._mean(lambda x: 1, self.lo0, self.hi0)
+            null = self._mean(likelihood, self.lo0, self.hi0, (data,)) / self._mean(
+                lambda x: 1, self.lo0, self.hi0
+            )
         return null and null * self._total / (self._mean(likelihood, cuts=(data,)) or 1e-300)
 
     def marginal(self):
@@ -181,7 +197,10 @@ class Problem:
     def bf01(self):
         if self.is_point:
             return self.L(self.lo0) / self.marginal()
-        after, before = self._mass(self.lo0, self.hi0), self._mean(lambda x: 1, self.lo0, self.hi0) / self._total
+        after, before = (
+            self._mass(self.lo0, self.hi0),
+            self._mean(lambda x: 1, self.lo0, self.hi0) / self._total,
+        )
         return after / (1 - after) / (before / (1 - before))
 
     def bf10(self):
@@ -241,7 +260,9 @@ class Problem:
 
     def _credible(self, f):
         top = f(arg_max(f, self.lo, self.hi))
-        return self._above(f, top * exp(bisect(lambda c: self._mass_above(f, top * exp(c)) < 0.95, -40, 0, 30)))
+        return self._above(
+            f, top * exp(bisect(lambda c: self._mass_above(f, top * exp(c)) < 0.95, -40, 0, 30))
+        )
 
     def rb_region(self):
         return self._credible(self.L)

@@ -70,9 +70,13 @@ def test_conformance(model, prior, share):
         options = {"at": model.at} if "at" in QUANTITIES[quantity].options else {}
         checked += 1
         try:
-            got = se.evaluate(quantity, model.text, prior.text, getattr(model, kind), side, digits=12, **options)
+            got = se.evaluate(
+                quantity, model.text, prior.text, getattr(model, kind), side, digits=12, **options
+            )
         except se.SymevidenceError as error:
-            if not any(cause and words in str(error) for words, cause in refusals(model, prior, kind).items()):
+            if not any(
+                cause and words in str(error) for words, cause in refusals(model, prior, kind).items()
+            ):
                 faults.append(f"{quantity}, {kind}, {side}: {error}")
             continue
         wanted = numbers(getattr(expected[kind, side], quantity)())

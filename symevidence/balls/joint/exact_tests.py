@@ -104,6 +104,8 @@ class _Outcomes:
     seen: fmpq | arb
 
     def p_value(self, side: int) -> fmpq | arb:
+        if side and not self._end(-side):
+            return fmpq(1)
         if side:
             rising = self._ratio(0, side) > 1
             return 1 - self._tail(-side, -side) if rising else self._tail(0, side)

@@ -86,8 +86,9 @@ def _along_ray(transform: Transform, saddle: arb, width: arb, tolerance: arb) ->
     def integrand(z: acb, analytic: bool) -> acb:
         try:
             budget.check()
-        except UnprovedError:  # an exception cannot pass through Arb; the loop below raises it again
-            return acb(arb.nan())
+        except UnprovedError:
+            # An exception cannot pass through Arb. Zero ends its work, and the loop below raises again.
+            return acb(0)
         if not analytic and z.rad() < narrow:
             return transform.log(z).exp() / z
         bound = (transform.log_bound(z).exp() / z.abs_lower()).upper()
