@@ -13,7 +13,8 @@ MAX_NUMBER_DIGITS = 20_000  # of an exact number's numerator or denominator, how
 WORK_SECONDS = 4
 MAX_WORK_SECONDS = 120
 MAX_EXACT_BITS = 2_000_000  # past this a rational result is given as proved digits only
-MAX_EXTRA_BITS = 20_000  # of working precision, beyond twice what the digits need; a tenth of it for integrals and searches
+# Of working precision, beyond twice what the digits need. Integrals and searches get a tenth of it.
+MAX_EXTRA_BITS = 20_000
 
 # Claims
 MAX_EXPONENT_DIGITS = 17  # of the power of ten in a printed number
@@ -31,9 +32,7 @@ DIAGNOSIS_SECONDS = 2  # of processor time, after which no further slip is tried
 
 # Several parameters
 MAX_CELLS = 200  # of a multinomial
-MAX_MULTINOMIAL_WORK = (
-    3_000_000  # outcomes listed by the exact multinomial test, times their size in kilobits
-)
+MAX_MULTINOMIAL_WORK = 3_000_000  # outcomes listed by its exact test, times their size in kilobits
 
 # Tables and figures
 MAX_TABLE_LINE = 2_000_000  # characters

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from sympy import Expr, Symbol, exp, gamma, oo, pi, sqrt
 
-from symevidence.calculus.families import POSITIVE, REAL, argument, whole_from
+from symevidence.calculus.families import POSITIVE, REAL, Argument, argument, whole_from
 from symevidence.models.several import SeveralParameters
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,9 +16,9 @@ class NormalUnknownSd(SeveralParameters):
     name = "normal_unknown_sd"
     parameter = Symbol("mu")
     space = (-oo, oo)
-    n: Scalar = argument(whole_from(2))
-    mean: Scalar = argument(REAL)
-    sd: Scalar = argument(POSITIVE)
+    n: Argument = argument(whole_from(2))
+    mean: Argument = argument(REAL)
+    sd: Argument = argument(POSITIVE)
 
     def joint_density(self, *parameters: Expr) -> Expr:
         (mu, v), half = parameters, (self.n - 1) / 2

@@ -6,9 +6,8 @@ from typing import Self
 from sympy import Expr, Mul, S, binomial
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import COUNT, argument
+from symevidence.calculus.families import COUNT, Argument, argument
 from symevidence.models.several import SeveralParameters
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,10 +16,10 @@ class TwoBinomials(SeveralParameters):
     space = (S.Zero, S.One)
     includes_ends = True
     named_nulls = ("equal",)
-    n1: Scalar = argument(COUNT)
-    k1: Scalar = argument(COUNT)
-    n2: Scalar = argument(COUNT)
-    k2: Scalar = argument(COUNT)
+    n1: Argument = argument(COUNT)
+    k1: Argument = argument(COUNT)
+    n2: Argument = argument(COUNT)
+    k2: Argument = argument(COUNT)
 
     def standard(self, context: Context) -> Self:
         context.require(self.k1, "<=", self.n1, "k1 ({a}) cannot exceed n1 ({b}) in two_binomials")

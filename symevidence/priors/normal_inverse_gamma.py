@@ -6,20 +6,19 @@ from sympy import Expr, exp, gamma, pi, sqrt
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, REAL, argument
+from symevidence.calculus.families import POSITIVE, REAL, Argument, argument
 from symevidence.calculus.sampling import Sampling
 from symevidence.errors import UndefinedError
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class NormalInverseGamma(Prior):
     name = "normal_inverse_gamma"
-    mean: Scalar = argument(REAL)
-    kappa: Scalar = argument(POSITIVE)
-    shape: Scalar = argument(POSITIVE)
-    scale: Scalar = argument(POSITIVE)
+    mean: Argument = argument(REAL)
+    kappa: Argument = argument(POSITIVE)
+    shape: Argument = argument(POSITIVE)
+    scale: Argument = argument(POSITIVE)
 
     def joint_density(self, mu: Expr, v: Expr) -> Expr:
         of_mean = sqrt(self.kappa / (2 * pi * v)) * exp(-self.kappa * (mu - self.mean) ** 2 / (2 * v))

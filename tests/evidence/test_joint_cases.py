@@ -81,6 +81,15 @@ def test_data_next_to_the_null_keep_the_digits_of_ev_against():
     assert float(value) == pytest.approx(1 / (2 * n), rel=1e-8)
 
 
+def test_a_far_tail_under_a_strong_prior_is_proved():
+    problem = ("normal_unknown_sd(45962, 6.88e-7, 0.0053)", "normal_inverse_gamma(-1, 1/2, 1e6, 1e6)", 0)
+    coarse, fine = (
+        se.evaluate("ev_against", *problem, reference="prior", digits=digits) for digits in (15, 30)
+    )
+    assert 0 < fine.lower <= coarse.upper < 1e-300
+    assert coarse.lower <= fine.upper
+
+
 def test_one_sided_factors_average_to_the_two_sided_one():
     problem = ("two_binomials(1e9, 5e8, 1e9, 500030000)", "jeffreys", "equal")
     two, less, greater = (

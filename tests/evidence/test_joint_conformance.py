@@ -206,7 +206,7 @@ def test_the_variance_is_integrated_out():
     assert close(se.evaluate("marginal", NORMAL, CONJUGATE), marginal, 1e-4)
     for name in ("rb", "bf01"):
         assert close(se.evaluate(name, NORMAL, CONJUGATE, 0.1), belief(0.1), 1e-4)
-    higher = above(lambda y: belief(tan(pi * (y - 0.5))), belief(0.1))
+    higher = [unit(10 * u - 5) for u in above(lambda u: belief(10 * u - 5), belief(0.1))]
     strength = 1 - square.mass(square.posterior, lambda x: higher) / marginal
     assert close(se.evaluate("strength", NORMAL, CONJUGATE, 0.1), strength, 1e-4)
     greater = normal(conjugate, 0, (unit(0.1), 1)).marginal()

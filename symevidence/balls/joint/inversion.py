@@ -42,10 +42,11 @@ def _tail_from_saddle(transform: Transform, side: int) -> arb:
         return arb(0).union(1)
     distances = (abs(s - saddle).mid() for s in transform.singularities)
     width = min(abs(bend.mid()).rsqrt().mid(), *distances)
-    tolerance = (height * width / abs(saddle)).mid() * arb(2) ** -min(goal, height.rel_accuracy_bits() + 8)
+    tolerance = (width / abs(saddle)).mid() * arb(2) ** -min(goal, height.rel_accuracy_bits() + 8)
     lost = transform.size(abs(saddle) + goal * width) * (1 + abs(saddle) / width)
     with ctx.workprec(goal + _GUARD_BITS + int(lost.log_base(2).mid().ceil().unique_fmpz())):
-        return side * _along_ray(transform, saddle, width, tolerance).imag / arb.pi()
+        unit = height.mid()
+        return side * unit * _along_ray(transform.over(unit), saddle, width, tolerance).imag / arb.pi()
 
 
 def _saddle(transform: Transform, side: int) -> arb:

@@ -6,7 +6,7 @@ cancel at the centre of the ball, where they can be computed precisely.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -51,6 +51,10 @@ class Transform:
     linear: Line
     gammas: Sequence[Gamma]
     powers: Sequence[Power] = ()
+
+    def over(self, unit: arb) -> "Transform":
+        """The transform in this unit. `log_bound` is tightest where the transform is near 1."""
+        return replace(self, linear=Line(self.linear.start - unit.log(), self.linear.rate))
 
     def log(self, z: acb) -> acb:
         total = self.linear(z)
