@@ -26,6 +26,7 @@ from symevidence.value import Region, Value
 
 _LOCK = RLock()
 _ORDINARY_SAMPLES = 60
+_OPENING = {"notation": 0, "likelihood": 1}  # steps that come first, whenever they were needed
 
 
 class Derivation:
@@ -63,7 +64,7 @@ class Derivation:
 
 
 class Cases:
-    """The derivations of one quantity for one shape. `derive` makes a new one for the samples that it is given."""
+    """The derivations of one quantity for one shape. `derive` makes a new one for some samples."""
 
     def __init__(self, derive: Callable[[Iterable[list[Scalar]]], Derivation]) -> None:
         self._derive = derive
@@ -72,7 +73,7 @@ class Cases:
         self._programs: list[Program] = []
 
     def for_samples(self, samples: Iterable[list[Scalar]], are_data: bool) -> Derivation:
-        """A derivation that covers one of the samples. A special case of the data is no formula for symbols."""
+        """A derivation that covers one of the samples. One made for data is not offered for symbols."""
         known, samples = self._for_data if are_data else self._for_symbols, iter(samples)
         with _LOCK:
             tried = []
@@ -156,6 +157,7 @@ def cases_for(quantity: Quantity, shape: Problem) -> Cases:
         context = context_for(symbols, samples)
         expr = tidy(S(formula_for(quantity, context, symbols.problem), strict=True))
         steps = [step for step in context.steps if step.before != quantity.label]
+        steps.sort(key=lambda step: _OPENING.get(step.name, len(_OPENING)))
         last = [step for step in context.steps if step.before == quantity.label][-1:]
         steps += last or [Step("definition", quantity.summary, quantity.label, expr)]
         return Derivation(symbols.inputs, expr, context.guards, context.definitions, steps)

@@ -24,7 +24,7 @@ from symevidence.value import Region, Value
 
 
 class Formula:
-    """Made by `derive` or `formula_of`. `symbols` are those that need values, and `problem` is what was asked."""
+    """Made by `derive` or `formula_of`. `symbols` are those that take values."""
 
     def __init__(
         self,
@@ -55,11 +55,12 @@ class Formula:
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        shown = []
-        for step in self._derivation.steps:
-            is_result = step is self._derivation.steps[-1] and step.before == self.label
-            before = self._display(step.before, is_tidy=isinstance(step.before, Label))
-            after = self.expr if is_result else self._display(step.after)
+        steps, shown = self._derivation.steps, []
+        named = [step.before for step in steps if step.name == "notation"]
+        display = self._display.keeping([x for x in named if self._display(x).free_symbols])
+        for step in steps:
+            is_result = step is steps[-1] and step.before == self.label
+            before, after = display(step.before), self.expr if is_result else display(step.after)
             if before != after:
                 shown.append(replace(step, before=before, after=after))
         return tuple(dict.fromkeys(shown))
@@ -95,7 +96,7 @@ class Formula:
         raise InputError(f"a number is needed for {', '.join(needed or missing)}")
 
     def enclose(self, /, **ranges: Any) -> tuple[Decimal, Decimal] | None:
-        """Proved bounds of the value while each symbol runs over a range (lo, hi), or None. They may be loose."""
+        """Proved bounds, perhaps loose, while each symbol runs over a range (lo, hi); or None."""
         if ranges.keys() != set(self._names):
             raise InputError(f"enclose needs a range or a number for each of: {', '.join(self._names)}")
         given = (ranges[name] for name in self._names)

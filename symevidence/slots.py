@@ -107,7 +107,7 @@ class Symbols:
         )
 
     def samples(self, numbers: list[Scalar]) -> Iterator[list[Scalar]]:
-        """Values to try for the user's symbols: ordinary ones first, then ones on the scale of the numbers."""
+        """Values to try for the user's symbols: ordinary ones, then ones on the scale of the numbers."""
         random = Random(0)
         marks = sorted({0, 1, *filter(is_rational, numbers)})
         marks += [Fraction(a + b, 2) for a, b in pairwise(marks)]
@@ -117,8 +117,10 @@ class Symbols:
                 value = Fraction(random.randrange(3, 997), random.choice((199, 1009)))
                 value *= 12 if symbol.is_integer else random.choice((1, 1, 1, -1))
             else:
-                scale = random.choice((1, 1, 2, Fraction(1, 2), Fraction(10) ** random.randrange(-9, 10)))
-                value = random.choice(marks) * scale
+                scale = Fraction(random.choice((1, 2, 10))) ** random.choice(
+                    (1, -1, random.randrange(-9, 10))
+                )
+                value = Fraction(random.choice(marks)) * scale
             value = abs(value) if symbol.is_nonnegative else value
             return round(value) + 2 * is_ordinary if symbol.is_integer else value
 

@@ -157,7 +157,7 @@ def _inverse(factor: sympy.Pow) -> Expr:
     return factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False)
 
 
-def _or_integral(routine: Callable[..., Number], kind: type[special.Special]) -> Callable[..., Number]:
+def _or_integral(routine: Callable[..., Number], kind: Any) -> Callable[..., Number]:
     """`routine`, with the function's defining integral to fall back on where it declines."""
 
     def call(*arguments: Number) -> Number:
@@ -185,7 +185,7 @@ _compiled = lru_cache(maxsize=256)(lambda source: compile(source, "<formula>", "
 
 
 class Program:
-    """A formula as a function of `inputs`. It returns MISS where a guard fails, and nan where one is undecided.
+    """A formula as a function of `inputs`. It gives MISS if a guard fails, and nan if one is undecided.
 
     `fast` works on rationals and balls; `careful` also keeps products exact.
     """

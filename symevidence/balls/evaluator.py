@@ -15,7 +15,7 @@ from sympy import Expr
 
 from symevidence.balls import budget, exact
 from symevidence.balls.compiler import MISS, Program
-from symevidence.balls.numbers import NAN, Number, ball, hull
+from symevidence.balls.numbers import NAN, Number, ball, hull, is_infinite
 from symevidence.balls.rounding import decimal_bounds, rounded
 from symevidence.errors import LimitError, UndefinedError, UnprovedError
 from symevidence.limits import MAX_EXTRA_BITS, MAX_INPUT_EXPONENT
@@ -158,13 +158,13 @@ def rational(programs: Sequence[Program], inputs: Sequence[Input], known: Number
 
 
 def enclose(programs: Sequence[Program], inputs: Sequence[Input]) -> Any:
-    """A ball that holds the result over ranges of the inputs; nan if there is none, and None if none applies."""
+    """A ball that holds the result over ranges of the inputs, or nan. None if no program applies."""
     result = _once(programs, inputs, False)
     return None if result is MISS else ball(result) if type(result) in (arb, fmpq) else NAN
 
 
 def bounds(x: Number, digits: int) -> tuple[Decimal, Decimal] | None:
-    if type(x) is arb and (x.is_nan() or not (x.is_finite() or x.is_exact())):
+    if type(x) is arb and not (x.is_finite() or is_infinite(x)):
         return None
     with _LOCK:
         return decimal_bounds(x, digits)

@@ -11,11 +11,10 @@ from typing import Any
 from flint import arb, fmpq, fmpz
 
 from symevidence.balls import elementary
-from symevidence.balls.numbers import ONE, ZERO, Number, ball, is_zero
+from symevidence.balls.numbers import HALF, ONE, ZERO, Number, ball, is_zero
 from symevidence.limits import MAX_EXACT_BITS
 
 Atom = tuple[str, Any]  # ("base", whole number), ("gamma", rational), ("e", None) or ("pi", None)
-_HALF = fmpq(1, 2)
 _E, _PI = ("e", None), ("pi", None)
 _QUICK_BITS = 5000
 
@@ -87,7 +86,7 @@ class Monomial:
         return power(self, -ONE) * other
 
     __lt__, __le__, __gt__, __ge__ = map(_ordered, (lt, le, gt, ge))
-    __eq__ = _ordered(eq)  # type: ignore[assignment]
+    __eq__ = _ordered(eq)
 
 
 def _is_exact(x: Number) -> bool:
@@ -123,13 +122,13 @@ def rational(x: Number, max_bits: int = MAX_EXACT_BITS) -> fmpq | None:
         return x if type(x) is fmpq else None
     powers = dict(x.powers)
     ladders = defaultdict(list)  # gamma values whose arguments differ by whole numbers
-    for (kind, argument), exponent in x.powers.items():
+    for kind, argument in x.powers:
         if kind == "gamma":
             ladders[argument - argument.ceil() + 1].append((argument, powers.pop((kind, argument))))
     runs = []
     for foot, rungs in ladders.items():
-        weight = sum(exponent for _, exponent in rungs)
-        if foot == _HALF:
+        weight = sum((power for _, power in rungs), ZERO)
+        if foot == HALF:
             powers[_PI] = powers.get(_PI, ZERO) + weight / 2
         elif foot != 1 and weight:
             return None
@@ -169,7 +168,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 
 def sqrt(x: Number) -> Number:
-    return power(x, _HALF)
+    return power(x, HALF)
 
 
 def exp(x: Number) -> Number:

@@ -89,7 +89,8 @@ calls(sympy.ceiling, specials.whole("ceil"))
 calls(sympy.polygamma, specials.polygamma)
 calls(sympy.besselk, specials.on_reals(functions.bessel_k))
 calls(sympy.loggamma, specials.method("lgamma", lambda z: z.real > 0))
-for _name in ("erf", "erfc", "sin", "cos", "tan", "sinh", "cosh", "tanh"):
+calls(sympy.erfc, specials.erfc)
+for _name in ("erf", "sin", "cos", "tan", "sinh", "cosh", "tanh"):
     calls(getattr(sympy, _name), specials.method(_name, lambda z: True))
 for _name in ("atan", "asinh"):
     calls(getattr(sympy, _name), specials.method(_name, lambda z: abs(z.imag) < 1 or abs(z.real) > 0))
@@ -98,6 +99,7 @@ for _name in ("asin", "acos", "atanh"):
 calls(sympy.erfinv, specials.method("erfinv", lambda z: False))
 
 calls(special.Logistic, elementary.logistic)
+calls(special.Blend, specials.blend)
 calls(special.Phi, specials.phi)
 calls(special.NormalMass, specials.on_reals(functions.normal_mass))
 calls(

@@ -10,6 +10,7 @@ Function: TypeAlias = Callable[[Number], Number]
 
 ZERO, ONE = fmpq(0), fmpq(1)
 INF, NAN = arb.pos_inf(), arb.nan()
+HALF = fmpq(1, 2)
 UNIT = arb(0.5, 0.5)
 
 
@@ -28,8 +29,8 @@ def is_zero(x: Number) -> bool:
 
 
 def is_infinite(x: Number) -> bool:
-    """Whether x is exactly plus or minus infinity."""
-    return type(x) is arb and not x.is_finite() and x.is_exact() and not x.is_nan()
+    """Whether x is plus or minus infinity, as opposed to a ball of infinite radius."""
+    return type(x) is arb and not x.is_finite() and sign(x) != 0
 
 
 def hull(x: Number, y: Number) -> arb:

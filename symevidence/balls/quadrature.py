@@ -19,6 +19,7 @@ from symevidence.balls.curve import GUARD_BITS, End, Range, tail_mass
 from symevidence.balls.numbers import NAN, ZERO, Function, Number, around_zero, ball, hull, is_infinite
 from symevidence.errors import UndefinedError
 
+_SPARE_BITS = 14  # of the caller's precision, which are for rounding errors and need not be matched
 _ELLIPSES = (1.75, 2.5, 4.0, 7.0, 16.0, 64.0, 1024.0)
 
 
@@ -68,7 +69,7 @@ def _nats(size: arb) -> float:
 class _Quadrature:
     def __init__(self, integrand: Integrand, span: Range) -> None:
         self.integrand, self.span = integrand, span
-        self.nats = (ctx.prec - GUARD_BITS) * log(2)
+        self.nats = (ctx.prec - GUARD_BITS - _SPARE_BITS) * log(2)
         self.most_nodes = self.nats + 12
         self.total = arb(0)
         self.log_tolerance = -inf

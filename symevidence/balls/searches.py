@@ -11,13 +11,24 @@ from symevidence.balls.exact import inexact
 from symevidence.balls.numbers import NAN, Function, Number, ball, hull, is_infinite, sign
 from symevidence.balls.signs import Stretch, beside, merged
 
-_ROUGH_BITS = 96  # enough for most comparisons, however many digits the result needs
+_SEARCH_BITS = 44  # enough for most comparisons, however many digits the result needs
+
+
+def _measured(function: Function, x: arb, bits: int = 0) -> arb:
+    """function(x), at little more than `bits` of precision if that tells its leading digits."""
+    full = ctx.prec - GUARD_BITS
+    for precision in (min(full, _SEARCH_BITS + bits), full):
+        with ctx.workprec(precision):
+            value = ball(function(x))
+        if precision == full or value.rel_accuracy_bits() > 10 + bits // 3:
+            break
+    return value
 
 
 def _refine(function: Function, span: Range, below: tuple[arb, arb], above: tuple[arb, arb]) -> arb:
     """The one change of sign between two points, given with their negative and positive values."""
     previous, latest = below, above
-    aim = arb((1, GUARD_BITS - ctx.prec))
+    aim = arb((1, GUARD_BITS + 12 - ctx.prec))
     last_step = step_before = abs(above[0] - below[0]) * 4
     for _ in range(4 * ctx.prec):
         budget.check()
@@ -32,7 +43,10 @@ def _refine(function: Function, span: Range, below: tuple[arb, arb], above: tupl
             if not a < x < b:
                 return a.union(b)
         step_before, last_step = last_step, abs(x - latest[0])
-        previous, latest = latest, (x, ball(function(x)))
+        previous, latest = (
+            latest,
+            (x, _measured(function, x, 3 * max(0, arb(x, last_step).rel_accuracy_bits()))),
+        )
         below, above = (latest if latest[1] < 0 else below), (latest if latest[1] > 0 else above)
     # Close the bracket from both sides with points whose signs are proved.
     x, ends = latest[0], []
@@ -41,7 +55,7 @@ def _refine(function: Function, span: Range, below: tuple[arb, arb], above: tupl
         while abs(gap) < abs(point - x) and not gap.is_zero():
             budget.check()
             trial = (x + gap).mid()
-            if sign(function(trial)) == sign(value):
+            if sign(_measured(function, trial, ctx.prec)) == sign(value):
                 point = trial
                 break
             gap *= 256
@@ -55,7 +69,7 @@ def _march(
     """The last point towards the end without the `wanted` sign, and the first with it, if there is one."""
     for x in end.approach():
         if sign(x - start[0]) == -end.inward:
-            value = ball(function(x))
+            value = _measured(function, x)
             if sign(value) == wanted:
                 return start, (x, value)
             if sign(value):
@@ -72,7 +86,7 @@ def crossing(function: Function, lo: Number, hi: Number) -> Number:
     with ctx.workprec(ctx.prec + GUARD_BITS):
         span = Range(lo, hi)
         x = span.cut(*(end.start for end in span.ends))
-        value = ball(function(x))
+        value = _measured(function, x)
         if not span.is_resolved or not sign(value):
             return NAN
         end = span.ends[1 if value < 0 else 0]
@@ -141,7 +155,7 @@ class _Undecided(Exception):
 def _at_most(function: Function, x: fmpq, bound: Number, strictly: bool = False) -> bool:
     """Whether function(x) is at most the bound: roughly first, and exactly only where that cannot tell."""
     budget.check()
-    with ctx.workprec(min(ctx.prec, _ROUGH_BITS + x.height_bits())):
+    with ctx.workprec(min(ctx.prec, _SEARCH_BITS + x.height_bits())):
         rough = sign(inexact(function(x)) - bound)
     if rough:
         return rough < 0

@@ -129,7 +129,8 @@ def level_chart(curve: Curve, lo: Number, hi: Number, anchor: Number | None = No
                 return beside(end, x, sign(value)), x
             if sign(value) and sign(rate.range()) and end.is_deep(x):
                 root = DeepRoot(end, x, -value / rate.range())
-                return [*beside(end, root, -inwards), Stretch(*[root, x][:: end.inward], inwards)], x
+                a, b = (root, x)[:: end.inward]
+                return [*beside(end, root, -inwards), Stretch(a, b, inwards)], x
         return beside(end, x, 0), x
 
     return chart(curve, lo, hi, settle)

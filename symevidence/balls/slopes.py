@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log
 
-from symevidence.special import Hh, HhSlope, IfLess, Logistic
+from symevidence.special import Blend, Hh, HhSlope, IfLess
 from symevidence.special.variables import depends
 
 
@@ -31,7 +31,11 @@ def log_of(expr: Expr, x: Symbol) -> Expr:
 
 
 def _log(expr: Expr, signed: bool) -> Expr:
-    return S.Zero if expr == 1 else log(Abs(expr, evaluate=False) if signed else expr, evaluate=False)
+    return (
+        S.Zero
+        if expr == 1
+        else log(Abs(expr, evaluate=False) if signed and not expr.is_positive else expr, evaluate=False)
+    )
 
 
 def log_slope(expr: Expr, x: Symbol) -> Expr:
@@ -51,7 +55,7 @@ def _base_slope(base: Expr, x: Symbol) -> Expr:
     # The slope of a sum of terms of one sign is a weighted mean of theirs, whatever their sizes.
     first, *others = base.args
     odds = log_of(first / Add(*others), x)
-    mean = Logistic(odds) * log_slope(first, x) + Logistic(-odds) * log_slope(Add(*others), x)
+    mean = Blend(odds, log_slope(first, x), log_slope(Add(*others), x))
     for constant in (_powers(term, x)[0] for term in base.args):
         mean = mean if constant.is_positive else IfLess(S.Zero, constant, mean, plain)
     return mean

@@ -6,6 +6,7 @@ from flint import acb, arb, fmpq
 
 from symevidence.balls import budget, elementary, functions
 from symevidence.balls.numbers import (
+    HALF,
     INF,
     NAN,
     ONE,
@@ -15,11 +16,12 @@ from symevidence.balls.numbers import (
     Number,
     around_zero,
     ball,
+    hull,
     is_infinite,
+    sign,
 )
 from symevidence.balls.tails import Tail
 
-_HALF = fmpq(1, 2)
 _EXACT_BETA_SIZE = 4000
 
 
@@ -66,6 +68,25 @@ def phi(x: Number) -> Number:
     return functions.normal_mass(-INF, x)
 
 
+def erfc(x: Number) -> Number:
+    """Arb's own loses all accuracy on a large inexact argument."""
+    return 2 * phi(x * -arb(2).sqrt())
+
+
+def blend(odds: Number, a: Number, b: Number) -> Number:
+    """Of several equal forms, one that keeps the sign which a and b share."""
+    weight, rest = elementary.logistic(odds), elementary.logistic(-odds)
+    if Tail in (type(odds), type(a), type(b)):
+        mean = weight * a + rest * b
+        return mean if sign(mean) else b + weight * (a - b)
+    if abs(weight).mid() > 0.5:
+        weight, a, b = rest, b, a
+    mean = b + weight * (a - b)
+    if type(mean) is not arb or not mean.is_finite():
+        return mean
+    return mean.intersection(hull(a, b))
+
+
 def student_mass(nu: Number, lo: Number, hi: Number) -> Number:
     if lo >= 0:
         lo, hi = -hi, -lo
@@ -75,10 +96,10 @@ def student_mass(nu: Number, lo: Number, hi: Number) -> Number:
 
     def from_centre(x: Number) -> Number:
         share = ONE if is_infinite(x) else x * x / (nu + x * x)
-        return elementary.side(x) * functions.beta_mass(_HALF, nu / 2, ZERO, share)
+        return elementary.side(x) * functions.beta_mass(HALF, nu / 2, ZERO, share)
 
     if hi < 0:
-        return functions.beta_mass(nu / 2, _HALF, outer(lo), outer(hi)) / 2
+        return functions.beta_mass(nu / 2, HALF, outer(lo), outer(hi)) / 2
     return (from_centre(hi) - from_centre(lo)) / 2
 
 
@@ -104,9 +125,14 @@ def hh_slope(nu: Number, y: Number) -> Number:
 
 
 def hh_curvature(nu: Number, y: Number) -> Number:
-    """By Riccati's equation. It is a variance less 1, and that variance is below 1."""
-    slope = functions.hh_slope(nu, y)
-    value = nu - slope * (y + slope)
+    """By Riccati's equation at the middle of y.
+
+    It is the variance, less 1, of a log-concave density with variance below 1. Its derivative is the third
+    cumulant of that density, which is at most twice the cube of the standard deviation.
+    """
+    y = ball(y)
+    slope = functions.hh_slope(nu, y.mid())
+    value = nu - slope * (y.mid() + slope) + around_zero(2 * y.rad())
     return value.intersection(-UNIT) if value.is_finite() else -UNIT
 
 

@@ -59,15 +59,20 @@ class Context:
         self._has_data = len(list(islice(copy(self._samples), 2))) == 1
         self._tests: list[Program] = []
 
-    def define(self, name: str, expr: Expr, **assumptions: bool) -> Expr:
-        """A symbol that stands for expr until the formula is shown, and is known to meet `assumptions`."""
+    def define(self, name: str, expr: Expr, meaning: str = "", /, **assumptions: bool) -> Expr:
+        """A symbol that stands for expr until the formula is shown, and is known to meet `assumptions`.
+
+        One with a `meaning` gets a step, and stays in the steps that follow.
+        """
         if expr.is_Atom:
             return expr
-        for symbol, meaning in self.definitions.items():
-            if meaning == expr and symbol.name == name:
+        for symbol, known in self.definitions.items():
+            if known == expr and symbol.name == name:
                 return symbol
         symbol = Dummy(name, **assumptions)
         self.definitions[symbol] = expr
+        if meaning:
+            self.step("notation", meaning, symbol, expr)
         return symbol
 
     def expanded_in(self, expr: Expr, x: Symbol) -> Expr:

@@ -1,6 +1,7 @@
 """From the engine's symbols back to the user's: plain symbols, with the numbers put in."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from itertools import count
 
 import sympy
@@ -35,6 +36,12 @@ class Display:
         while not written.free_symbols.isdisjoint(symbolic):
             written = written.xreplace(symbolic)
         return self._rebuilt(written if is_tidy and written == expr else tidy(written), True, {})[0]
+
+    def keeping(self, symbols: Sequence[Symbol]) -> "Display":
+        """A display that leaves these defined symbols as they are."""
+        other = copy(self)
+        other._definitions = {x: meaning for x, meaning in self._definitions.items() if x not in symbols}
+        return other
 
     def conditions(self, guards: Iterable[Guard]) -> tuple[Basic, ...]:
         """The guards that say something of a symbol, as inequalities, less those that others imply."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 from sympy import Expr, Symbol
 
@@ -14,7 +14,7 @@ from symevidence.parsing.plain import Call, parse_scalar, parse_term
 
 @dataclass(frozen=True, eq=False)
 class Kind:
-    """What an argument may be. A number must meet each of `bounds`, a relation and the number on its right."""
+    """What an argument may be. A number must meet each of `bounds`: a relation and its right side."""
 
     description: str
     bounds: tuple[tuple[str, int], ...] = ()
@@ -62,6 +62,8 @@ COUNT, SIZE = whole_from(0), whole_from(1)
 VARIABLE = Kind("a name", read=_read_variable)
 EXPRESSION = Kind("an expression", read=lambda value: to_sympy(parse_scalar(value)))
 
+# Given as a number, as text or from sympy; held as an int, a Fraction or a sympy expression.
+Argument: TypeAlias = Any
 # visit(value, kind, name, owner) gives what is to stand for one number or expression.
 Visit = Callable[[Any, Kind, str, "Family | None"], Any]
 
@@ -107,16 +109,6 @@ def _decimal(value: Any) -> str | None:
     return None
 
 
-@cache
-def _kinds(family: type) -> dict[str, Kind]:
-    return {entry.name: entry.metadata["kind"] for entry in fields(family)}
-
-
-@cache
-def _required(family: type) -> tuple[str, ...]:
-    return tuple(entry.name for entry in fields(family) if entry.default is MISSING)
-
-
 @dataclass(frozen=True, repr=False)
 class Family:
     """A subclass is a frozen dataclass whose fields are made by `argument`.
@@ -126,19 +118,29 @@ class Family:
 
     name: ClassVar[str]
 
+    @classmethod
+    @cache
+    def _kinds(cls) -> dict[str, Kind]:
+        return {entry.name: entry.metadata["kind"] for entry in fields(cls)}
+
+    @classmethod
+    @cache
+    def _required(cls) -> tuple[str, ...]:
+        return tuple(entry.name for entry in fields(cls) if entry.default is MISSING)
+
     def __post_init__(self) -> None:
-        for name, kind in _kinds(type(self)).items():
+        for name, kind in self._kinds().items():
             if (value := getattr(self, name)) is not None:
                 self.__dict__[name] = read_argument(kind, value, f"{name} in {self.name}")
-            elif name in _required(type(self)):
+            elif name in self._required():
                 raise InputError(f"{self.name} needs a value for {name}")
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {name: value for name in _kinds(type(self)) if (value := getattr(self, name)) is not None}
+        return {name: value for name in self._kinds() if (value := getattr(self, name)) is not None}
 
     def kind(self, name: str) -> Kind:
-        return _kinds(type(self))[name]
+        return self._kinds()[name]
 
     def replace(self, **changes: Any) -> Self:
         return self.called((), self.arguments | changes)
@@ -150,7 +152,7 @@ class Family:
         return copy
 
     def mapped(self, visit: Visit) -> Self:
-        kinds = _kinds(type(self)).items()
+        kinds = self._kinds().items()
         return self.substituted(
             **{name: visited(getattr(self, name), kind, name, self, visit) for name, kind in kinds}
         )
@@ -158,7 +160,7 @@ class Family:
     @classmethod
     def called(cls, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Self:
         """The family with these arguments, or an error that says what is wrong with them."""
-        names = _kinds(cls)
+        names = cls._kinds()
         if len(args) > len(names):
             raise InputError(f"{cls.name}({', '.join(names)}) was given {len(args)} arguments")
         given = dict(zip(names, args, strict=False))
@@ -168,9 +170,9 @@ class Family:
             if name in given:
                 raise InputError(f"{cls.name} was given {name} twice")
             given[name] = value
-        if missing := [name for name in _required(cls) if name not in given]:
+        if missing := [name for name in cls._required() if name not in given]:
             raise InputError(
-                f"{cls.name}({', '.join(_required(cls))}) needs a value for {' and '.join(missing)}"
+                f"{cls.name}({', '.join(cls._required())}) needs a value for {' and '.join(missing)}"
             )
         return cls(**given)
 

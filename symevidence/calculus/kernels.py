@@ -87,7 +87,7 @@ class Kernel:
                 if found is None:
                     return None
                 merged[tuple(found)] += power
-        return [Line(*line, tidy(power)) for line, power in merged.items() if power != 0]
+        return [Line(line[0], line[1], tidy(power)) for line, power in merged.items() if power != 0]
 
     def of_type(self, kind: type) -> list[Expr]:
         return [base for base in self.powers if isinstance(base, kind)]
@@ -110,7 +110,8 @@ def _linear_factors(base: Expr, x: Symbol) -> Iterator[Expr]:
 
 @lru_cache(maxsize=1024)
 def kernel_of(expr: Expr, x: Symbol) -> Kernel:
-    constants, exponents = [], []
+    constants: list[Expr] = []
+    exponents: list[Expr] = []
     powers: dict[Expr, Expr] = defaultdict(int)
 
     def take(factor: Expr, power: Expr) -> None:

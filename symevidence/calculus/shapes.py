@@ -37,7 +37,7 @@ def expanded_log(expr: Expr) -> Expr:
 
 
 def trend(context: Context, term: Term, x: Symbol) -> tuple[int, int, Expr | None] | None:
-    """The sign of the slope just inside each end, and where it turns: if it is rational and turns once at most."""
+    """The sign of a rational slope just inside each end, and where it turns, if it does so once at most."""
     found = factored(log_slope(kernel_of(term.expr, x).rest, x))
     if found is None:
         return None
@@ -99,7 +99,7 @@ def summit(context: Context, terms: Sequence[Term], x: Symbol) -> tuple[Expr, Ex
 def above(
     context: Context, term: Term, x: Symbol, level: Expr, anchor: Expr | None = None, reached: bool = False
 ) -> Found:
-    """Where the term is above the level. It equals the level at `anchor`; `reached` says that it does somewhere."""
+    """Where the term is above the level. It equals the level at `anchor`, or somewhere if `reached`."""
     kernel = kernel_of(term.expr, x)
     node = LevelSet(
         kernel.rest, x, term.lo, term.hi, tidy(level / kernel.constant), (anchor,) * (anchor is not None)

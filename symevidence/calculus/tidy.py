@@ -132,7 +132,7 @@ def _over_one_denominator(base: Expr, power: Expr) -> Expr:
 def _divide_through(powers: dict[Expr, Expr], base: Add) -> None:
     """Turn sqrt(a + b)/sqrt(a) into sqrt(1 + b/a)."""
     power = powers[base]
-    for term in base.args:
+    for term in base.args if len(base.args) == 2 else ():
         parts = [part.as_base_exp() for part in Mul.make_args(term)]
         if term.is_Number or not term.is_positive:
             continue

@@ -5,7 +5,7 @@ from sympy import Expr, S, log, oo
 from symevidence.calculus.shapes import expanded_log
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import InputError, UndefinedError
-from symevidence.evidence.quantity import quantity
+from symevidence.evidence.quantity import QUANTITIES, quantity
 from symevidence.evidence.setting import Setting
 
 
@@ -27,13 +27,13 @@ def marginal(setting: Setting) -> Expr:
 
 @quantity(r"\mathrm{BF}_{01}", "null_prior")
 def bf01(setting: Setting) -> Expr:
-    """Bayes factor for the null."""
+    """Bayes factor for the null: its marginal likelihood over the alternative's."""
     return ratio(*setting.marginals)
 
 
 @quantity(r"\mathrm{BF}_{10}", "null_prior")
 def bf10(setting: Setting) -> Expr:
-    """Bayes factor against the null."""
+    """Bayes factor against the null: the alternative's marginal likelihood over the null's."""
     return ratio(*setting.marginals[::-1])
 
 
@@ -69,6 +69,9 @@ def posterior_null(setting: Setting) -> Expr:
             raise InputError("prior_null is for a point null: an interval has its probability from the prior")
         return setting.posterior_mass(*setting.null)
     mass, against = setting.option("prior_null", S.Half), tidy(bf10(setting))
+    setting.context.step(
+        "bayes factor", "The ratio of the marginal likelihoods.", QUANTITIES["bf10"].label, against
+    )
     return S.Zero if against is oo else 1 / (1 + (1 - mass) / mass * against)
 
 

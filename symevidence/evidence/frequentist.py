@@ -79,7 +79,7 @@ def _bounds_data(setting: Setting) -> bool:
 @quantity("p")
 @singledispatch
 def p_value(setting: Setting) -> Expr:
-    """The usual test's p-value; for counts, the probability of outcomes no more probable than the one seen."""
+    """The usual test's p-value; for counts, the sum over outcomes no more probable than the one seen."""
     context, point = setting.context, setting.point("the p-value")
     if (nested := setting.model.nested()) is not None:
         setting = setting.varied(model=nested[1])
@@ -160,7 +160,7 @@ def bias_in_favor(setting: Setting) -> Expr:
 
 @quantity("n", "at", "target", "delta")
 def sample_size(setting: Setting) -> Expr:
-    """The least sample size at which both biases are at most `target`: against at the null, in favour at `at`."""
+    """The least size at which the bias against, and the bias in favour at `at`, are at most `target`."""
     context, model, point = setting.context, setting.unobserved, setting.point("the sample size")
     context.require(
         setting.option("at"), "!=", point, "at must differ from the null: it is the effect to detect"

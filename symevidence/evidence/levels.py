@@ -6,7 +6,7 @@ Relative belief, the FBST and credible regions are all this one construction, fo
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sympy import Add, Dummy, Expr, S, oo, sqrt
+from sympy import Add, Dummy, Expr, S, exp, oo, sqrt
 
 from symevidence.calculus.densities import Term, value_at
 from symevidence.calculus.shapes import Found, above, bell_of, mass_of
@@ -77,7 +77,7 @@ class Landscape:
             level = with_value(f, x, edge)
             z_star = Crossing(self.mass(level, True, edge) - content, z, 0, oo)
             return self.region(level, edge).xreplace({z: z_star})
-        c = Dummy("c", positive=True)
+        c = Dummy("c", real=True)
         # The smaller probability is the better measured.
-        surplus = self.mass(c, False) - (1 - content)
-        return self.region(Crossing(surplus, c, S.Zero, oo), reached=True)
+        surplus = self.mass(exp(c), False) - (1 - content)
+        return self.region(exp(Crossing(surplus, c, -oo, oo)), reached=True)

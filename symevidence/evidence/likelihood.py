@@ -1,4 +1,4 @@
-"""What the likelihood says by itself: its maximum, its regions, and the bounds that it puts on Bayes factors."""
+"""What the likelihood says by itself: its maximum, its regions, and its bounds on Bayes factors."""
 
 from functools import singledispatch
 
@@ -97,7 +97,7 @@ def berger_bound(setting: Setting) -> Expr:
 
 
 def _mirrored(setting: Setting, over: str) -> tuple[Expr, Dummy, Expr, Expr]:
-    """The mean likelihood at distance d on either side of the null: it, d, the largest d, and its integral."""
+    """The mean likelihood at d on either side of the null, with d, the largest d, and its integral."""
     context, x, point = setting.context, setting.theta, setting.null[0]
     f, lo, hi = _smooth_likelihood(setting, f"the class {over!r}")
     if (lo, hi) != setting.space:

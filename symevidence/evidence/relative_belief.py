@@ -1,5 +1,7 @@
 """Evans' relative belief ratio, with its strength, estimate and regions."""
 
+from itertools import pairwise
+
 from sympy import Dummy, Expr, S, ceiling, floor, oo
 
 from symevidence.calculus.densities import clipped
@@ -67,7 +69,7 @@ def _landscape(setting: Setting, what: str | None = None) -> Landscape:
 def _mass(
     setting: Setting, level: Expr, inside: bool, anchor: Expr | None = None, closed: bool = False
 ) -> Expr:
-    """The posterior probability that RB is above the level (or at it, if `closed`), or else that it is not."""
+    """The posterior probability that RB is above the level (or at it, if `closed`), or of the rest."""
     total = _landscape(setting).mass(level, inside, anchor)
     for weight, point in setting.posterior.atoms:
         height = ratio_at(setting, point)
@@ -87,7 +89,7 @@ def _cell_mass(setting: Setting, inside: bool) -> Expr:
         found = trend(context, kernels[0], x) if len(kernels) == 1 else None
         if found is None or found[0] < 0 < found[1]:
             raise UndefinedError("delta needs a likelihood that is seen to have one mode")
-    if any(context.less(left[0].hi, right[0].lo) for left, right in zip(pieces, pieces[1:], strict=False)):
+    if any(context.less(left[0].hi, right[0].lo) for left, right in pairwise(pieces)):
         raise UndefinedError("delta needs a prior with no gap in its support")
     a, b, j = Dummy("a", real=True), Dummy("b", real=True), Dummy("j", integer=True)
     before, after = (
@@ -130,7 +132,7 @@ def strength(setting: Setting) -> Expr:
 
 @quantity(r"\mathrm{strength}_{\mathrm{dir}}", "delta")
 def strength_directional(setting: Setting) -> Expr:
-    """The strength if RB is at most 1, and otherwise the posterior probability of an RB at least the null's."""
+    """The strength if RB is at most 1, else the posterior probability of an RB at least the null's."""
     return IfLess(S.One, rb(setting), _beside_null(setting, inside=True), strength(setting))
 
 

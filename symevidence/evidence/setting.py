@@ -27,7 +27,8 @@ class Setting:
 
     def varied(self, **changes: Any) -> "Setting":
         """The same setting with parts of the problem changed."""
-        return Setting(self.context, replace(self.problem, **{"model": self.model} | changes), self.theta)
+        changes.setdefault("model", self.model)
+        return Setting(self.context, replace(self.problem, **changes), self.theta)
 
     def label(self, name: str, latex: str, given_data: bool = False) -> Label:
         """The name of a function of the parameter."""
@@ -111,8 +112,8 @@ class Setting:
     def in_space(self, value: Expr, what: str, closed: bool = False) -> Expr:
         lo, hi = self.space
         closed = closed or self.model.includes_ends
-        inside = "[{}, {}]" if closed else "({}, {})"
-        message = f"{what} is {{a}}, outside the parameter space {inside.format(*map(self.context.show, self.space))}"
+        inside = ("[{}, {}]" if closed else "({}, {})").format(*map(self.context.show, self.space))
+        message = f"{what} is {{a}}, outside the parameter space {inside}"
         self.context.require(value, ">=" if closed and lo is not -oo else ">", lo, message)
         self.context.require(value, "<=" if closed and hi is not oo else "<", hi, message)
         return value

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, binomial
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import COUNT, argument
+from symevidence.calculus.families import COUNT, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,8 +15,8 @@ class Binomial(Model):
     space = (S.Zero, S.One)
     statistic = "k"
     includes_ends = True
-    n: Scalar = argument(COUNT)
-    k: Scalar = argument(COUNT)
+    n: Argument = argument(COUNT)
+    k: Argument = argument(COUNT)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         return binomial(self.n, self.k, evaluate=False) * theta**self.k * (1 - theta) ** (self.n - self.k)

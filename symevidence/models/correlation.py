@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, gamma, pi, sqrt
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import Kind, argument, whole_from
+from symevidence.calculus.families import Argument, Kind, argument, whole_from
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.special import Hyp2F1
 
 
@@ -17,8 +16,8 @@ class Correlation(Model):
     parameter = Symbol("rho")
     space = (S.NegativeOne, S.One)
     statistic = "r"
-    r: Scalar = argument(Kind("between -1 and 1", ((">", -1), ("<", 1))))
-    n: Scalar = argument(whole_from(3))
+    r: Argument = argument(Kind("between -1 and 1", ((">", -1), ("<", 1))))
+    n: Argument = argument(whole_from(3))
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         n, r = self.n, self.r

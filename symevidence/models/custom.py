@@ -6,10 +6,9 @@ from sympy import Expr, Symbol, oo
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.custom import in_terms_of
-from symevidence.calculus.families import END, EXPRESSION, VARIABLE, argument
+from symevidence.calculus.families import END, EXPRESSION, VARIABLE, Argument, argument
 from symevidence.errors import InputError
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.special.variables import depends
 
 
@@ -21,8 +20,8 @@ class Custom(Model):
     includes_ends = True
     likelihood: Expr = argument(EXPRESSION)
     parameter: Symbol = argument(VARIABLE, "theta")
-    lo: Scalar = argument(END, -oo)
-    hi: Scalar = argument(END, oo)
+    lo: Argument = argument(END, -oo)
+    hi: Argument = argument(END, oo)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, exp, gamma, oo
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import POSITIVE, SIZE, argument
+from symevidence.calculus.families import POSITIVE, SIZE, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,8 +16,8 @@ class Exponential(Model):
     space = (S.Zero, oo)
     statistic = "total"
     increasing = False
-    n: Scalar = argument(SIZE)
-    total: Scalar = argument(POSITIVE)
+    n: Argument = argument(SIZE)
+    total: Argument = argument(POSITIVE)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         return theta**self.n * self.total ** (self.n - 1) * exp(-theta * self.total) / gamma(self.n)

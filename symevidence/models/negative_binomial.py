@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, binomial, oo
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import SIZE, argument
+from symevidence.calculus.families import SIZE, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,8 +16,8 @@ class NegativeBinomial(Model):
     statistic = "n"
     size = "k"
     increasing = False
-    k: Scalar = argument(SIZE)
-    n: Scalar = argument(SIZE)
+    k: Argument = argument(SIZE)
+    n: Argument = argument(SIZE)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         return (

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, Symbol, exp, oo, pi, sqrt
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import POSITIVE, REAL, SIZE, argument
+from symevidence.calculus.families import POSITIVE, REAL, SIZE, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,9 +14,9 @@ class Normal(Model):
     name = "normal"
     space = (-oo, oo)
     statistic = "mean"
-    n: Scalar = argument(SIZE)
-    mean: Scalar = argument(REAL)
-    sd: Scalar = argument(POSITIVE)
+    n: Argument = argument(SIZE)
+    mean: Argument = argument(REAL)
+    sd: Argument = argument(POSITIVE)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         kernel = exp(-self.n * (self.mean - theta) ** 2 / (2 * self.sd**2))

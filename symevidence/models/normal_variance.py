@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, exp, gamma, oo
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import POSITIVE, SIZE, argument
+from symevidence.calculus.families import POSITIVE, SIZE, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,8 +15,8 @@ class NormalVariance(Model):
     parameter = Symbol("v")
     space = (S.Zero, oo)
     statistic = "ss"
-    n: Scalar = argument(SIZE)
-    ss: Scalar = argument(POSITIVE)
+    n: Argument = argument(SIZE)
+    ss: Argument = argument(POSITIVE)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         half = self.n / 2

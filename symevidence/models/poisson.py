@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, exp, factorial, oo
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import COUNT, POSITIVE, argument
+from symevidence.calculus.families import COUNT, POSITIVE, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,8 +17,8 @@ class Poisson(Model):
     statistic = "count"
     size = "exposure"
     includes_ends = True
-    count: Scalar = argument(COUNT)
-    exposure: Scalar = argument(POSITIVE, 1)
+    count: Argument = argument(COUNT)
+    exposure: Argument = argument(POSITIVE, 1)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         return (

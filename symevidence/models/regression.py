@@ -1,7 +1,7 @@
 """R^2 of a linear regression on p predictors and an intercept, under Zellner's g-prior for the slopes.
 
-The parameter is g, so a prior is one for g, and the null g = 0 says that all slopes are zero. In place of R^2,
-give F with its degrees of freedom. With `r2_null` and `p_null`, the null is that smaller model.
+The parameter is g, so a prior is one for g, and the null g = 0 says that all slopes are zero. In place of
+R^2, give F with its degrees of freedom. With `r2_null` and `p_null`, the null is that smaller model.
 """
 
 from dataclasses import dataclass
@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, beta, oo
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import NOT_NEGATIVE, POSITIVE, SIZE, Kind, argument
+from symevidence.calculus.families import NOT_NEGATIVE, POSITIVE, SIZE, Argument, Kind, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 _SHARE = Kind("at least 0 and below 1", ((">=", 0), ("<", 1)))
 
@@ -24,14 +23,14 @@ class Regression(Model):
     statistic = "r2"
     includes_ends = True
     only_null = S.Zero
-    r2: Scalar | None = argument(_SHARE, None)
-    n: Scalar | None = argument(SIZE, None)
-    p: Scalar | None = argument(SIZE, None)
-    f: Scalar | None = argument(NOT_NEGATIVE, None)
-    df1: Scalar | None = argument(POSITIVE, None)
-    df2: Scalar | None = argument(POSITIVE, None)
-    r2_null: Scalar | None = argument(_SHARE, None)
-    p_null: Scalar | None = argument(SIZE, None)
+    r2: Argument = argument(_SHARE, None)
+    n: Argument = argument(SIZE, None)
+    p: Argument = argument(SIZE, None)
+    f: Argument = argument(NOT_NEGATIVE, None)
+    df1: Argument = argument(POSITIVE, None)
+    df2: Argument = argument(POSITIVE, None)
+    r2_null: Argument = argument(_SHARE, None)
+    p_null: Argument = argument(SIZE, None)
 
     def __post_init__(self) -> None:
         super().__post_init__()

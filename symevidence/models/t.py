@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from sympy import Expr, Symbol, exp, gamma, oo, pi, sqrt
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import POSITIVE, REAL, SIZE, argument
+from symevidence.calculus.families import POSITIVE, REAL, SIZE, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.special import Hh
 
 
@@ -21,17 +20,17 @@ class T(Model):
     space = (-oo, oo)
     statistic = "t"
     size = "n1"
-    t: Scalar | None = argument(REAL, None)
-    n1: Scalar | None = argument(SIZE, None)
-    n2: Scalar | None = argument(SIZE, None)
-    d: Scalar | None = argument(REAL, None)
-    mean: Scalar | None = argument(REAL, None)
-    sd: Scalar | None = argument(POSITIVE, None)
-    mean1: Scalar | None = argument(REAL, None)
-    sd1: Scalar | None = argument(POSITIVE, None)
-    mean2: Scalar | None = argument(REAL, None)
-    sd2: Scalar | None = argument(POSITIVE, None)
-    df: Scalar | None = argument(POSITIVE, None)
+    t: Argument = argument(REAL, None)
+    n1: Argument = argument(SIZE, None)
+    n2: Argument = argument(SIZE, None)
+    d: Argument = argument(REAL, None)
+    mean: Argument = argument(REAL, None)
+    sd: Argument = argument(POSITIVE, None)
+    mean1: Argument = argument(REAL, None)
+    sd1: Argument = argument(POSITIVE, None)
+    mean2: Argument = argument(REAL, None)
+    sd2: Argument = argument(POSITIVE, None)
+    df: Argument = argument(POSITIVE, None)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,7 +57,7 @@ class T(Model):
             d = (self.mean1 - self.mean2) / sqrt(pooled)
         else:
             d = self.mean / self.sd if self.d is None else self.d
-        return self.substituted(t=context.define("t", d * sqrt(size), real=True))
+        return self.substituted(t=context.define("t", d * sqrt(size), "The t statistic.", real=True))
 
     def least_size(self) -> int:
         return 2
@@ -68,9 +67,9 @@ class T(Model):
         return self.substituted(n1=size, n2=self.n2 and size, df=None)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
-        nu, size = (
-            context.define(*pair, positive=True) for pair in zip(("nu", "N"), self._sizes(), strict=True)
-        )
+        nu, size = self._sizes()
+        nu = context.define("nu", nu, "The degrees of freedom.", positive=True)
+        size = context.define("N", size, "The effective sample size.", positive=True)
         spread = nu + self.t**2
         constant = (
             nu ** (nu / 2) * spread ** (-(nu + 1) / 2) / (sqrt(pi) * 2 ** ((nu - 1) / 2) * gamma(nu / 2))

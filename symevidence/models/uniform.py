@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, oo
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import POSITIVE, SIZE, argument
+from symevidence.calculus.families import POSITIVE, SIZE, Argument, argument
 from symevidence.models.base import Model
-from symevidence.parsing.arithmetic import Scalar
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,8 +14,8 @@ class Uniform(Model):
     name = "uniform"
     space = (S.Zero, oo)
     statistic = "max"
-    n: Scalar = argument(SIZE)
-    max: Scalar = argument(POSITIVE)
+    n: Argument = argument(SIZE)
+    max: Argument = argument(POSITIVE)
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         return self.n * self.max ** (self.n - 1) * theta**-self.n

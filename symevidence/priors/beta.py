@@ -6,17 +6,16 @@ from sympy import beta
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, argument
+from symevidence.calculus.families import POSITIVE, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class Beta(Prior):
     name = "beta"
-    a: Scalar = argument(POSITIVE)
-    b: Scalar = argument(POSITIVE)
+    a: Argument = argument(POSITIVE)
+    b: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

@@ -6,17 +6,16 @@ from sympy import pi
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, REAL, argument
+from symevidence.calculus.families import POSITIVE, REAL, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class Cauchy(Prior):
     name = "cauchy"
-    loc: Scalar = argument(REAL)
-    scale: Scalar = argument(POSITIVE)
+    loc: Argument = argument(REAL)
+    scale: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

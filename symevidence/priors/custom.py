@@ -7,9 +7,8 @@ from sympy import Expr, Symbol
 from symevidence.calculus.context import Context
 from symevidence.calculus.custom import in_terms_of
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import END, EXPRESSION, VARIABLE, argument
+from symevidence.calculus.families import END, EXPRESSION, VARIABLE, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
@@ -18,8 +17,8 @@ class Custom(Prior):
     name = "custom"
     density: Expr = argument(EXPRESSION)
     parameter: Symbol = argument(VARIABLE, "theta")
-    lo: Scalar | None = argument(END, None)
-    hi: Scalar | None = argument(END, None)
+    lo: Argument = argument(END, None)
+    hi: Argument = argument(END, None)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

@@ -6,17 +6,16 @@ from sympy import exp, gamma
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, argument
+from symevidence.calculus.families import POSITIVE, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class Gamma(Prior):
     name = "gamma"
-    shape: Scalar = argument(POSITIVE)
-    rate: Scalar = argument(POSITIVE)
+    shape: Argument = argument(POSITIVE)
+    rate: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

@@ -6,17 +6,16 @@ from sympy import exp, gamma
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, argument
+from symevidence.calculus.families import POSITIVE, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class InverseGamma(Prior):
     name = "inverse_gamma"
-    shape: Scalar = argument(POSITIVE)
-    scale: Scalar = argument(POSITIVE)
+    shape: Argument = argument(POSITIVE)
+    scale: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

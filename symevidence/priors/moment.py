@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, REAL, argument
+from symevidence.calculus.families import POSITIVE, REAL, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 from symevidence.priors.normal import Normal
 
@@ -14,8 +13,8 @@ from symevidence.priors.normal import Normal
 @dataclass(frozen=True, repr=False)
 class Moment(Prior):
     name = "moment"
-    loc: Scalar = argument(REAL)
-    scale: Scalar = argument(POSITIVE)
+    loc: Argument = argument(REAL)
+    scale: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         normal = Normal(0, 1).substituted(mean=self.loc, sd=self.scale).distribution(context, sampling)

@@ -6,17 +6,16 @@ from sympy import exp, pi, sqrt
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, REAL, argument
+from symevidence.calculus.families import POSITIVE, REAL, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class Normal(Prior):
     name = "normal"
-    mean: Scalar = argument(REAL)
-    sd: Scalar = argument(POSITIVE)
+    mean: Argument = argument(REAL)
+    sd: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

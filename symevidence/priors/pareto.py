@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, argument
+from symevidence.calculus.families import POSITIVE, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class Pareto(Prior):
     name = "pareto"
-    shape: Scalar = argument(POSITIVE)
-    scale: Scalar = argument(POSITIVE)
+    shape: Argument = argument(POSITIVE)
+    scale: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

@@ -6,16 +6,15 @@ from sympy import S
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Atom, Density
-from symevidence.calculus.families import REAL, argument
+from symevidence.calculus.families import REAL, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class Point(Prior):
     name = "point"
-    x: Scalar = argument(REAL)
+    x: Argument = argument(REAL)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         return Density(sampling.parameter, (), (Atom(S.One, self.x),))

@@ -6,16 +6,15 @@ from sympy import S, beta
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, argument
+from symevidence.calculus.families import POSITIVE, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class StretchedBeta(Prior):
     name = "stretched_beta"
-    kappa: Scalar = argument(POSITIVE, 1)
+    kappa: Argument = argument(POSITIVE, 1)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         x = sampling.parameter

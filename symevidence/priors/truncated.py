@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import END, argument
+from symevidence.calculus.families import END, Argument, argument
 from symevidence.calculus.sampling import Sampling
 from symevidence.errors import InputError
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import PRIOR, Prior
 
 
@@ -15,8 +14,8 @@ from symevidence.priors.base import PRIOR, Prior
 class Truncated(Prior):
     name = "truncated"
     prior: Prior = argument(PRIOR)
-    lo: Scalar = argument(END)
-    hi: Scalar = argument(END)
+    lo: Argument = argument(END)
+    hi: Argument = argument(END)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         context.require(self.lo, "<", self.hi, "truncated needs lo < hi, not {a} and {b}")

@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import REAL, argument
+from symevidence.calculus.families import REAL, Argument, argument
 from symevidence.calculus.sampling import Sampling
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 
 
 @dataclass(frozen=True, repr=False)
 class Uniform(Prior):
     name = "uniform"
-    lo: Scalar = argument(REAL)
-    hi: Scalar = argument(REAL)
+    lo: Argument = argument(REAL)
+    hi: Argument = argument(REAL)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         context.require(self.lo, "<", self.hi, "uniform needs lo < hi, not {a} and {b}")

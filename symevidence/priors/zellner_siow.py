@@ -6,10 +6,9 @@ from sympy import S
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
-from symevidence.calculus.families import POSITIVE, argument
+from symevidence.calculus.families import POSITIVE, Argument, argument
 from symevidence.calculus.sampling import Sampling
 from symevidence.errors import UndefinedError
-from symevidence.parsing.arithmetic import Scalar
 from symevidence.priors.base import Prior
 from symevidence.priors.inverse_gamma import InverseGamma
 
@@ -17,10 +16,10 @@ from symevidence.priors.inverse_gamma import InverseGamma
 @dataclass(frozen=True, repr=False)
 class ZellnerSiow(Prior):
     name = "zellner_siow"
-    r: Scalar = argument(POSITIVE)
+    r: Argument = argument(POSITIVE)
 
     def distribution(self, context: Context, sampling: Sampling) -> Density:
-        if sampling.parameter.name != "g":
+        if sampling.parameter.name != "g" or sampling.size is None:
             raise UndefinedError(
                 "zellner_siow is a prior for regression; for an effect size, use cauchy(0, r)"
             )

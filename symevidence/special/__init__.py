@@ -15,6 +15,7 @@ from symevidence.special.binders import (
     UnimodalSet,
 )
 from symevidence.special.functions import (
+    Blend,
     GMixture,
     HalfCauchyHh,
     HalfCorrelation,
@@ -31,8 +32,35 @@ from symevidence.special.masses import BetaMass, GammaMass, NormalMass, Phi, Stu
 from symevidence.special.notation import IfLess, Label
 
 __all__ = [
-    "ArgMax", "BetaMass", "Binder", "Crossing", "GMixture", "GammaMass", "HalfCauchyHh", "HalfCorrelation",
-    "Hh", "HhCurvature", "HhSlope", "Hyp2F1", "IfLess", "Label", "LevelSet", "Logistic", "NormalMass", "Parts", "Peak",
-    "PeakAverage", "Phi", "Root", "SetMass", "Smallest", "Span", "Special", "StudentMass", "Tuned",
-    "UnimodalSet", "Voigt",
-]  # fmt: skip
+    "ArgMax",
+    "BetaMass",
+    "Binder",
+    "Blend",
+    "Crossing",
+    "GMixture",
+    "GammaMass",
+    "HalfCauchyHh",
+    "HalfCorrelation",
+    "Hh",
+    "HhCurvature",
+    "HhSlope",
+    "Hyp2F1",
+    "IfLess",
+    "Label",
+    "LevelSet",
+    "Logistic",
+    "NormalMass",
+    "Parts",
+    "Peak",
+    "PeakAverage",
+    "Phi",
+    "Root",
+    "SetMass",
+    "Smallest",
+    "Span",
+    "Special",
+    "StudentMass",
+    "Tuned",
+    "UnimodalSet",
+    "Voigt",
+]

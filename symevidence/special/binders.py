@@ -45,7 +45,7 @@ class Binder(Expr):
 
 
 class Root(Binder):
-    """Root(expr, x, lo, hi): the only zero of expr in (lo, hi). The evaluator proves that there is just one."""
+    """Root(expr, x, lo, hi): the only zero of expr in (lo, hi). Its uniqueness is proved."""
 
     latex_template = r"\left[{1} \in \left({2}, {3}\right) : {0} = 0\right]"
     text_template = "root({0}, {1}, {2}, {3})"
@@ -86,7 +86,7 @@ class ArgMax(Peak):
 
 
 class PeakAverage(Binder):
-    """PeakAverage(f, d, hi, total): the supremum of total/d on (0, hi), where total integrates f from 0 to d."""
+    """PeakAverage(f, d, hi, total): the supremum of total/d on (0, hi); total integrates f from 0 to d."""
 
     latex_template = r"\left[\sup_{{0 < {1} < {2}}} \frac{{{3}}}{{{1}}}\right]"
     text_template = "sup(({3})/{1} on (0, {2}), over {1})"
@@ -125,7 +125,7 @@ class LevelSet(Binder):
 
 
 class UnimodalSet(LevelSet):
-    """UnimodalSet(f, x, lo, hi, level, anchors, guess, closed, rises, falls): where f > level, or >= if closed.
+    """UnimodalSet(f, x, lo, hi, level, anchors, guess, closed, rises, falls): f > level, or >= if closed.
 
     f is known to rise and then fall, so its values at points settle the set. x may be an integer. The top
     is near `guess`; `rises` or `falls` is false where f is known to do only the other.

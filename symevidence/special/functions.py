@@ -47,6 +47,16 @@ class Logistic(Special):
         return mpmath.sigmoid(x)
 
 
+class Blend(Special):
+    """Blend(odds, a, b): the mean of a and b with weights whose ratio is exp(odds)."""
+
+    template = r"\mathrm{{blend}}\left({0}; {1}, {2}\right)"
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        odds, a, b = self.args
+        return (Logistic(odds) * Logistic(-odds) * (a - b), Logistic(odds), Logistic(-odds))[argindex - 1]
+
+
 class Hyp2F1(Special):
     """Gauss's hypergeometric function, for z < 1."""
 
@@ -55,6 +65,10 @@ class Hyp2F1(Special):
     @classmethod
     def eval(cls, a: Expr, b: Expr, c: Expr, z: Expr) -> Expr | None:
         return S.One if S.Zero in (a, b, z) else None
+
+    def _eval_is_positive(self) -> bool | None:
+        _, b, c, _ = self.args
+        return (b.is_positive and (c - b).is_nonnegative) or None
 
     def fdiff(self, argindex: int = 4) -> Expr:
         if argindex != 4:
@@ -101,6 +115,9 @@ class Hh(Special):
     def eval(cls, nu: Expr, y: Expr) -> Expr | None:
         is_central = y == 0 and not nu.is_number  # sympy would work out a huge factorial
         return 2 ** ((nu - 1) / 2) * sympy.gamma((nu + 1) / 2) if is_central else None
+
+    def _eval_is_positive(self) -> bool:
+        return True
 
     def fdiff(self, argindex: int = 2) -> Expr:
         return self * HhSlope(*self.args) if argindex == 2 else super().fdiff(argindex)

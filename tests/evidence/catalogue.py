@@ -1,6 +1,6 @@
 """One mild example of each one-parameter model and prior, as text and as plain Python."""
 
-from math import comb, exp, factorial, gamma, inf, pi, sqrt
+from math import comb, exp, gamma, inf, pi, sqrt
 
 from tests.evidence.brute_force import (
     Model,
@@ -37,8 +37,8 @@ MODELS = [
           0, (-0.1, 0.35), 0.7),
     Model("regression(r2=0.3, n=25, p=2)", lambda x, g: r_squared(x, 25, 2, g), 0.3, HALF_LINE, UNIT,
           0, (0.2, 0.45), 0.7),
-    Model("custom(likelihood=s^-8*exp(-3/s^2), parameter=s, lo=0, hi=inf)", lambda _, s: s**-8 * exp(-3 / s**2),
-          1, HALF_LINE, None, 0.7, (0.6, 0.75), 1.1),
+    Model("custom(likelihood=s^-8*exp(-3/s^2), parameter=s, lo=0, hi=inf)",
+          lambda _, s: s**-8 * exp(-3 / s**2), 1, HALF_LINE, None, 0.7, (0.6, 0.75), 1.1),
 ]
 
 PRIORS = [
@@ -60,7 +60,7 @@ PRIORS = [
     Prior("point(0.92)", lambda x: 0.0, 0, 0, atoms=((1, 0.92),)),
     Prior("truncated(cauchy(0.5, 0.4), 0.1, 0.96)", lambda x: student((x - 0.5) / 0.4, 1), 0.1, 0.96),
     Prior("mixture(0.7, beta(4, 8), beta(12, 2))",
-          lambda x: 0.7 * 1320 * x**3 * (1 - x) ** 7 + 0.3 * factorial(13) / factorial(11) * x**11 * (1 - x), 0, 1),
+          lambda x: 0.7 * 1320 * x**3 * (1 - x) ** 7 + 0.3 * 156 * x**11 * (1 - x), 0, 1),
     Prior("mixture(0.2, point(0.92), uniform(0.05, 0.98))", lambda x: 0.8 / 0.93, 0.05, 0.98, ((0.2, 0.92),)),
     Prior("custom(1 + x^2, x, 0.02, 0.99)", lambda x: 1 + x * x, 0.02, 0.99),
 ]

@@ -1,4 +1,4 @@
-"""Every model, prior, kind of null and quantity: a value that agrees with brute force, or a reasoned refusal."""
+"""Every model, prior, kind of null and quantity: a value that brute force confirms, or a reason."""
 
 from dataclasses import replace
 from itertools import product

@@ -108,9 +108,10 @@ def gamma_kernel(task: Task) -> Closed | None:
         return DIVERGES if ends[0] == 0 else None
     value = exp(line[0] if line else 0) * gamma(shape) * rate**-shape / (direction * degree)
     name = {1: "gamma", -1: "inverse_gamma"}.get(degree)
-    reason = f"The kernel is that of {'an inverse' if degree == -1 else 'a' if name else 'a generalised'} gamma density."
+    kind = {1: "a", -1: "an inverse"}.get(degree, "a generalised")
+    family = (name, (shape, rate), S.Zero, oo) if name else None
     return Closed(
-        "gamma", reason, value * GammaMass(shape, *ends), name and (name, (shape, rate), S.Zero, oo)
+        "gamma", f"The kernel is that of {kind} gamma density.", value * GammaMass(shape, *ends), family
     )
 
 

@@ -23,7 +23,7 @@ def bessel(task: Task) -> Closed | None:
 
 
 def half_line_powers(task: Task) -> tuple[Expr, Expr, Line, Line] | None:
-    """The kernel's powers on (0, inf) as c x^p (1 + d x)^q (1 + e x)^r, with r < 0: c, p and the two lines."""
+    """The powers on (0, inf) as c x^p (1 + d x)^q (1 + e x)^r, with r < 0: c, p and the two lines."""
     lines, ask = task.kernel.lines(), task.context
     if (task.a, task.b) != (0, oo) or lines is None:
         return None
