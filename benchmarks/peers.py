@@ -88,7 +88,7 @@ TESTS: dict[str, tuple[tuple, Callable, Callable | None, str | None]] = {
         ("correlation(a, b)", "stretched_beta(1)", 0),
         r_input,
         pingouin.bayesfactor_pearson,
-        "BayesFactor:::corr.test.bf(n = x[2], r = x[1], kappa = 1)$bf",
+        "BayesFactor:::.bf10Exact(x[2], x[1], 1)$bf",
     ),
     "regression": (
         ("regression(a, b, c)", "zellner_siow(sqrt(2)/4)", 0),
@@ -100,7 +100,7 @@ TESTS: dict[str, tuple[tuple, Callable, Callable | None, str | None]] = {
         ("two_binomials(b, a, d, c)", "beta(1, 1)", "equal"),
         table_input,
         None,
-        "contingencyTableBF(rbind(c(x[1], x[2] - x[1]), c(x[3], x[4] - x[3])), 'indepMulti', 'rows')@bayesFactor$bf",
+        "contingencyTableBF(cbind(x[c(1, 3)], x[c(2, 4)] - x[c(1, 3)]), 'indepMulti', 'rows')@bayesFactor$bf",
     ),
 }
 SIZES = {

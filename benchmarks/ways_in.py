@@ -18,7 +18,7 @@ MOST_SECONDS = 1.5
 
 
 def examples(n: int, z: float) -> list[tuple[str, str, object, object]]:
-    """Each model with data z standard errors from its null: the model, a prior, the null, and another value."""
+    """Each model, with data z standard errors from its null; a prior, the null, and another value."""
     step = z / n**0.5
     k, factor, near = round(n * (0.5 + step / 2)), f"{1 + step:.12g}", f"{1 + step / 2:.12g}"
     return [

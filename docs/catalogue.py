@@ -39,9 +39,9 @@ INTRODUCTION = """# What works with what
 
 ## Models and priors
 
-The form of the marginal likelihood: **closed**, or with an **integral** that is evaluated with a proved bound.
-**ev** marks an improper prior, which serves for `ev` and the posterior but not for a Bayes factor or `rb`.
-A blank is refused. Where that is because the prior reaches outside the parameter space, `truncated` mends it.
+The marginal likelihood is in **closed** form, or holds an **integral** that gets a proved bound.
+**ev** marks an improper prior, which serves for `ev` but not for a Bayes factor or `rb`.
+A blank is refused. If the prior reaches outside the parameter space, `truncated` mends that.
 `truncated`, `mixture` and `custom` priors work with every model that has one parameter.
 """
 

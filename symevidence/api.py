@@ -3,22 +3,21 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sympy import Basic, Rel, Symbol
+from sympy import Basic
 
-from symevidence.balls.compiler import Guard
-from symevidence.calculus.context import difference
 from symevidence.calculus.display import Display
 from symevidence.calculus.steps import Step
-from symevidence.derivation import Cases, Derivation, cases_for, context_for, symbols_for
+from symevidence.derivation import cases_for, context_for, symbols_for
 from symevidence.errors import InputError, UndefinedError, unknown_name
 from symevidence.evidence import QUANTITIES, Quantity
 from symevidence.evidence.posterior import named_posterior
 from symevidence.evidence.setting import Setting
 from symevidence.formula import Formula
+from symevidence.given_formula import GivenFormula
 from symevidence.limits import DEFAULT_DIGITS
 from symevidence.models.several import SeveralParameters
 from symevidence.options import OPTIONS
-from symevidence.parsing.arithmetic import Scalar, to_sympy
+from symevidence.parsing.arithmetic import to_sympy
 from symevidence.parsing.plain import parse_scalar
 from symevidence.priors import Prior
 from symevidence.problem import Problem
@@ -96,28 +95,4 @@ def formula_of(
 
     `conditions` are inequalities that its symbols must meet.
     """
-    expr, relations = to_sympy(parse_scalar(expression)), [c for c in conditions if isinstance(c, Rel)]
-    guards = [Guard(to_sympy(parse_scalar(difference(c.lhs, c.rhs))), c.rel_op) for c in relations]
-    guards = [guard for guard in guards if guard.expr.free_symbols <= expr.free_symbols]
-    inputs = [Symbol(x.name, real=True, **_sign_from(guards, x)) for x in sorted(expr.free_symbols, key=str)]
-    names = {Symbol(x.name): x for x in inputs}
-    derivation = Derivation(inputs, expr, guards, names, tuple(steps))
-
-    def derive_for(samples: Iterable[list[Scalar]]) -> Derivation:
-        if not derivation.covers(next(iter(samples))):
-            raise InputError(f"these values do not meet the conditions {', '.join(map(str, relations))}")
-        return derivation
-
-    label = label or Label(r"\mathrm{value}", "value")
-    formula = Formula(label.text, label, None, Cases(derive_for), derivation, [])
-    formula.__dict__.update(expr=expr, steps=derivation.steps, conditions=tuple(relations))
-    return formula
-
-
-def _sign_from(guards: list[Guard], x: Symbol) -> dict[str, bool]:
-    """What the guards say of the sign of a symbol."""
-    for expr, relation in guards:
-        offset, rest = (-expr if relation in ("<", "<=") else expr).as_coeff_Add()
-        if rest == x and offset <= 0 and relation not in ("==", "!="):
-            return {"positive" if offset < 0 or "=" not in relation else "nonnegative": True}
-    return {}
+    return GivenFormula(to_sympy(parse_scalar(expression)), conditions, steps, label)

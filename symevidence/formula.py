@@ -114,8 +114,11 @@ class Formula:
         import mpmath
 
         is_closed = not self.expr.has(Binder, sympy.Integral)
-        # With dummies for the symbols, no name of the user's is written into the code.
-        function = sympy.lambdify(self.symbols, self.expr, "mpmath", dummify=True) if is_closed else None
+        # With dummies for the symbols, no name of the user's reaches the code, or hides a function in it.
+        dummies = {symbol: sympy.Dummy() for symbol in self.symbols}
+        function = (
+            sympy.lambdify([*dummies.values()], self.expr.xreplace(dummies), "mpmath") if is_closed else None
+        )
 
         def call(*args: Any, **kwargs: Any) -> Any:
             values = dict(zip(self._names, args, strict=False)) | kwargs

@@ -24,7 +24,8 @@ MAX_CLAIMS_FILE_BYTES = 50_000_000
 # Formulas in text: sympy works on constants as soon as it sees them, so their size is bounded first
 MAX_RADICAND_DIGITS = 500  # of the exact numbers under the roots of one product
 MAX_ARGUMENT_DIGITS = 100  # before the point, in a constant exponent or argument of a function
-READING_SECONDS = 0.7  # of processor time, for building one formula
+MAX_FUNCTION_NESTING = 8  # functions within functions, on which the time that sympy takes is exponential
+MAX_FUNCTION_CALLS = 300  # in one text, apart from square roots
 MAX_OPERANDS = 1_000  # terms of one sum, or factors of one product, that are not plain numbers
 MAX_ROUNDED_INPUTS = 8  # of one claim: every corner of their box is evaluated
 MAX_BOX_SPLITS = 2_000  # in one search over rounded inputs, which also stops after WORK_SECONDS

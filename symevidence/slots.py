@@ -5,7 +5,7 @@ from enum import Enum
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from sympy import Dummy, Expr, Rational, S, Symbol, oo, sqrt
 
@@ -29,6 +29,13 @@ class Slot(Enum):
     MINUS_ROOT = -1
 
 
+class Repeat(NamedTuple):
+    """An irrational that an earlier slot holds, up to its sign. No ball could show the two to be equal."""
+
+    slot: int
+    sign: int
+
+
 def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
     """The shape, and the numbers for its slots."""
     numbers: list[Scalar] = []
@@ -48,6 +55,9 @@ def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
             if root.is_Pow and root.exp is S.Half and root.base.is_Integer and not kind.whole:
                 numbers.append(Fraction(factor.p**2 * root.base.p, factor.q**2))
                 return Slot.ROOT if factor.p > 0 else Slot.MINUS_ROOT
+            for sign in (1, -1):
+                if sign * value in numbers:
+                    return Repeat(numbers.index(sign * value), sign)
         numbers.append(value)
         return Slot.NUMBER
 
@@ -80,6 +90,8 @@ class Symbols:
         if value is Slot.NUMBER:
             expr = Dummy(name, **kind.assumptions)
             self.slots.append(expr)
+        elif isinstance(value, Repeat):
+            expr = value.sign * self.slots[value.slot]
         elif isinstance(value, Slot):
             self.slots.append(Dummy(f"{name}_squared", positive=True))
             expr = value.value * sqrt(self.slots[-1])

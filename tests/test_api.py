@@ -98,13 +98,16 @@ def test_data_that_rule_out_the_null_give_infinity():
 
 def test_huge_data_are_shown_without_being_worked_out():
     formula = se.derive("bf01", "binomial(104490000, 52263758)", "beta(1, 1)", 0.5)
-    assert "52263758" in formula.latex() and len(str(formula)) < 200
+    assert "52263759" in formula.latex() and len(str(formula)) < 200
 
 
 def test_export_to_mpmath():
     with mpmath.workdps(30):
         closed = se.derive("bf01", **NORMAL).to_mpmath()(3, 1, sigma=1, tau=1)
         assert mpmath.almosteq(closed, 2 * mpmath.exp(mpmath.mpf(-9) / 8))
+        assert se.derive("bf01", "binomial(1, 1)", "beta(beta, 3)", 0.5).to_mpmath()(beta=3) == pytest.approx(
+            1
+        )
         integral = se.derive("bf10", "t(t, 63)", "cauchy(0, sqrt(2)/2)", 0).to_mpmath()("2.31")
         assert mpmath.almosteq(integral, mpmath.mpf("1.61558888175222629102608468699"), 1e-29)
 

@@ -8,12 +8,14 @@ from symevidence.limits import MAX_WORK_SECONDS, WORK_SECONDS
 # The evaluator's lock guards these. The clock starts at the first check, so quick formulas never read it.
 _digits: int | None = None
 _started: float | None = None
+# How much of the working precision is there for rounding errors. A truncation need not be that accurate.
+spare_bits = 0
 
 
-def begin(digits: int | None) -> None:
+def begin(digits: int | None, spare: int = 0) -> None:
     """Allow the work for one value of `digits` digits; None lifts the bound."""
-    global _digits, _started
-    _digits, _started = digits, None
+    global _digits, _started, spare_bits
+    _digits, _started, spare_bits = digits, None, spare
 
 
 def check() -> None:

@@ -11,10 +11,11 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import sympy
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from sympy import Dummy, Expr, Mul, Symbol
 
 from symevidence import special
+from symevidence.balls import budget
 from symevidence.balls.exact import inexact
 from symevidence.balls.lowering import Call, Fn, lower
 from symevidence.balls.numbers import NAN, ZERO, Number, ball, is_infinite
@@ -134,6 +135,9 @@ class _Writer:
         if isinstance(expr, special.Special) and type(expr).as_integral is not special.Special.as_integral:
             routine, careful = (_or_integral(version, type(expr)) for version in (routine, careful))
         arguments = ", ".join([self.argument(argument, scope) for argument in call.arguments])
+        if isinstance(expr, sympy.Integral) and scope.parent is None:
+            key = self.argument(tuple(sorted(free_symbols(expr), key=sympy.default_sort_key)), scope)
+            return f"{self.constant(_remembering(routine), _remembering(careful))}({key}, {arguments})"
         return f"{self.constant(routine, careful)}({arguments})"
 
     def sum(self, names: list[str], terms: list[Expr], scope: _Scope) -> str:
@@ -155,6 +159,19 @@ def _is_divisor(factor: Expr) -> bool:
 
 def _inverse(factor: sympy.Pow) -> Expr:
     return factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False)
+
+
+def _remembering(routine: Callable[..., Number]) -> Callable[..., Number]:
+    """`routine`, which keeps its last result: a prior's constant or a marginal often serves many calls."""
+    last: list[Any] = [None, 0, None]
+
+    def call(key: tuple[Number, ...], *arguments: Any) -> Number:
+        bits = ctx.prec - budget.spare_bits
+        if key != last[0] or bits > last[1] or not all(type(x) is fmpq for x in key):
+            last[:] = key, bits, routine(*arguments)
+        return last[2]
+
+    return call
 
 
 def _or_integral(routine: Callable[..., Number], kind: Any) -> Callable[..., Number]:

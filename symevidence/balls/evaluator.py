@@ -19,12 +19,15 @@ from symevidence.balls.numbers import NAN, Number, ball, hull, is_infinite
 from symevidence.balls.rounding import decimal_bounds, rounded
 from symevidence.errors import LimitError, UndefinedError, UnprovedError
 from symevidence.limits import MAX_EXTRA_BITS, MAX_INPUT_EXPONENT
+from symevidence.special import Held
 
 Input = Any  # an fmpq; a Program of no inputs, for an irrational; or a pair of these, for a range
 Result = TypeVar("Result")
 
 _LOCK = RLock()
+_MARGIN_BITS = 11  # with these, a ball seldom holds two roundings
 _TOO_LARGE = 10**MAX_INPUT_EXPONENT
+_BEYOND = f"a number in the problem is beyond 1e{MAX_INPUT_EXPONENT}"
 
 
 def as_input(value: int | Fraction | Expr) -> Input:
@@ -32,12 +35,14 @@ def as_input(value: int | Fraction | Expr) -> Input:
         return _constant(value)
     top, bottom = value.as_integer_ratio()
     if abs(top) > _TOO_LARGE and abs(value) > _TOO_LARGE:
-        raise LimitError(f"a number in the problem is beyond 1e{MAX_INPUT_EXPONENT}")
+        raise LimitError(_BEYOND)
     return fmpq(top) if bottom == 1 else fmpq(top, bottom)
 
 
 @lru_cache(maxsize=1024)
 def _constant(expr: Expr) -> Program:
+    if expr.has(Held) and (size := expr.evalf(5)).is_Number and abs(size) > _TOO_LARGE:
+        raise LimitError(_BEYOND)
     return Program((), expr)
 
 
@@ -85,7 +90,7 @@ def _settle(
     careful, attempts = False, 0
     with _LOCK:
         saved = ctx.prec
-        budget.begin(digits)
+        budget.begin(digits, precision - needed - _MARGIN_BITS)
         try:
             while precision <= ceiling:
                 ctx.prec = precision

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from operator import itemgetter
 from typing import Any
 
 import sympy
-from flint import arb
+from flint import acb, arb, fmpq
 from sympy import Dummy, Expr, Mul, Symbol
 
 from symevidence import special
@@ -21,10 +22,12 @@ from symevidence.balls import (
     specials,
 )
 from symevidence.balls.joint.routines import ROUTINES
-from symevidence.balls.numbers import INF, NAN
+from symevidence.balls.numbers import INF, NAN, ZERO, sign
 from symevidence.balls.slopes import log_of, log_slope
 from symevidence.errors import InputError, UnprovedError
 from symevidence.special.variables import depends, with_value
+
+_SMALL_POWER = 24
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,7 @@ calls(special.Hyp2F1, specials.hyp2f1)
 calls(special.Voigt, specials.on_reals(functions.voigt))
 calls(special.Hh, specials.on_reals(functions.hh))
 calls(special.HhSlope, specials.hh_slope)
-calls(special.HhCurvature, specials.on_reals(specials.hh_curvature))
+calls(special.HhCurvature, specials.hh_curvature)
 calls(special.GMixture, functions.g_mixture)
 calls(special.HalfCauchyHh, functions.half_cauchy_hh)
 calls(special.HalfCorrelation, functions.half_correlation)
@@ -125,11 +128,15 @@ LOWERINGS |= {
     type(sympy.E): lambda node: Call(elementary.exp, sympy.S.One, careful=exact.exp),
     type(sympy.oo): lambda node: Call(lambda: INF),
     type(-sympy.oo): lambda node: Call(lambda: -INF),
+    special.Held: lambda node: node.value,
     sympy.factorial: lambda node: _gamma(node.args[0] + 1),
     sympy.Heaviside: lambda node: (1 + sympy.sign(node.args[0], evaluate=False)) / 2,
 }
 # Derivatives that sympy cannot take. A search that needs one ends unproved.
-lowers(sympy.Derivative, sympy.Subs, sympy.DiracDelta)(lambda node: Call(lambda: NAN))
+lowers(sympy.Derivative, sympy.Subs)(lambda node: Call(lambda: NAN))
+LOWERINGS[sympy.DiracDelta] = lambda node: Call(
+    lambda x: ZERO if sign(elementary.side(x)) else NAN, node.args[0]
+)
 
 
 def _nested(argument: Any) -> Any:
@@ -179,6 +186,11 @@ def _if_less(node: special.IfLess) -> Call:
     return Call(elementary.if_less, a, b, Fn((), then), Fn((), otherwise), careful=elementary.if_less)
 
 
+@lowers(special.Either)
+def _either(node: special.Either) -> Call:
+    return Call(specials.either, *(Fn((), form) for form in node.args))
+
+
 @lowers(sympy.Piecewise)
 def _piecewise(node: sympy.Piecewise) -> Expr:
     (value, condition), *rest = node.args
@@ -214,11 +226,26 @@ def _sum(node: sympy.Sum) -> Call:
     return Call(specials.finite_sum, Fn((k,), term), first, last)
 
 
+class _Tangent(special.Special):
+    """_Tangent(nu, y0): the tangent of log Hh near y0, which lies above it."""
+
+
+class _TangentSlope(special.Special):
+    """The slope of a _Tangent."""
+
+
 class _HhBound(special.Special):
-    """_HhBound(nu, y, y0, s): a bound of |Hh(nu, y)| exp(-s Re(y - y0)) on a complex box."""
+    """_HhBound(nu, y, tangent): a bound of |Hh(nu, y)| exp(-slope Re(y - y0)) on a complex box."""
 
 
-calls(_HhBound, specials.hh_bound)
+class _IfSmallWhole(special.Special):
+    """A small whole number as it is, and zero for any other."""
+
+
+calls(_Tangent, specials.hh_tangent)
+calls(_TangentSlope, itemgetter(1))
+calls(_HhBound, lambda nu, y, tangent: tangent[0] * functions.hh_lift(nu, acb(y)))
+calls(_IfSmallWhole, lambda x: x if type(x) is fmpq and x.q == 1 and 0 <= x <= _SMALL_POWER else ZERO)
 
 
 @lowers(sympy.Integral)
@@ -230,24 +257,30 @@ def _integral(node: sympy.Integral) -> Call:
     ):
         raise UnprovedError("could not prove: an integrand holds an integral, a root or a choice of cases")
     centre = Dummy("c", real=True)
-    smooth, others, tilt = [], [], sympy.S.Zero
+    smooth, direct, tilt = [], [], sympy.S.Zero
     for factor in Mul.make_args(body):
         base, power = factor.as_base_exp()
-        if isinstance(factor, special.Hh) and depends(factor, x):
+        if not depends(factor, x) or (
+            power.is_Integer and base is not sympy.E and not isinstance(factor, special.Hh)
+        ):
+            direct.append((factor, factor))
+        elif isinstance(factor, special.Hh):
             nu, y = factor.args
-            slope = special.HhSlope(nu, with_value(y, x, centre))
-            others.append(_HhBound(nu, y, *slope.args[1:], slope))
-            tilt += slope * y.diff(x)
-        elif depends(factor, x) and (base is sympy.E or not power.is_Integer):
+            tangent = _Tangent(nu, with_value(y, x, centre))
+            direct.append((factor, _HhBound(nu, y, tangent)))
+            tilt += _TangentSlope(tangent) * y.diff(x)
+        elif power.is_Number or depends(power, x):
             smooth.append(factor)
         else:
-            others.append(factor)
-    phi = log_of(Mul(*smooth), x)
-    on_box = Fn((x,), (log_slope(Mul(*smooth), x) + tilt, Mul(*others)))
-    value = Mul(
-        sympy.exp(phi, evaluate=False), *(f for f in Mul.make_args(body) if f not in smooth), evaluate=False
-    )
-    near = Fn((centre,), (with_value(phi, x, centre), on_box))
+            # A whole power has no branch point at a zero of its base, so that end needs no fine panels.
+            whole = _IfSmallWhole(power)
+            smooth.append(base ** (power - whole))
+            direct.append((base**whole,) * 2)
+    factors, bounds = ([pair[index] for pair in direct] for index in (0, 1))
+    phi, slope = log_of(Mul(*smooth), x), log_slope(Mul(*smooth), x) + tilt
+    value = Mul(sympy.exp(phi, evaluate=False), *factors, evaluate=False)
+    at_centre = (with_value(part, x, centre) for part in (phi, slope))
+    near = Fn((centre,), (*at_centre, Fn((x,), (slope.diff(x), Mul(*bounds)))))
     return Call(quadrature.integrate, Fn((x,), value), Fn((x,), log_slope(body, x)), near, lo, hi)
 
 

@@ -1,7 +1,7 @@
 """Integrals with a proved bound: Gauss-Legendre panels, largest error first, and power-law tails.
 
 Arb's own integrator bounds the integrand on a complex box directly, which fails once a likelihood is sharp.
-Here the bound comes from the slope of its logarithm, so that the work hardly grows with the sample size.
+Here the bound comes from the curvature of its logarithm, so the work hardly grows with the sample size.
 """
 
 from collections.abc import Callable, Iterator
@@ -19,7 +19,6 @@ from symevidence.balls.curve import GUARD_BITS, End, Range, tail_mass
 from symevidence.balls.numbers import NAN, ZERO, Function, Number, around_zero, ball, hull, is_infinite
 from symevidence.errors import UndefinedError
 
-_SPARE_BITS = 14  # of the caller's precision, which are for rounding errors and need not be matched
 _ELLIPSES = (1.75, 2.5, 4.0, 7.0, 16.0, 64.0, 1024.0)
 
 
@@ -27,13 +26,13 @@ _ELLIPSES = (1.75, 2.5, 4.0, 7.0, 16.0, 64.0, 1024.0)
 class Integrand:
     """`value` is exp(phi) times a factor that may vanish. `log_slope` is that of the whole.
 
-    `near(c)` gives phi(c) and a function of a box around c. That gives a slope s and a factor, such that
-    on the box the value is analytic and |value(z)| <= |factor| exp(phi(c) + Re((z - c) s)).
+    `near(c)` gives phi(c), a slope s, and a function of a box around c. That gives a curvature h and a factor,
+    such that the value is analytic on the box, and |value(c + w)| <= |factor| exp(phi(c) + Re(s w + h w^2/2)).
     """
 
     value: Function
     log_slope: Function
-    near: Callable[[arb], tuple[Number, Callable[[Number], tuple[Number, Number]]]]
+    near: Callable[[arb], tuple[Number, Number, Callable[[Number], tuple[Number, Number]]]]
 
 
 class _Undefined(Exception):
@@ -66,11 +65,23 @@ def _nats(size: arb) -> float:
     return float(size.abs_upper().log()) if size.is_finite() else inf
 
 
+def _growth(slope: arb, curvature: acb, wide: arb, tall: arb) -> arb:
+    """An upper bound of Re(slope w + curvature w^2/2), for |Re w| <= wide and |Im w| <= tall."""
+    if not curvature.is_finite():
+        return NAN
+    bend = max(-curvature.real.mid(), arb(0))
+    pull, wide, tall = slope.abs_upper(), wide.abs_upper(), tall.abs_upper()
+    along = pull * wide - bend * wide * wide / 2 if pull >= bend * wide else pull * pull / (2 * bend)
+    return (
+        along + (bend * tall * tall + (curvature + bend).abs_upper() * (wide * wide + tall * tall)) / 2
+    ).upper()
+
+
 class _Quadrature:
     def __init__(self, integrand: Integrand, span: Range) -> None:
         self.integrand, self.span = integrand, span
-        self.nats = (ctx.prec - GUARD_BITS - _SPARE_BITS) * log(2)
-        self.most_nodes = self.nats + 12
+        self.nats = (ctx.prec - GUARD_BITS - budget.spare_bits) * log(2)
+        self.most_nodes = self.nats + 20
         self.total = arb(0)
         self.log_tolerance = -inf
         self.queue: list[tuple[float, int, arb, Callable[[], None]]] = []
@@ -94,8 +105,8 @@ class _Quadrature:
         if end.infinite:
             return False
         point = ball(end.point)
-        height, on_box = self.integrand.near(point)
-        return all(acb(part).is_finite() for part in (height, *on_box(acb(point))))
+        height, slope, on_box = self.integrand.near(point)
+        return all(acb(part).is_finite() for part in (height, slope, *on_box(acb(point))))
 
     def _push(self, enclosure: arb, refine: Callable[[], None]) -> None:
         error = _nats(enclosure.rad()) if enclosure.is_finite() else inf
@@ -126,21 +137,23 @@ class _Quadrature:
     def _add_panel(self, a: arb, b: arb) -> None:
         centre, half = (a + b) / 2, (b - a) / 2
         middle = centre.mid()
-        height, on_box = self.integrand.near(middle)
-        height = ball(height)
+        height, slope, on_box = self.integrand.near(middle)
+        height, slope = ball(height), ball(slope)
         if not height.is_finite():
             raise _Undefined
         radius = half + centre.rad()
-        slope, factor = on_box(hull(a, b))
-        variation = abs(radius * slope)
+        curvature, factor = on_box(hull(a, b))
+        variation = abs(radius * slope) + abs(radius * radius * curvature) / 2
         size = (2 * half * height.exp() * factor).abs_upper()
-        enclosure = around_zero(size * variation.abs_upper().exp()) if variation.is_finite() else NAN
-        is_tame = variation < self.most_nodes
+        enclosure = around_zero(size * _growth(slope, acb(curvature), radius, arb(0)).exp())
+        if not enclosure.is_finite():  # as at a kink
+            enclosure = 2 * half * self.integrand.value(hull(a, b))
+        is_tame = variation < 1.5 * self.most_nodes
         if is_tame and size.is_finite():
             self._raise_tolerance(_nats(size / (1 + variation.abs_upper())), _nats(height.rad()))
 
         def refine() -> None:
-            if is_tame and self._integrate(centre, half, height, on_box):
+            if is_tame and self._integrate(centre, half, height, slope, on_box):
                 return
             cut = self.span.cut(a, b)
             if not a < cut < b or _nats(half) < -4096 - 4 * self.nats:
@@ -153,7 +166,9 @@ class _Quadrature:
 
         self._push(enclosure, refine)
 
-    def _integrate(self, centre: arb, half: arb, height: arb, on_box: Callable[[acb], Any]) -> bool:
+    def _integrate(
+        self, centre: arb, half: arb, height: arb, slope: arb, on_box: Callable[[acb], Any]
+    ) -> bool:
         """Add the panel by Gauss-Legendre, if few enough nodes will do.
 
         With |f| <= M inside the Bernstein ellipse rho, m nodes err by at most 64 M half/(15 (rho - 1)
@@ -163,9 +178,8 @@ class _Quadrature:
         for ratio in _ELLIPSES:
             rho = arb(ratio)
             wide, tall = half * (rho + 1 / rho) / 2 + centre.rad(), half * (rho - 1 / rho) / 2
-            offset = acb(around_zero(wide), around_zero(tall))
-            slope, factor = map(acb, on_box(centre.mid() + offset))
-            growth = (offset * slope).real
+            curvature, factor = map(acb, on_box(centre.mid() + acb(around_zero(wide), around_zero(tall))))
+            growth = _growth(slope, curvature, wide, tall)
             bound = (height + growth).upper().exp() * factor.abs_upper() * half * 64 / (15 * (rho - 1))
             if not (growth.is_finite() and bound.is_finite()):
                 break

@@ -11,13 +11,13 @@ from symevidence.balls.exact import inexact
 from symevidence.balls.numbers import NAN, Function, Number, ball, hull, is_infinite, sign
 from symevidence.balls.signs import Stretch, beside, merged
 
-_SEARCH_BITS = 44  # enough for most comparisons, however many digits the result needs
+_SEARCH_BITS = 26  # enough for most comparisons, however many digits the result needs
 
 
 def _measured(function: Function, x: arb, bits: int = 0) -> arb:
     """function(x), at little more than `bits` of precision if that tells its leading digits."""
     full = ctx.prec - GUARD_BITS
-    for precision in (min(full, _SEARCH_BITS + bits), full):
+    for precision in (min(full, budget.spare_bits + _SEARCH_BITS + bits), full):
         with ctx.workprec(precision):
             value = ball(function(x))
         if precision == full or value.rel_accuracy_bits() > 10 + bits // 3:
@@ -28,7 +28,7 @@ def _measured(function: Function, x: arb, bits: int = 0) -> arb:
 def _refine(function: Function, span: Range, below: tuple[arb, arb], above: tuple[arb, arb]) -> arb:
     """The one change of sign between two points, given with their negative and positive values."""
     previous, latest = below, above
-    aim = arb((1, GUARD_BITS + 12 - ctx.prec))
+    aim = arb((1, GUARD_BITS + budget.spare_bits // 2 - ctx.prec))
     last_step = step_before = abs(above[0] - below[0]) * 4
     for _ in range(4 * ctx.prec):
         budget.check()
@@ -155,7 +155,7 @@ class _Undecided(Exception):
 def _at_most(function: Function, x: fmpq, bound: Number, strictly: bool = False) -> bool:
     """Whether function(x) is at most the bound: roughly first, and exactly only where that cannot tell."""
     budget.check()
-    with ctx.workprec(min(ctx.prec, _SEARCH_BITS + x.height_bits())):
+    with ctx.workprec(min(ctx.prec, budget.spare_bits + _SEARCH_BITS + x.height_bits())):
         rough = sign(inexact(function(x)) - bound)
     if rough:
         return rough < 0

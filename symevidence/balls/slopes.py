@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log
 
-from symevidence.special import Blend, Hh, HhSlope, IfLess
+from symevidence.special import Blend, Hh, HhSlope, IfLess, Phi
 from symevidence.special.variables import depends
 
 
@@ -47,6 +47,8 @@ def log_slope(expr: Expr, x: Symbol) -> Expr:
 def _base_slope(base: Expr, x: Symbol) -> Expr:
     if isinstance(base, Hh):
         return HhSlope(*base.args) * base.args[1].diff(x)
+    if isinstance(base, Phi):  # which is a multiple of Hh(0, y)
+        return HhSlope(0, base.args[0]) * base.args[0].diff(x)
     if base.is_Mul or base.is_Pow or isinstance(base, exp):
         return log_slope(base, x)
     plain = base.diff(x) / base

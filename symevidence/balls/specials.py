@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from symevidence.balls import budget, elementary, functions
 from symevidence.balls.numbers import (
@@ -18,6 +18,7 @@ from symevidence.balls.numbers import (
     ball,
     hull,
     is_infinite,
+    is_zero,
     sign,
 )
 from symevidence.balls.tails import Tail
@@ -56,6 +57,9 @@ def whole(name: str) -> Function:
 
 
 def polygamma(order: Number, x: Number) -> Number:
+    if type(x) is Tail and is_zero(order) and x > 0:
+        # The digamma function has a pole at zero, and lies between log x - 1/x and log x.
+        return polygamma(order, x.range() + 1) - 1 / x if x.range().is_finite() else x.log() - UNIT / x
     value = (x if type(x) is acb else acb(ball(x))).polygamma(acb(order))
     return value if type(x) is acb else value.real
 
@@ -118,6 +122,8 @@ def hyp2f1(a: Number, b: Number, c: Number, z: Number) -> Number:
 
 def hh_slope(nu: Number, y: Number) -> Number:
     """It falls, stays positive, and exceeds max(-y, 0) by less than sqrt(nu + 1)."""
+    if type(y) is acb and is_zero(nu):
+        return (-y * y / 2).exp() / (2 * arb.pi()).sqrt() / phi(y)
     if type(y) is not Tail or y.range().is_finite():
         return on_reals(functions.hh_slope)(nu, y)
     excess = UNIT * ball(nu + 1).sqrt()
@@ -130,15 +136,26 @@ def hh_curvature(nu: Number, y: Number) -> Number:
     It is the variance, less 1, of a log-concave density with variance below 1. Its derivative is the third
     cumulant of that density, which is at most twice the cube of the standard deviation.
     """
+    if type(y) is acb:
+        return nu - hh_slope(nu, y) * (y + hh_slope(nu, y))
     y = ball(y)
     slope = functions.hh_slope(nu, y.mid())
     value = nu - slope * (y.mid() + slope) + around_zero(2 * y.rad())
     return value.intersection(-UNIT) if value.is_finite() else -UNIT
 
 
-def hh_bound(nu: Number, y: Number, centre: Number, slope: Number) -> Number:
-    box = acb(y)
-    return functions.hh_bound(nu, box, slope) * (slope * (centre - box.real.mid())).exp()
+def hh_tangent(nu: Number, y: Number) -> tuple[arb, arb]:
+    """The height at y, and the slope, of an exponential that lies above hh."""
+    with ctx.workprec(budget.spare_bits + 24):
+        point = ball(y).mid()
+        height, slope = functions.hh_with_slope(nu, point)
+    return height * (slope * (y - point)).exp(), slope
+
+
+def either(quick: Callable[[], Number], safe: Callable[[], Number]) -> Number:
+    value = ball(quick())
+    is_accurate = value.is_finite() and value.rel_accuracy_bits() >= ctx.prec - budget.spare_bits - 7
+    return value if is_accurate else safe()
 
 
 def finite_sum(term: Function, first: Number, last: Number) -> Number:

@@ -4,7 +4,8 @@ A derivation never sees the data. When it must compare two expressions it asks h
 a guard: the formula is good for all data that pass the same guards.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from itertools import islice, tee
 
@@ -86,6 +87,13 @@ class Context:
         if step not in self.steps:
             self.steps.append(step)
 
+    @contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        """Keep no steps of work that only serves the evaluator."""
+        count = len(self.steps)
+        yield
+        del self.steps[count:]
+
     def assume(self, a: Expr, relation: str, b: Expr) -> None:
         """Take note of a fact, such as the range of a bound variable."""
         gap = difference(a, b)
@@ -161,13 +169,13 @@ class Context:
 
     def maximum(self, likely: Expr, other: Expr) -> Expr:
         try:
-            return likely if self.at_most(other, likely) else other
+            return likely if self.less(other, likely) else other
         except Undecidable:
             return Max(likely, other, evaluate=False)
 
     def minimum(self, likely: Expr, other: Expr) -> Expr:
         try:
-            return likely if self.at_most(likely, other) else other
+            return likely if self.less(likely, other) else other
         except Undecidable:
             return Min(likely, other, evaluate=False)
 

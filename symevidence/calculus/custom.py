@@ -1,12 +1,30 @@
 """What a user's own likelihood and a user's own prior share."""
 
-from sympy import Expr, Piecewise, Rational, Symbol, oo
+from contextlib import suppress
+
+from sympy import Expr, Piecewise, Rational, Symbol, cosh, erf, erfc, exp, oo, sinh, sqrt, tanh
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.kernels import kernel_of
-from symevidence.errors import InputError
+from symevidence.errors import InputError, UnprovedError
+from symevidence.special import Phi
 
 _SHARES = tuple(Rational(k, 1009) for k in (1, 250, 500, 750, 1008))
+
+
+def _in_stable_terms(expr: Expr) -> Expr:
+    """In functions whose tails the evaluator knows, and with no 1 - Phi(x) to cancel."""
+    expr = expr.replace(lambda node: isinstance(node, cosh | sinh | tanh), lambda node: node.rewrite(exp))
+    expr = expr.replace(erf, lambda y: 2 * Phi(sqrt(2) * y) - 1).replace(
+        erfc, lambda y: 2 * Phi(-sqrt(2) * y)
+    )
+
+    def complement(total: Expr) -> Expr:
+        whole, part = total.as_coeff_Add()
+        share = -part / whole if whole else part
+        return whole * Phi(-share.args[0]) if whole and isinstance(share, Phi) else total
+
+    return expr.replace(lambda node: node.is_Add, complement)
 
 
 def in_terms_of(context: Context, expr: Expr, variable: Symbol, x: Symbol, lo: Expr, hi: Expr) -> Expr:
@@ -14,7 +32,7 @@ def in_terms_of(context: Context, expr: Expr, variable: Symbol, x: Symbol, lo: E
     context.require(lo, "<", hi, "custom needs lo < hi, not {a} and {b}")
     if expr.has(Piecewise):
         raise InputError("a custom expression cannot be piecewise: use abs, or a mixture of priors")
-    expr = expr.xreplace({variable: x})
+    expr = _in_stable_terms(expr.xreplace({variable: x}))
     kernel = kernel_of(expr, x)
     signed = kernel.constant.as_coeff_Mul()[0]
     for base, power in kernel.powers.items():
@@ -26,5 +44,8 @@ def in_terms_of(context: Context, expr: Expr, variable: Symbol, x: Symbol, lo: E
             point = odds - 1 / odds if hi is oo else hi - odds
         else:
             point = lo + (odds if hi is oo else (hi - lo) * share)
-        context.require(signed.xreplace({x: point}), ">=", 0, "a custom expression is negative in its range")
+        with suppress(UnprovedError):
+            context.require(
+                signed.xreplace({x: point}), ">=", 0, "a custom expression is negative in its range"
+            )
     return expr

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from sympy import Abs, Add, Expr, S, Symbol, oo
+from sympy import Abs, Add, Expr, Integral, Pow, S, Symbol, oo
 
 from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.integrals import integrate, integrate_between
 from symevidence.calculus.kernels import coefficients, kernel_of
 from symevidence.calculus.tidy import common_factors, tidy
 from symevidence.errors import UndefinedError
-from symevidence.special import IfLess
-from symevidence.special.variables import with_value
+from symevidence.special import Either, IfLess
+from symevidence.special.variables import depends, with_value
 
 
 class Term(NamedTuple):
@@ -90,8 +90,8 @@ class Density:
         return self if (terms, atoms) == (self.terms, self.atoms) else Density(self.x, terms, atoms, False)
 
     def smooth_terms(self, context: Context) -> Iterator[Term]:
-        """The terms, cut at the kinks of absolute values."""
-        pending = list(self.terms)[::-1]
+        """The terms, cut at poles and at the kinks of absolute values."""
+        pending = [part for term in self.terms for part in _cut_at_poles(context, term, self.x)][::-1]
         while pending:
             term = pending.pop()
             for kink in term.expr.atoms(Abs):
@@ -155,10 +155,27 @@ class Density:
         return [piece for piece in found if piece]
 
 
+def by_difference(total: Expr, part: Expr, rest: Expr) -> Expr:
+    """`rest`, tried first as total - part where that has fewer integrals to find."""
+    is_cheaper = len((total - part).atoms(Integral)) < len(rest.atoms(Integral))
+    return Either(total - part, rest) if is_cheaper else rest
+
+
 def summed(piece: tuple[Term, ...]) -> Term:
     """The terms of one piece as one, with their common factors outside."""
     common, rests = common_factors([term.expr for term in piece])
     return Term(common * Add(*rests), *piece[0][1:])
+
+
+def _cut_at_poles(context: Context, term: Term, x: Symbol) -> list[Term]:
+    parts = [term]
+    for base in {power.base for power in term.expr.atoms(Pow) if power.exp.is_Integer and power.exp < 0}:
+        line = coefficients(base, x, 1) if depends(base, x) and not base.is_positive else None
+        if line and context.sign(line[1]):
+            root = tidy(-line[0] / line[1])
+            sides = (-oo, root), (root, oo)
+            parts = [side for part in parts for ends in sides for side in clipped(context, part, *ends)]
+    return parts
 
 
 def _zeros(context: Context, expr: Expr, x: Symbol) -> Iterator[Expr]:

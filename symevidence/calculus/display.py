@@ -10,7 +10,7 @@ from sympy import Add, Basic, Dummy, Expr, Mul, Pow, Rel, Symbol
 from symevidence.balls.compiler import Guard
 from symevidence.calculus.tidy import tidy
 from symevidence.parsing.arithmetic import Scalar, to_sympy
-from symevidence.special import IfLess, SetMass, Tuned
+from symevidence.special import Either, IfLess, SetMass, Tuned
 
 _FACTORIAL_LIKE = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.beta)
 _MIRROR = str.maketrans("<>", "><")
@@ -32,7 +32,8 @@ class Display:
 
     def __call__(self, expr: Basic, is_tidy: bool = False) -> Basic:
         symbolic = {name: meaning for name, meaning in self._definitions.items() if not meaning.is_Number}
-        written = expr.replace(lambda node: isinstance(node, Tuned), lambda node: node.as_integral())
+        written = expr.replace(Either, lambda quick, safe: safe)
+        written = written.replace(lambda node: isinstance(node, Tuned), lambda node: node.as_integral())
         while not written.free_symbols.isdisjoint(symbolic):
             written = written.xreplace(symbolic)
         return self._rebuilt(written if is_tidy and written == expr else tidy(written), True, {})[0]

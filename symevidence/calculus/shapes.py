@@ -41,20 +41,24 @@ def trend(context: Context, term: Term, x: Symbol) -> tuple[int, int, Expr | Non
     found = factored(log_slope(kernel_of(term.expr, x).rest, x))
     if found is None:
         return None
-    factors = [
-        (coefficients(base, x, 1), base) for base, power in found[1] if power % 2 or not depends(base, x)
+    # Factors that can change sign come last, so that a turn can be preferred where there are no data.
+    factors = sorted(found[1], key=lambda factor: depends(factor[0], x) and factor[1] > 0)
+    lines = [
+        (coefficients(base, x, 1), base, power)
+        for base, power in factors
+        if power % 2 or not depends(base, x)
     ]
-    if any(line is None and not _is_positive(base, x) for line, base in factors):
+    if any(line is None and not _is_positive(base, x) for line, base, _ in lines):
         return None
     first = last = context.sign(S(found[0]))
     turn = None
-    for line, base in factors:
+    for line, base, power in lines:
         if line is None:
             continue
         if len(line) == 1:
-            start = stop = context.sign(base) ** abs(dict(found[1])[base])
+            start = stop = context.sign(base) ** abs(power)
         else:
-            start, stop = (_end_sign(context, line, term[end]) for end in (1, 2))
+            start, stop = _end_sign(context, line, term.lo, first), _end_sign(context, line, term.hi, -last)
             start, stop = start or stop, stop or start
             if start != stop:
                 if turn is not None:
@@ -69,13 +73,12 @@ def _is_positive(base: Expr, x: Symbol) -> bool:
     return bool(base.is_positive or (found and found.top.is_positive and found.curvature.is_positive))
 
 
-def _end_sign(context: Context, line: list[Expr], end: Expr) -> int:
-    if end in (oo, -oo):
-        return context.sign(tidy(line[1])) * (1 if end is oo else -1) or context.sign(tidy(line[0]))
-    # Without data, take the usual case: counts and shapes large enough for a mode inside the range.
-    value = tidy(line[0] + line[1] * end)
-    rough = value.xreplace(dict.fromkeys(value.free_symbols, S(2)))
-    return context.sign(value, -1 if rough.is_negative else 1)
+def _end_sign(context: Context, line: list[Expr], end: Expr, likely: int) -> int:
+    likely = likely or 1
+    if end not in (oo, -oo):
+        return context.sign(tidy(line[0] + line[1] * end), likely)
+    outwards = 1 if end is oo else -1
+    return context.sign(tidy(outwards * line[1]), likely) or context.sign(tidy(line[0]))
 
 
 def summit(context: Context, terms: Sequence[Term], x: Symbol) -> tuple[Expr, Expr]:

@@ -6,6 +6,7 @@ from sympy import Expr, S, log, oo
 
 from symevidence.calculus.densities import Term, clipped, summed
 from symevidence.calculus.shapes import mass_of, summit
+from symevidence.calculus.tidy import tidy
 from symevidence.errors import UndefinedError
 from symevidence.evidence.levels import Landscape
 from symevidence.evidence.likelihood import log_likelihood_ratio
@@ -65,9 +66,15 @@ def tangential_mass(setting: Setting, inside: bool) -> Expr:
     if setting.is_point:
         place, top = landscape.snapped(lo), landscape.height_at(lo)
     else:
-        null, landscape = _parts(landscape, (lo, hi)), _parts(landscape, (-oo, lo), (hi, oo))
+        whole, null = landscape, _parts(landscape, (lo, hi))
+        landscape = _parts(whole, (-oo, lo), (hi, oo))
         place, top = summit(context, null.terms, x) if null.terms else (None, S.Zero)
         place = place if place in (lo, hi) else None
+        for end in (end for end in (lo, hi) if end not in setting.space):
+            # The null is closed, so at a jump it has the height of the higher side.
+            height, within = whole.height_at(end), null.height_at(end)
+            if height != 0 and top is not oo and tidy(within / height) != 1 and context.less(top, height):
+                place, top = whole.snapped(end), height
         if not inside:
             rest = sum(mass_of(context, piece, x, [], inside=False) for piece in null.posterior)
     if len(landscape.terms) == 1:

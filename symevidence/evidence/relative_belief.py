@@ -152,9 +152,13 @@ def mrbe(setting: Setting) -> Expr:
     tops += [(point, setting.likelihood_at(point, relative=True)) for _, point in setting.joint.atoms]
     if not tops:
         raise UndefinedError("the data are impossible under this prior")
-    best = tops[0]
-    for other in tops[1:]:
-        best = other if context.less(best[1], other[1]) else best
+    best, is_tied = tops[0], False
+    for place, height in tops[1:]:
+        if not context.equal(place, best[0]):
+            order = context.sign(height - best[1])
+            best, is_tied = ((place, height), False) if order > 0 else (best, is_tied or not order)
+    if is_tied:
+        raise UndefinedError("there is no single maximiser: two values have the same relative belief")
     return best[0]
 
 

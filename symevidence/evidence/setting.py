@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Add, Dummy, Expr, S, Symbol, oo
+from sympy import Add, Dummy, Expr, Integral, S, Symbol, oo
 
 from symevidence.calculus.context import Context, Undecidable
-from symevidence.calculus.densities import Density, Term, clipped, summed, value_at
+from symevidence.calculus.densities import Density, Term, by_difference, clipped, summed, value_at
 from symevidence.calculus.kernels import kernel_of
 from symevidence.calculus.sampling import Sampling
 from symevidence.errors import InputError, UndefinedError
@@ -239,7 +239,11 @@ class Setting:
         rest = [
             density.restricted(context, *ends, closed=False).total(context) for ends in ((-oo, lo), (hi, oo))
         ]
-        return density.restricted(context, lo, hi).total(context), Add(*rest)
+        null = density.restricted(context, lo, hi).total(context)
+        if not null.has(Integral):
+            return null, Add(*rest)
+        with context.unrecorded():
+            return null, by_difference(density.total(context), null, Add(*rest))
 
     @cached_property
     def marginals(self) -> tuple[Expr, Expr]:

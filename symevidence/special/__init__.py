@@ -28,8 +28,9 @@ from symevidence.special.functions import (
     Tuned,
     Voigt,
 )
+from symevidence.special.held import Held
 from symevidence.special.masses import BetaMass, GammaMass, NormalMass, Phi, StudentMass
-from symevidence.special.notation import IfLess, Label
+from symevidence.special.notation import Either, IfLess, Label
 
 __all__ = [
     "ArgMax",
@@ -37,10 +38,12 @@ __all__ = [
     "Binder",
     "Blend",
     "Crossing",
+    "Either",
     "GMixture",
     "GammaMass",
     "HalfCauchyHh",
     "HalfCorrelation",
+    "Held",
     "Hh",
     "HhCurvature",
     "HhSlope",

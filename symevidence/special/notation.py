@@ -32,6 +32,17 @@ class Label(AtomicExpr):
         return self.text
 
 
+class Either(Expr):
+    """Either(quick, safe): two forms of one value. `safe` is shown, and is run if `quick` cancels too much."""
+
+    is_commutative = True
+
+    def _latex(self, printer: Any) -> str:
+        return printer.parenthesize(self.args[1], 50)
+
+    _sympystr = _latex
+
+
 class IfLess(Expr):
     """IfLess(a, b, then, otherwise): a Piecewise that is cheap to build and asks sympy nothing."""
 

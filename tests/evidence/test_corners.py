@@ -154,3 +154,72 @@ def test_lower_bounds_in_closed_form():
         assert close(se.evaluate("min_bf01", "normal(1, 1.96, 1)", null=0, over=over), bound)
     for over in ("normal", "sellke"):
         assert se.evaluate("min_bf01", "normal(1, 0.5, 1)", null=0, over=over).exact == 1
+
+
+@pytest.mark.parametrize(
+    ("model", "prior", "likelihood", "density"),
+    [
+        (
+            "custom(Phi(x)^7*(1 - Phi(x))^13, x)",
+            "normal(0, 1)",
+            lambda x: ncdf(x) ** 7 * ncdf(-x) ** 13,
+            npdf,
+        ),
+        (
+            "custom((1 + erf(x))^3*erfc(x)^2, x)",
+            "normal(0, 1)",
+            lambda x: mpmath.erfc(-x) ** 3 * mpmath.erfc(x) ** 2,
+            npdf,
+        ),
+        (
+            "normal(1, 0.5, 1)",
+            "custom(exp(-1/x^2)/x^2, x)",
+            lambda x: npdf(x, 0.5),
+            lambda x: mpmath.exp(-1 / x**2) / x**2,
+        ),
+        (
+            "normal(1, 0.5, 1)",
+            "custom(log(1 + 2/x^2), x)",
+            lambda x: npdf(x, 0.5),
+            lambda x: mpmath.log(1 + 2 / x**2),
+        ),
+        ("normal(1, 0.5, 1)", "custom(1/cosh(x), x)", lambda x: npdf(x, 0.5), mpmath.sech),
+        (
+            "custom(3^x/gamma(x)^4, x, 0, inf)",
+            "gamma(2, 1)",
+            lambda x: 3**x * mpmath.rgamma(x) ** 4,
+            lambda x: x * mpmath.exp(-x) if x > 0 else 0,
+        ),
+    ],
+)
+def test_custom_families_that_people_use(model, prior, likelihood, density):
+    cuts = [-mpmath.inf, -2, 0, 2, mpmath.inf]
+    with mpmath.workdps(20):
+        joint = mpmath.quad(lambda x: density(x) and likelihood(x) * density(x), cuts)
+        assert close(se.evaluate("marginal", model, prior), joint / mpmath.quad(density, cuts))
+    assert 0 < float(se.evaluate("ev", model, prior, 0.4)) < 1
+
+
+def test_a_larger_null_has_no_smaller_an_e_value():
+    model, prior = "normal(10, 0.5, 1)", "mixture(0.5, uniform(-1, 1), uniform(0.2, 1))"
+    assert str(se.evaluate("ev", model, prior, "[-1, 0.2]")) == str(se.evaluate("ev", model, prior, 0.2))
+    assert se.evaluate("ev", model, "uniform(0, 0.4)", "[0.4, 2]").exact == 1
+    assert se.evaluate("ev", model, "uniform(0, 1)", 0).exact == 0
+
+
+def test_an_estimate_that_is_tied_is_refused():
+    with pytest.raises(se.UndefinedError, match="no single maximiser"):
+        se.evaluate("mrbe", "normal(10, 0.5, 1)", "mixture(0.5, point(0), point(1))")
+
+
+def test_an_irrational_is_seen_to_equal_itself():
+    sides = [
+        se.evaluate("bf01", "normal(10, 0.5, 1)", "uniform(log(2), 3)", "log(2)", side)
+        for side in ("greater", None)
+    ]
+    assert str(sides[0]) == str(sides[1])
+
+
+def test_a_formula_in_symbols_is_the_usual_case():
+    assert se.derive("map", "binomial(N, k)", "jeffreys").to_mpmath()(11, 3) == 0.25
+    assert str(se.derive("mrbe", "normal(n, x, s)", "uniform(-b, c)").expr) == "x"

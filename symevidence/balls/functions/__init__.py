@@ -13,7 +13,7 @@ from symevidence.balls.functions.exact_beta import exact_beta_mass
 from symevidence.balls.functions.hypergeometric import hyp2f1, hyp2f1_bound
 from symevidence.balls.functions.masses import beta_mass, gamma_mass
 from symevidence.balls.functions.mixtures import g_mixture, half_cauchy_hh
-from symevidence.balls.functions.noncentral import hh, hh_bound, hh_slope
+from symevidence.balls.functions.noncentral import hh, hh_lift, hh_slope, hh_with_slope
 from symevidence.balls.functions.normal import normal_mass
 from symevidence.balls.functions.voigt import voigt
 
@@ -26,8 +26,9 @@ __all__ = [
     "half_cauchy_hh",
     "half_correlation",
     "hh",
-    "hh_bound",
+    "hh_lift",
     "hh_slope",
+    "hh_with_slope",
     "hyp2f1",
     "hyp2f1_bound",
     "normal_mass",

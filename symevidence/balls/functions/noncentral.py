@@ -167,29 +167,29 @@ def _derivative(nu: Real, y: arb) -> arb:
     return exponent.exp() if nu == 0 else DECLINED
 
 
+def hh_with_slope(nu: Real, y: arb) -> tuple[arb, arb]:
+    """hh and the derivative of its logarithm, at an exact y."""
+    if not y.is_finite():
+        return DECLINED, DECLINED
+    value = _at_point(nu, y)
+    return value, _derivative(nu, y) / value
+
+
 def hh_slope(nu: Real, y: Real) -> arb:
     """The derivative of log hh(nu, y) in y. It is positive and falls, at a rate below 1."""
     y = _ball(y)
-    if not y.is_finite():
-        return DECLINED
-    points = (y,) if y.is_exact() else (y.lower(), y.upper())
-    slopes = [_derivative(nu, point) / _at_point(nu, point) for point in points]
+    slopes = [hh_with_slope(nu, point)[1] for point in ((y,) if y.is_exact() else (y.lower(), y.upper()))]
     return slopes[0].union(slopes[-1])
 
 
-def hh_bound(nu: Real, y: acb, slope: acb | arb) -> arb:
-    """An upper bound of |hh(nu, y) exp(-slope (y - mid y))| on the complex box y, for a real slope.
+def hh_lift(nu: Real, y: acb) -> arb:
+    """An upper bound of |hh(nu, x + ib)| / hh(nu, x) on the complex box y.
 
-    log hh lies below its tangent on the real line. Off it, at y = x + ib, |hh(y)| / hh(x) is at most
-    exp(b^2 / 2); and for |b| < x, turning the path of integration to the ray through y bounds it by
-    ((x^2 + b^2) / (x^2 - b^2))^(n/2).
+    It is at most exp(b^2 / 2); and for |b| < x, turning the path of integration to the ray through y bounds
+    it by ((x^2 + b^2) / (x^2 - b^2))^(n/2).
     """
-    if not (y.is_finite() and nu >= 0):
-        return DECLINED
-    centre, height, left = y.real.mid(), y.imag.abs_upper(), y.real.lower()
-    value = _at_point(nu, centre)
-    tilt = abs(_derivative(nu, centre) / value - slope.real) * y.real.rad()
+    height, left = y.imag.abs_upper(), y.real.lower()
     lift = height * height / 2
     if left > height:
         lift = lift.min((nu + 1) * ((height / left) ** 2).atanh())
-    return (value * (tilt + lift).exp()).upper()
+    return lift.exp().upper() if y.is_finite() else DECLINED

@@ -5,7 +5,7 @@ import pytest
 from flint import acb, arb
 from flint import fmpq as Q
 
-from symevidence.balls.functions import hh, hh_bound, hh_slope
+from symevidence.balls.functions import hh, hh_lift, hh_slope
 
 
 def by_definition(nu, y):
@@ -53,7 +53,7 @@ def test_balls(spans):
 @pytest.mark.parametrize(("nu", "x", "radius"), [(4, -3, 1), (30, 1, 0.5), (1, 1000, 200)])
 def test_bound_is_above_the_box_and_close_to_it(nu, x, radius):
     slope = hh_slope(nu, x).mid()
-    bound = float(hh_bound(nu, acb(arb(x, radius), arb(0, radius)), slope))
+    bound = float(hh(nu, x) * hh_lift(nu, acb(arb(x, radius), arb(0, radius))))
     shifts = [mp.mpc(*shift) for shift in itertools.product([-radius, 0, radius], repeat=2)]
     largest = max(abs(by_cylinder_function(nu, x + z) * mp.exp(-float(slope) * z)) for z in shifts)
     assert largest <= bound <= 2 * largest
