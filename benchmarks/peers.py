@@ -17,6 +17,10 @@ _R_LOOP = """suppressMessages(library(BayesFactor)); rows <- as.matrix(read.tabl
 f <- function(x) tryCatch(suppressMessages(suppressWarnings({call})), error = function(e) NaN)
 invisible(f(rows[1, ])); start <- proc.time(); logs <- apply(rows, 1, f)
 cat(sum((proc.time() - start)[1:2]) / nrow(rows), sprintf("%.17g", logs))"""
+# correlationBF wants the data themselves, so larger samples go to the routine inside it.
+_R_CORRELATION = """if (x[2] > 1000) BayesFactor:::.bf10Exact(x[2], x[1], 1)$bf else {
+  u <- 2 * pi * seq_len(x[2]) / x[2]
+  correlationBF(cos(u), cos(u - acos(x[1])), rscale = 1)@bayesFactor$bf }"""
 _R_SIDES = "ttest.tstat(x[1], x[2], nullInterval = c(-0.1, 0.1), complement = {})$bf"
 
 
@@ -88,7 +92,7 @@ TESTS: dict[str, tuple[tuple, Callable, Callable | None, str | None]] = {
         ("correlation(a, b)", "stretched_beta(1)", 0),
         r_input,
         pingouin.bayesfactor_pearson,
-        "BayesFactor:::.bf10Exact(x[2], x[1], 1)$bf",
+        _R_CORRELATION,
     ),
     "regression": (
         ("regression(a, b, c)", "zellner_siow(sqrt(2)/4)", 0),
@@ -128,7 +132,7 @@ def compare(random: Random) -> None:
     for name, (problem, draw, in_pingouin, in_r) in TESTS.items():
         formula = se.derive("bf10", *problem)
         for label, sizes in SIZES.items():
-            count = 30 if name == "t, interval" else 200 if name == "proportion" else 1000
+            count = 50 if name == "t, interval" else 200 if name == "proportion" else 1000
             inputs = [draw(random, random.randint(*sizes)) for _ in range(count)]
             named = [(dict(zip("abcd", arguments, strict=False)),) for arguments in inputs]
             ours, _ = seconds_each(lambda values, f=formula: str(f.evaluate(**values)), named)

@@ -16,7 +16,7 @@ from symevidence.models import Model
 from symevidence.parsing.arithmetic import Scalar, is_infinite, is_rational, to_sympy
 from symevidence.problem import Problem
 
-_SMALL_NUMERAL = 12  # in a custom expression, these stay as they are: an exponent of 2 is part of the shape
+_SMALL_NUMERAL = 40  # in a custom expression these stay as they are, so that an even power is seen as one
 _SAMPLES = 600
 _HALF = Fraction(1, 2)
 

@@ -26,8 +26,8 @@ _ELLIPSES = (1.75, 2.5, 4.0, 7.0, 16.0, 64.0, 1024.0)
 class Integrand:
     """`value` is exp(phi) times a factor that may vanish. `log_slope` is that of the whole.
 
-    `near(c)` gives phi(c), a slope s, and a function of a box around c. That gives a curvature h and a factor,
-    such that the value is analytic on the box, and |value(c + w)| <= |factor| exp(phi(c) + Re(s w + h w^2/2)).
+    `near(c)` gives phi(c), a slope s, and a function of a box around c, which gives a curvature h and a
+    factor. On the box the value is analytic, and at c + w it is within |factor| exp(phi(c) + s w + h w^2/2).
     """
 
     value: Function

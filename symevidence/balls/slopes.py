@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log
+from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log, powsimp
 
 from symevidence.special import Blend, Hh, HhSlope, IfLess, Phi
 from symevidence.special.variables import depends
@@ -58,8 +58,10 @@ def _base_slope(base: Expr, x: Symbol) -> Expr:
     first, *others = base.args
     odds = log_of(first / Add(*others), x)
     mean = Blend(odds, log_slope(first, x), log_slope(Add(*others), x))
+    ratio = Add(*(powsimp(term / first, combine="exp") for term in others))
+    signed = log_slope(first, x) + log_slope(ratio, x) * (1 - 1 / (1 + ratio))
     for constant in (_powers(term, x)[0] for term in base.args):
-        mean = mean if constant.is_positive else IfLess(S.Zero, constant, mean, plain)
+        mean = mean if constant.is_positive else IfLess(S.Zero, constant, mean, signed)
     return mean
 
 

@@ -108,7 +108,10 @@ def student_mass(nu: Number, lo: Number, hi: Number) -> Number:
 
 
 def exact_beta_mass(*arguments: Number) -> Number:
-    is_small = all(type(x) is fmpq for x in arguments) and arguments[0] + arguments[1] < _EXACT_BETA_SIZE
+    a, b, *ends = arguments
+    if a == b and ends in ([ZERO, HALF], [HALF, ONE]):
+        return HALF
+    is_small = all(type(x) is fmpq for x in arguments) and a + b < _EXACT_BETA_SIZE
     known = functions.exact_beta_mass(*arguments) if is_small else None
     return functions.beta_mass(*arguments) if known is None else known
 

@@ -1,14 +1,17 @@
 """From the engine's symbols back to the user's: plain symbols, with the numbers put in."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from itertools import count
 
 import sympy
-from sympy import Add, Basic, Dummy, Expr, Mul, Pow, Rel, Symbol
+from sympy import Add, Basic, Dummy, Expr, Mul, Pow, Rel, S, Symbol
 
-from symevidence.balls.compiler import Guard
+from symevidence.balls.compiler import Guard, Program
+from symevidence.balls.evaluator import guards_hold
 from symevidence.calculus.tidy import tidy
+from symevidence.errors import SymevidenceError
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.special import Either, IfLess, SetMass, Tuned
 
@@ -92,7 +95,7 @@ class Display:
         pairs = [self._rebuilt(part, is_shown and not isinstance(expr, SetMass), bound) for part in expr.args]
         parts, frozen = [part for part, _ in pairs], [part for part, is_frozen in pairs if is_frozen]
         if isinstance(expr, IfLess):
-            choice = IfLess(*parts)
+            choice = _settled(parts) if is_shown else IfLess(*parts)
             return choice.as_piecewise() if is_shown and isinstance(choice, IfLess) else choice, bool(frozen)
         if frozen and (expr.is_Add or expr.is_Mul):
             rest = expr.func(*(part for part in parts if part not in frozen))
@@ -106,6 +109,19 @@ class Display:
                 *parts, evaluate=all(part.is_Number for part in parts) and not is_frozen
             ), is_frozen
         return expr.func(*parts), is_frozen
+
+
+def _settled(parts: list[Expr]) -> Expr:
+    """The case that applies, if numbers decide it: the other may well be undefined."""
+    a, b, then, otherwise = parts
+    if not (a.free_symbols or b.free_symbols):
+        with suppress(SymevidenceError):
+            return (
+                then
+                if guards_hold(Program((), S.One, [Guard(Add(b, -a, evaluate=False), ">")]), [])
+                else otherwise
+            )
+    return IfLess(*parts)
 
 
 def _inequality(expr: Expr, bound: Expr, relation: str) -> Rel:

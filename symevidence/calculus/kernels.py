@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sympy import Add, Expr, Mul, S, Symbol, exp, log
 
-from symevidence.calculus.tidy import as_factors, tidy
+from symevidence.calculus.tidy import as_factors, powers_multiply, tidy
 from symevidence.special.variables import depends
 
 
@@ -123,7 +123,7 @@ def kernel_of(expr: Expr, x: Symbol) -> Kernel:
         elif factor.is_Mul and (power.is_Integer or sum(not f.is_positive for f in factor.args) <= 1):
             for part in factor.args:
                 take(part, power)
-        elif factor.is_Pow and (power.is_Integer or not inner.is_Integer or base.is_positive):
+        elif factor.is_Pow and powers_multiply(factor, power):
             take(base, inner * power)
         elif depends(power, x):
             exponents.append(power * log(factor))

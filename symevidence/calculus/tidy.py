@@ -72,6 +72,11 @@ def _sum(expr: Add) -> Expr:
     return min(plain, as_factors(plain), key=size)
 
 
+def powers_multiply(inner: Pow, power: Expr) -> bool:
+    """Whether (b^e)^power is b^(e power). It is not for an even e and a negative b."""
+    return bool(power.is_Integer or inner.base.is_nonnegative or (inner.exp.is_Rational and inner.exp.q > 1))
+
+
 class _Product:
     """A product taken apart into an exponent of e and the total power of each base."""
 
@@ -92,7 +97,7 @@ class _Product:
                 self.powers[tidy(rest) if fresh else rest] += power
         elif isinstance(expr, exp) or expr is S.Exp1:
             self.exponent.append(expr.as_base_exp()[1] * power)
-        elif expr.is_Pow and (power.is_Integer or not expr.exp.is_Integer or expr.base.is_positive):
+        elif expr.is_Pow and powers_multiply(expr, power):
             self._take(expr.base, expr.exp * power, fresh)
         elif expr.is_Rational and expr > 0 and not power.is_Integer and expr.p * expr.q < 10**6:
             for prime, count in sympy.factorrat(expr).items():

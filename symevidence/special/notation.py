@@ -33,7 +33,7 @@ class Label(AtomicExpr):
 
 
 class Either(Expr):
-    """Either(quick, safe): two forms of one value. `safe` is shown, and is run if `quick` cancels too much."""
+    """Either(quick, safe): two forms of one value. `safe` is shown, and is run if `quick` cancels."""
 
     is_commutative = True
 

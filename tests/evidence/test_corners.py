@@ -223,3 +223,26 @@ def test_an_irrational_is_seen_to_equal_itself():
 def test_a_formula_in_symbols_is_the_usual_case():
     assert se.derive("map", "binomial(N, k)", "jeffreys").to_mpmath()(11, 3) == 0.25
     assert str(se.derive("mrbe", "normal(n, x, s)", "uniform(-b, c)").expr) == "x"
+
+
+@pytest.mark.parametrize("power", [14, 60])
+def test_a_root_of_an_even_power_is_not_negative(power):
+    model = f"custom(sqrt((x - 2)^{power})*exp(-x), x)"
+    assert se.evaluate("likelihood", model, at=0).exact == 2 ** (power // 2)
+
+
+def test_custom_likelihoods_with_negative_parts():
+    expected = mpmath.quad(lambda x: (x - 2) ** 14 * x, [0, 1])
+    assert close(se.evaluate("marginal", "custom((x - 2)^14*x, x, 0, 1)", "flat"), expected)
+    expected = 1 / mpmath.sqrt(3) - 1 / mpmath.sqrt(20)
+    assert close(se.evaluate("marginal", "custom(exp(-x^2) - exp(-2*x^2)/2, x)", "normal(0, 1)"), expected)
+
+
+def test_a_tie_in_the_middle_of_a_large_sum():
+    value = se.evaluate("bias_against", "binomial(100000, k)", "flat", "[0, 0.5]", at=0.5)
+    assert close(value, (1 + mpmath.binomial(10**5, 5 * 10**4) / mpf(2) ** 10**5) / 2)
+
+
+def test_a_case_that_numbers_rule_out_is_not_shown():
+    formula = se.derive("berger_bound", "normal(4, 0.5, 1)", null=0.5)
+    assert close(formula.to_mpmath()(), mpmath.sqrt(2 * mpmath.log(1.05)) / 2)
