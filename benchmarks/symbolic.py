@@ -60,6 +60,20 @@ def e_value_by_hand(k: int, n: int) -> mpf:
     return sum(mpmath.betainc(k + 1, n - k + 1, *ends, regularized=True) for ends in ((0, 0.5), (other, 1)))
 
 
+def cauchy_e_value_by_hand(z: float, n: int) -> mpf:
+    mean = (abs(mpf(str(z))) + 1) / 8
+
+    def log_density(x: mpf) -> mpf:
+        return n * x * (mean - x / 2) - mpmath.log1p(x * x)
+
+    other = mpmath.findroot(log_density, 2 * mean)
+    ends = -mpmath.inf, 0, other, mpmath.inf
+    below, inside, above = (
+        mpmath.quad(lambda x: mpmath.exp(log_density(x)), ends[k : k + 2]) for k in range(3)
+    )
+    return (below + above) / (below + inside + above)
+
+
 def _statistic(random: Random) -> tuple:
     return round(random.gauss(0, 2.5), 3), random.randint(10, 200)
 
@@ -75,6 +89,11 @@ INTEGRALS = {
         ("ev", "binomial(b, a)", "beta(1, 1)", 0.5),
         lambda random: (round((n := random.randint(30, 200)) * random.uniform(0.55, 0.7)), n),
         e_value_by_hand,
+    ),
+    "e-value with a Cauchy prior": (
+        ("ev", "normal(b, (abs(a) + 1)/8, 1)", "cauchy(0, 1)", 0),
+        _statistic,
+        cauchy_e_value_by_hand,
     ),
 }
 

@@ -20,22 +20,19 @@ def exp(x: Number) -> Number:
     return (arb(x) if type(x) is fmpq else x).exp()
 
 
-def log(x: Number) -> Number:
-    if type(x) is acb:
-        return x.log(analytic=True)
-    result = (arb(x) if type(x) is fmpq else x).log()
-    if type(result) is arb and result.is_nan():
-        _check_not_negative(ball(x), "the logarithm")
-    return result
+def _of_positive(name: str, operation: str) -> Callable[[Number], Number]:
+    def function(x: Number) -> Number:
+        if type(x) is acb:
+            return getattr(x, name)(analytic=True)
+        result = getattr(arb(x) if type(x) is fmpq else x, name)()
+        if type(result) is arb and result.is_nan():
+            _check_not_negative(ball(x), operation)
+        return result
+
+    return function
 
 
-def sqrt(x: Number) -> Number:
-    if type(x) is acb:
-        return x.sqrt(analytic=True)
-    result = (arb(x) if type(x) is fmpq else x).sqrt()
-    if type(result) is arb and result.is_nan():
-        _check_not_negative(ball(x), "the square root")
-    return result
+log, sqrt = _of_positive("log", "the logarithm"), _of_positive("sqrt", "the square root")
 
 
 def whole_power(x: Number, k: int) -> Number:

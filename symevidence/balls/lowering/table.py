@@ -1,0 +1,73 @@
+"""The table from sympy's classes to ball routines, and the form of its entries."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Dummy, Expr, Symbol
+
+from symevidence.balls import (
+    exact,
+)
+from symevidence.errors import InputError
+from symevidence.special.variables import with_value
+
+
+@dataclass(frozen=True)
+class Fn:
+    """A function to compile. Its body is an expression, another Fn, or a tuple of these."""
+
+    variables: tuple[Symbol, ...]
+    body: Any
+
+
+class Call:
+    """A call of `routine`, or of `careful` when ties are being settled.
+
+    An argument is an expression, an Fn, a tuple of these, or any other value, which is passed as it is.
+    Without `careful`, the routine gets exact products as rationals or balls.
+    """
+
+    def __init__(
+        self, routine: Callable[..., Any], *arguments: Any, careful: Callable[..., Any] | None = None
+    ):
+        self.routine, self.arguments, self.careful = routine, arguments, careful or on_plain(routine)
+
+
+def on_plain(routine: Callable[..., Any]) -> Callable[..., Any]:
+    def plain(argument: Any) -> Any:
+        return tuple(map(plain, argument)) if type(argument) is tuple else exact.plain(argument)
+
+    return lambda *arguments: routine(*map(plain, arguments))
+
+
+# Each rule gives a Call, or an equal expression in simpler terms.
+LOWERINGS: dict[type, Callable[[Any], Call | Expr]] = {}
+
+
+def lowers(*kinds: type) -> Callable[[Callable[[Any], Any]], Callable[[Any], Any]]:
+    def register(rule: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        LOWERINGS.update(dict.fromkeys(kinds, rule))
+        return rule
+
+    return register
+
+
+def calls(kind: type, routine: Callable[..., Any], careful: Callable[..., Any] | None = None) -> None:
+    """Compile `kind` to `routine` of the node's arguments."""
+    LOWERINGS[kind] = lambda node: Call(routine, *node.args, careful=careful)
+
+
+def lower(node: Expr) -> Call | Expr:
+    rule = LOWERINGS.get(type(node))
+    if rule is None:
+        raise InputError(f"there is no way to evaluate {type(node).__name__} with proved digits")
+    return rule(node)
+
+
+def real_variable(body: Expr, x: Symbol) -> tuple[Expr, Symbol]:
+    """The body in real symbols, without which sympy differentiates Abs in the complex plane."""
+    if x.is_real:
+        return body, x
+    real = Dummy(x.name, real=True)
+    return with_value(body, x, real), real
