@@ -1,25 +1,16 @@
 """The answer to each row. This is the part that runs on the workers."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import count
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from symevidence import api
 from symevidence.batch.layout import Layout
 from symevidence.claims import Claim, verify_claim
+from symevidence.claims.evaluation import evaluate_problem
 from symevidence.errors import InputError, SymevidenceError
-from symevidence.formula import Formula
 
 Row = tuple[Layout, Sequence[object]]
 
 _CHECKING_KEYS = ("printed", "formula", "rounded", "assume", "expect")
-_NUMERAL_ARGUMENT = re.compile(r"(?<=[=(,])\s*(-?[0-9.]+(?:[eE][-+]?[0-9]+)?)(?=\s*(?:,|\)$))")
-_SLOT = "numeral_in_row_"
-_ROWS_BEFORE_A_FORMULA = 200
 
 
 class Answer(NamedTuple):
@@ -80,35 +71,4 @@ def _value(keys: dict[str, str], digits: int) -> str:
     for key in ("quantity", "model"):
         if key not in keys:
             raise InputError(f"the {key} is empty")
-    model = keys.pop("model")
-    with suppress(InputError):  # the plain way, below, words a refusal in the row's own terms
-        pieces = _NUMERAL_ARGUMENT.split(model)
-        if formula := _formula_for(tuple(pieces[::2]), tuple(keys.items())):
-            numerals = {f"{_SLOT}{at}": numeral for at, numeral in enumerate(pieces[1::2])}
-            return str(formula.evaluate(digits, **numerals))
-    return str(api.evaluate(model=model, digits=digits, **keys))
-
-
-def _formula_for(pieces: tuple[str, ...], keys: tuple[tuple[str, str], ...]) -> Formula | None:
-    """The formula with a symbol between each two `pieces` of the model, once enough rows have asked for it.
-
-    To bind a row's numerals to it takes a quarter of the time of reading the whole problem again.
-    """
-    entry = _entry(pieces, keys)
-    if next(entry.asked) == _ROWS_BEFORE_A_FORMULA:
-        model = "".join(f"{piece}{_SLOT}{at}" for at, piece in enumerate(pieces[:-1])) + pieces[-1]
-        with suppress(SymevidenceError):
-            formula = api.derive(model=model, **dict(keys))
-            entry.formula = formula if len(formula.symbols) == len(pieces) - 1 else None
-    return entry.formula
-
-
-@dataclass
-class _Entry:
-    asked: Iterator[int] = field(default_factory=count)
-    formula: Formula | None = None
-
-
-@lru_cache(maxsize=256)
-def _entry(*problem: object) -> _Entry:
-    return _Entry()
+    return str(evaluate_problem(digits, **keys))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 from symevidence.batch.cells import numeral_in, text_of
@@ -21,6 +22,9 @@ READ_KEYS = tuple(key for key in KEYS if key not in ("id", "where", "note", "gue
 # Without a model these state the claim. With one, a column called "Result" is just the user's own.
 _SYMBOLIC_KEYS = ("expression", "result", "limit", "formula", "assume")
 _TEMPLATE_KEYS = ("model", "prior", "null", *(name for name in OPTIONS if name != "over"))
+# A misspelt column of these would change every value without a word.
+_KEYS_WITH_DEFAULTS = ("alternative", "prior_null")
+_MISSPELT = 0.9  # likeness: "alternatve" and "priornull", but not "alternative_bf" or "posterior_null"
 _WORDS = {
     "quantity": QUANTITIES,
     "prior": ("flat", "jeffreys"),
@@ -33,6 +37,7 @@ _READERS: dict[str, Callable[[str], Any]] = {"model": read_model, "prior": read_
 _CONSTANTS = ("pi", "inf")
 _SYMBOL = re.compile(r"(?<![\w.])([^\W\d]\w*)\b(?!\s*[(=])")
 _BINDS_A_SYMBOL = re.compile(r"\b(?:custom|root|integral|sum)\s*\(", re.IGNORECASE)
+_TWO_KINDS_OF_COMMA = re.compile(r"(?=.*\d,\d)(?=.*, )\w*\([^().]*\)")  # t(2,5, 50)
 _FIRST_NUMERAL = re.compile(r"([^\d.,\[(/]*)(\d[\d.,]*)(.*)", re.DOTALL)
 
 
@@ -86,6 +91,7 @@ class Layout:
             for key in ("model", "quantity"):
                 if not self.states(key):
                     raise InputError(f"give --{key}, or a column of that name; {self._listing()}")
+        self._refuse_misspelt_keys()
         if "rounded" in self.flags and not self.states("printed"):
             raise InputError("--rounded needs a column of printed numbers; name it with --printed")
         if not self.used_columns():
@@ -139,6 +145,15 @@ class Layout:
         else:
             self.defaults[key] = self._flag_template(key, text)
 
+    def _refuse_misspelt_keys(self) -> None:
+        used = self.used_columns()
+        unused = [name.lower() for at, name in enumerate(self._names) if at not in used]
+        for key in _KEYS_WITH_DEFAULTS:
+            if not self.states(key) and (near := get_close_matches(key, unused, 1, _MISSPELT)):
+                raise InputError(
+                    f"the column {near[0]!r} would be ignored; call it {key!r}, or something else"
+                )
+
     def _flag(self, key: str) -> str:
         return self.flags.get(key, "")
 
@@ -188,6 +203,10 @@ class Layout:
             return text
         if numeral := self._numeral(cells[column], column):
             return numeral
+        if self.mark == "," and _TWO_KINDS_OF_COMMA.fullmatch(text):
+            raise InputError(
+                f"{key}: in {text[:60]!r} a comma parts the arguments; write decimals with a point"
+            )
         names = [name for name in _symbols(key, text) if name not in KEYS and not self._missing(name)]
         return self._fill(self._template(text, names), cells) if names else text
 

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 
 from symevidence import api
+from symevidence.claims.evaluation import evaluate_problem
 from symevidence.errors import InputError, unknown_name
 from symevidence.evidence import QUANTITIES
 from symevidence.formula import Formula
@@ -89,7 +90,7 @@ class Claim:
 
     def evaluate(self, digits: int) -> Value | Region:
         if self.quantity is not None and self.limit is None:
-            return api.evaluate(self.quantity, digits=digits, **self._problem())
+            return evaluate_problem(digits, quantity=self.quantity, **self._problem())
         return self.derive().evaluate(digits=digits)
 
     def conditions(self) -> tuple[sympy.Basic, ...]:

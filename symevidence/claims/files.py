@@ -55,6 +55,13 @@ def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
     return files
 
 
+def read_utf8(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ParseError(f"{file}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+
+
 def _claims(file: Path) -> list[Claim]:
     claims: dict[str, Claim] = {}
     for number, table in enumerate(_tables(file), start=1):
@@ -90,10 +97,7 @@ def _tables(file: Path) -> list[dict[str, Any]]:
 def _document(file: Path) -> dict[str, Any]:
     if file.stat().st_size > MAX_CLAIMS_FILE_BYTES:
         raise LimitError(f"{file}: a claims file may have at most {MAX_CLAIMS_FILE_BYTES:,} bytes")
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ParseError(f"{file}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    text = read_utf8(file)
     try:
         # A float stays as it was typed, since the digits of 0.80 count.
         return tomllib.loads(text, parse_float=lambda typed: typed.replace("_", ""))

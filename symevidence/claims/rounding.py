@@ -13,6 +13,7 @@ from symevidence.limits import WORK_SECONDS
 from symevidence.parsing.printed import Printed
 from symevidence.value import Value
 
+NO_WITNESS = "No inputs within their rounding give it."
 _RANGE_DIGITS = 4
 _RANGE_SECONDS = 0.25  # for each end; the range is proved, if less tight, when time runs out
 
@@ -38,7 +39,7 @@ class RoundingCheck:
         if witness is None:
             refuted, witness = self._search_whole_box()
             if refuted:
-                return Outcome(claim, "fails", computed, "No inputs within their rounding give it.")
+                return Outcome(claim, "fails", computed, NO_WITNESS)
         if witness is None:
             tried = f"None of {len(self._samples.known)} points within the rounding of the inputs gives it"
             return Outcome(claim, "undecided", computed, f"{tried}, but no proof covers all of them.")

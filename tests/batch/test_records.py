@@ -50,3 +50,20 @@ def test_a_frame_gives_a_frame():
 def test_a_row_must_name_its_cells():
     with pytest.raises(InputError, match="this is a tuple"):
         list(evaluate_rows([(20, 8)], **COIN))
+
+
+def test_a_misspelt_column_does_not_silently_give_the_default():
+    flags = {"quantity": "p_value", "model": "binomial(2, k)", "null": 0.5, "digits": 2}
+    with pytest.raises(InputError, match="'alternatve' would be ignored"):
+        list(evaluate_rows([{"k": 2, "Alternatve": "greater"}], **flags))
+    (row,) = evaluate_rows([{"k": 2, "Alternatve": "greater"}], alternative="Alternatve", **flags)
+    assert row["value"] == "0.25"
+    (row,) = evaluate_rows([{"k": 2, "posterior_null": 1, "alternative_bf": 1}], **flags)
+    assert row["value"] == "0.50"
+
+
+def test_a_decimal_comma_inside_a_model_is_not_a_further_argument():
+    rows = [{"model": "t(2,5, 50)"}, {"model": "binomial(2,2)"}]
+    unclear, clear = evaluate_rows(rows, quantity="p_value", null=0.5, decimal="comma", digits=2)
+    assert "write decimals with a point" in unclear["error"]
+    assert clear["value"] == "0.50"

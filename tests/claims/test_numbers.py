@@ -1,7 +1,7 @@
 import mpmath
 import pytest
 
-from symevidence.claims import exit_status
+from symevidence.claims import Claim, exit_status, verify_claim
 
 # BF01 = (1/2)^2 / B(2, 2) = 3/2
 COIN = {"quantity": "bf01", "model": "binomial(n=2, k=1)", "prior": "beta(1, 1)", "null": "1/2"}
@@ -119,3 +119,13 @@ def test_a_result_of_the_theory(check):
 def test_a_zero_without_provable_digits_is_still_decided(check):
     assert check(expression="sin(1)^2 + cos(1)^2 - 1", printed="0.000").verdict == "holds"
     assert check(expression="sin(1)^2 + cos(1)^2 - 1", printed="0.001").verdict == "fails"
+
+
+def test_many_claims_of_one_shape_keep_their_verdicts():
+    def verdict(n, k, printed):
+        keys = {"quantity": "marginal", "model": f"binomial({n}, {k})", "prior": "beta(1, 1)"}
+        return verify_claim(Claim.from_mapping(keys | {"printed": printed}), diagnose=False).verdict
+
+    # Under a uniform prior each of the n + 1 counts is equally likely.
+    assert {verdict(n, n % 3 * n // 2, f"1/{n + 1}") for n in range(1, 300)} == {"holds"}
+    assert (verdict(7, 3, "1/7"), verdict(7, 8, "1/8")) == ("fails", "error")
