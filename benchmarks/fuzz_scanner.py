@@ -10,6 +10,7 @@ import random
 import resource
 import tempfile
 import time
+import traceback
 import warnings
 from pathlib import Path
 
@@ -116,7 +117,8 @@ def main() -> int:
                 case(Path(folder), draw)
             except Exception as error:
                 findings += 1
-                print(f"seed {seed}, {case.__name__}: {error!r}", flush=True)
+                print(f"seed {seed}, {case.__name__}: {error!r}")
+                traceback.print_exc()
             if time.monotonic() > deadline:
                 break
     print(f"{seed + 1 - options.seed} cases, {findings} findings")

@@ -1,7 +1,6 @@
 """symevidence scan"""
 
 import warnings
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +28,7 @@ _READING = ("quantity", "model", "prior", "alternative")
 @click.option(
     "--claims",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write what was found as a claims file, to edit and verify.",
+    help="Also write what was found as a claims file, to edit and verify. An edited one is kept.",
 )
 def command(
     papers: tuple[Path, ...], priors: tuple[str, ...], digits: int, as_json: bool, claims: Path | None
@@ -43,7 +42,7 @@ def command(
     from symevidence.scan import claims_text, scan
 
     if claims is not None:
-        _check_target(claims, papers)
+        _check_target(claims)
     unreadable: list[Exception] = []
     with warnings.catch_warnings(record=True) as notes:
         warnings.simplefilter("always", UserWarning)
@@ -52,7 +51,7 @@ def command(
         _show(outcomes, as_json)
     if claims is not None and outcomes:
         with replacing(claims) as draft:
-            draft.write_text(claims_text(outcomes), encoding="utf-8", errors="replace")
+            draft.write_text(claims_text(outcomes), encoding="utf-8")
     elif claims is not None:
         click.echo(f"Note: there is nothing to write to {claims}.", err=True)
     for note in notes:
@@ -62,16 +61,17 @@ def command(
     raise SystemExit(2 if unreadable else exit_status(outcomes))
 
 
-def _check_target(claims: Path, papers: tuple[Path, ...]) -> None:
+def _check_target(claims: Path) -> None:
     """Refuse before the work, not after it."""
-    from symevidence.scan.documents import is_paper, papers_in
+    from symevidence.scan.scanner import is_replaceable
 
     if not claims.parent.is_dir():
         raise click.BadParameter(f"there is no folder {claims.parent}", param_hint="--claims")
-    files = (file for paper in papers for file in papers_in(paper))
-    # `scan --claims *.pdf` would name the first paper as the claims file.
-    if claims.exists() and (is_paper(claims) or any(map(claims.samefile, files))):
-        raise click.UsageError(f"the claims file would overwrite the paper {claims}")
+    if claims.is_file() and not is_replaceable(claims):
+        raise click.UsageError(
+            f"--claims would overwrite {claims}, which was edited or not written by a scan; "
+            "choose another name, or delete it"
+        )
 
 
 def _show(outcomes: "list[Outcome]", as_json: bool) -> None:
@@ -82,14 +82,9 @@ def _show(outcomes: "list[Outcome]", as_json: bool) -> None:
     else:
         from symevidence.reports.terminal import print_outcomes
 
-        print_outcomes(list(map(_with_sentence, outcomes)))
+        print_outcomes(outcomes, quoting=True)
 
 
 def _entry(outcome: "Outcome") -> dict[str, Any]:
     reading = {key: text for key in _READING if (text := getattr(outcome.claim, key))}
     return {**outcome.to_json(), "sentence": outcome.claim.note, **reading}
-
-
-def _with_sentence(outcome: "Outcome") -> "Outcome":
-    claim = replace(outcome.claim, where=f"{outcome.where}: {outcome.claim.note}")
-    return replace(outcome, claim=claim, diagnosis=outcome.diagnosis or "Right as printed.")

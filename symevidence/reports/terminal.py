@@ -27,20 +27,23 @@ _PIPED_WIDTH = 110
 _NAMED_IN_SUMMARY = 8
 
 
-def print_outcomes(outcomes: Sequence[Outcome], console: Console | None = None) -> None:
+def print_outcomes(
+    outcomes: Sequence[Outcome], console: Console | None = None, quoting: bool = False
+) -> None:
+    """With `quoting`, each claim's note is its sentence, which stands once above all the numbers in it."""
     console = console or Console()
     width = console.width if console.is_terminal else _PIPED_WIDTH
     lines: list[Text] = []
     for source, group in groupby(outcomes, key=lambda outcome: outcome.source):
         if source is not None:
             lines.append(Text(_shown(str(source)), "bold underline"))
-        lines += [*_table(list(group), width), Text()]
+        lines += [*_table(list(group), width, quoting), Text()]
     lines += _summary(outcomes)
     # Text is never read as markup, and soft_wrap leaves long lines whole.
     console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def _table(outcomes: list[Outcome], width: int) -> Iterator[Text]:
+def _table(outcomes: list[Outcome], width: int, quoting: bool) -> Iterator[Text]:
     # Rows are admitted to the columns from the shortest up; the rest get a line for each value.
     columns = [len("claim"), len("printed"), len("computed")]
     in_columns = set()
@@ -51,7 +54,11 @@ def _table(outcomes: list[Outcome], width: int) -> Iterator[Text]:
             in_columns.add(id(outcome))
     heading = ("claim", "printed", "computed") if in_columns else ("claim",)
     yield Text(f"{'verdict':{len(_INDENT)}}{_padded(heading, columns)}", "dim")
+    quoted = ""
     for outcome in outcomes:
+        if quoting and quoted != (quote := f"{outcome.where}: {outcome.claim.note}"):
+            yield from (Text(line, "italic") for line in ["", *_wrapped(quote, width, "")])
+            quoted = quote
         plain = outcome.verdict in ("holds", "consistent")
         style = _STYLES[outcome.verdict]
         verdict = Text.assemble(
@@ -63,7 +70,7 @@ def _table(outcomes: list[Outcome], width: int) -> Iterator[Text]:
         else:
             yield verdict.append(_shown(outcome.id), emphasis)
             yield from _stacked(outcome, width)
-        for line in _wrapped(_remarks(outcome), width, _INDENT + "  "):
+        for line in _wrapped(outcome.diagnosis if quoting else _remarks(outcome), width, _INDENT + "  "):
             yield Text(line)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from symevidence.claims.files import files_at
+from symevidence.claims.files import files_at, read_utf8
 from symevidence.errors import InputError, LimitError, ParseError
 from symevidence.limits import MAX_PAPER_BYTES, MAX_PAPER_CHARACTERS
 from symevidence.scan.lines import Line
@@ -18,12 +18,8 @@ def papers_in(path: Path) -> list[Path]:
     return files_at(path, _READERS)
 
 
-def is_paper(path: Path) -> bool:
-    return path.suffix.lower() in _READERS
-
-
 def read_lines(file: Path) -> list[Line]:
-    if not is_paper(file):
+    if file.suffix.lower() not in _READERS:
         raise InputError(f"{file}: not a kind of file that can be scanned; use {', '.join(_READERS)}")
     if file.stat().st_size > MAX_PAPER_BYTES:
         raise LimitError(f"{file}: a paper may have at most {MAX_PAPER_BYTES:,} bytes")
@@ -33,10 +29,7 @@ def read_lines(file: Path) -> list[Line]:
 
 
 def _read_text(file: Path) -> list[str]:
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ParseError(f"{file}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    text = read_utf8(file)
     if "\0" in text:
         raise ParseError(f"{file}: holds NUL bytes, so it is not UTF-8 text; save it as UTF-8")
     _check_length(file, len(text))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from symevidence.scan.mentions import DIRECTION, Kind, Mention
 
-_LOG = re.compile(r"(2\s?[×·]?\s?)?(ln|log)\s?(10|e)?", re.IGNORECASE)
-_SIDES = re.compile(r"(one|1|two|2)[-\s]?(?:sided|tailed|tail)?", re.IGNORECASE)
-_PLAIN_WORDS = re.compile(r"bayes(?:'|ian)?|fac(?:-\s)?tors?|bf?|jzs|'?s\b|,\s?u|[\s(),.-]", re.IGNORECASE)
+_LOG = re.compile(r"(2\s?[×·]?\s?)?(ln|lo?g)\s?(10|e|2)?", re.IGNORECASE)
+_SIDES = re.compile(r"(one|two|[12](?=[-\s]?(?:sided|tail))|(?<=^p)[12])[-\s]?(?:sided|tailed|tail)?", re.I)
+_PLAIN_WORDS = re.compile(r"bayes(?:'|ian)?|fac(?:-\s)?tors?|bf?|jzs|'?s\b|,\s?u|[\s(),.^-]", re.IGNORECASE)
 _PLAIN_P = re.compile(r"^p|val(?:ue)?|unc\w*|'?s$|[\s().-]", re.IGNORECASE)
+_BASE = re.compile(r"\b(?:e\^?|exp\s?|(10)\^)\(?$")  # of a power whose exponent is the number
 _SCALE = re.compile(r"\((?:r|scale)\s?=[^()]*\)")
 
 
@@ -21,7 +22,11 @@ class Label:
 
 
 def label_of(value: Mention) -> Label:
-    return _factor(value.name) if value.kind is Kind.FACTOR else _p_value(value.name)
+    if value.kind is not Kind.FACTOR:
+        return _p_value(value.name)
+    if base := _BASE.search(value.link):
+        return _factor(f"{'log10' if base[1] else 'ln'} {value.name}")
+    return _factor(value.name)
 
 
 def _p_value(name: str) -> Label:
@@ -34,7 +39,7 @@ def _factor(name: str) -> Label:
     log = _LOG.search(name)
     rest = _SCALE.sub("", _LOG.sub("", name))
     found = re.search(DIRECTION, rest)
-    index = re.sub(r"[\s,]", "", found[0]) if found else ""
+    index = re.sub(r"[\s,/:]", "", found[0]) if found else ""
     rest = re.sub(DIRECTION, "", rest, count=1)
     sides = _SIDES.search(rest)
 
@@ -52,5 +57,5 @@ def _factor(name: str) -> Label:
     }
     direction = "greater" if "+" in index else "less" if "-" in index else None
     one_sided = bool(direction or (sides and sides[1].lower() in ("one", "1")))
-    unusual = bool((log and log[1]) or _PLAIN_WORDS.sub("", _SIDES.sub("", rest)))
+    unusual = bool((log and (log[1] or log[3] == "2")) or _PLAIN_WORDS.sub("", _SIDES.sub("", rest)))
     return Label(quantities, one_sided, direction, unusual)

@@ -38,8 +38,12 @@ _STYLE = re.compile(
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.?)")
 _GROUP = r"\{((?:[^{}]|\{[^{}]{0,40}\}){0,40})\}"
 _FRACTION = re.compile(rf"\\(?:[dts]|nice)?frac ?{_GROUP} ?{_GROUP}")
-_UNPRINTED = re.compile(rf"\\(?:begin|end|label|phantom|hspace|c(?:line|midrule)(?:\(\w*\))?){_GROUP}")
+_UNPRINTED = re.compile(
+    r"\\(?:begin|end|label|phantom|hspace|c(?:line|midrule)(?:\(\w*\))?"
+    rf"|(?:documentclass|usepackage)(?:\[[^\[\]]{{0,200}}\])?){_GROUP}"
+)
 _SPANNING = re.compile(rf"\\multicolumn\{{(\d\d?)\}}{_GROUP}{_GROUP}")
+_NOTE = re.compile(r"\\footnote(?=\{)")
 _COMMENT = re.compile(r"(\\.)|%.*")
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\*? ?\{?\\([a-zA-Z]+)\}?"
@@ -60,7 +64,8 @@ _Macros = dict[str, tuple[int, str]]  # the number of arguments, and the body
 
 
 def from_latex(texts: list[str]) -> list[Line]:
-    lines = []
+    lines: list[Line] = []
+    notes: list[Line] = []
     macros: _Macros = {}
     for number, source in enumerate(texts, 1):
         text = _COMMENT.sub(r"\1", source)
@@ -68,12 +73,29 @@ def from_latex(texts: list[str]) -> list[Line]:
             continue
         for _ in range(_MACRO_DEPTH):
             text = _expand(macros, text)
-        text = re.sub(r"& ?(?=[=<>] ?&)|(?<=[=<>]) ?&|&(?==)", "", text.replace("\t", " ").replace("~", " "))
+        text, bodies = _without_notes(text.replace("~", " "))
+        for body in bodies:
+            notes += [Line("", ""), Line(_without_commands(body), f"line {number}")]
+        text = re.sub(r"& ?(?=[=<>] ?&)|(?<=[=<>]) ?&|&(?==)", "", text.replace("\t", " "))
         text = re.sub(r"(?<!\\)&", CELL, _SPANNING.sub(lambda span: span[3] + "&" * (int(span[1]) - 1), text))
         rows = re.split(r"\\\\", text) if CELL in text else [text]
         shown = [row for row in map(_without_commands, rows) if row.strip()]
         lines += [Line(row, f"line {number}") for row in (shown if source.strip() else [""])]
-    return lines
+    return lines + notes
+
+
+def _without_notes(text: str) -> tuple[str, list[str]]:
+    """The line and its footnotes, which would otherwise part a number from its test."""
+    pieces, bodies, done = [], [], 0
+    for note in _NOTE.finditer(text):
+        if note.start() < done:
+            continue
+        if not (group := _group(text, note.end())):  # it goes on in the next line
+            break
+        pieces.append(text[done : note.start()])
+        body, done = group
+        bodies.append(body)
+    return " ".join([*pieces, text[done:]]), bodies
 
 
 def from_markdown(texts: list[str]) -> list[Line]:

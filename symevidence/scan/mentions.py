@@ -32,13 +32,13 @@ _SQUARE = r"\s?\^?\s?2"
 _DF = r"\s?[(\[](?:(?i:df)\s?=\s?)?\s?\d[\d.,;\s]{0,24}(?:[Nn]\s?=\s?[\d,]{1,12})?[)\]]|\s?\d[\d.,\s]{0,16}"
 _QUALIFIER = r"(?:\s?\([^()]{1,40}\))?"
 _BAYES_FACTOR = r"(?i:Bayes(?:'|ian)?[-\s]?fac(?:-\s)?tors?)"
-_LOG = r"(?:2\s?[×·]?\s?)?(?i:ln|log)\s?(?:10|e)?[-\s(]{0,2}"
-DIRECTION = r"(?:10|01|[-+]\s?0|0\s?[-+]|1[, ]0|0[, ]1)(?!\.?\d)"
+_LOG = r"(?:2\s?[×·]?\s?)?(?i:ln|lo?g)\s?(?:10|e|2)?[-\s(]{0,2}"
+DIRECTION = r"(?:10|01|[-+]\s?0|0\s?[-+]|1[, /:]0|0[, /:]1)(?!\.?\d)"
 _FACTOR = (
-    rf"(?:{_LOG})?(?:JZS[-\s]?)?"
+    rf"(?:{_LOG}|1\s?/\s?|(?i:inverse)\s)?(?:JZS[-\s]?)?"
     rf"(?:{_BAYES_FACTOR}(?:,?\s?\(?(?:{_LOG})?BF?)?|(?i:bf)|B(?=\s?{DIRECTION}|[HNU]\s?\())s?"
-    rf"(?:\s?\(?{DIRECTION}(?:,\s?U)?|\s?(?i:[ie][nx]cl[a-z]{{0,5}})|[-+\da-z]{{1,12}}|[HMNU]\d?|JZS)?'?s?"
-    rf"(?:\s?\)){{0,2}}{_QUALIFIER}"
+    rf"(?:\s?[(^]?{DIRECTION}(?:,\s?U|\^-1)?|\s?(?i:[ie][nx]cl[a-z]{{0,5}})|[-+\da-z]{{1,12}}|[HMNU]\d?|JZS)?'?s?"
+    rf"(?:\s?\)){{0,2}}{_QUALIFIER}(?:\s?\[[^\[\]]{{1,40}}\])?"
 )
 _ADJUSTMENT = (
     r"(?i:adj|corr?|unc|bonf|holm|tukey|scheffe|fdr|fwe|gg|hf|perm|boot|tost|one|two|exact|raw)[-\w]{0,12}"
@@ -74,18 +74,27 @@ _RELATIONS = {
     ">": r">>?|(?:greater|larger|more|higher)\sthan|above|over|exceed(?:ed|s|ing)",
     "≤": r"≤|at\smost",
     "≥": r"≥|at\sleast",
-    "≈": r"≈|~|about|around|approximately|approx\.|roughly|nearly|almost",
+    "≈": r"≈|~|about|around|approximately|approx\.|ca\.|roughly|nearly|almost",
 }
 _ANY_RELATION = "|".join(_RELATIONS.values())
-_VERB = r"(?:was|is|were|are|equal(?:s|l?ed|\sto)|reached|ranged\sfrom|between)"
+_VERB = (
+    r"(?:(?:was|is|were|are)(?:\sall|\s(?:found|estimated)\sto\sbe)?"
+    r"|came\sto|equal(?:s|l?ed|\sto)|reached|ranged\sfrom|between)"
+)
 _FILLER = r"(?:\s(?!prior|scale|width|thresh)[-\w']{1,20}){1,10}?"
-_SIGN = r"\s?(?:=\s?[<>≈~]?|[<>]{1,2}|[≤≥≈~])\s?"
+_SUBJECT = rf"\s(?:for|in|against)(?:{_FILLER})?\s(?:[A-Za-z]{{3,20}}|H[01])(?<!scale)(?<!width)(?<!prior)"
+_SIGN = r"\s?(?:=\s?[<>≈~=]?|[<>]{1,2}|[≤≥≈~])\s?"
 _IN_WORDS = (
     rf"(?:(?:\s(?:value|statistic|score)s?)?\sof|\s?:|\s{_VERB}|(?=\s(?:{_ANY_RELATION})))"
     rf"\s(?:(?:{_ANY_RELATION}|only|just)\s?)?"
 )
+# In e^12.4 and 10^5.37, the number that was rounded is a logarithm.
+_BASE = r"e\^?\(?|exp\s?\(|10\^\(?(?=[-+]?\d+\.\d)"
+_HEDGE = rf"(?:{_RELATIONS['≈']})\s?|[(\[](?=\d*\.\d)"
 _LINKS = {
-    Kind.FACTOR: rf"{_SIGN}|{_IN_WORDS}|{_FILLER}\s{_VERB}\s(?:(?:{_ANY_RELATION})\s?)?|\s(?=\d*\.\d)"
+    Kind.FACTOR: rf"{_SIGN}(?:{_BASE}|{_HEDGE})?|,?{_IN_WORDS}(?:{_BASE})?|"
+    rf"{_SUBJECT}(?:{_SIGN}|:\s(?=\d*\.\d))|"
+    rf"{_FILLER}\s{_VERB}\s(?:(?:{_ANY_RELATION})\s?)?|\s(?=\d*\.\d)"
     r"|(?<=F10|F01)\s(?=\d)",
     Kind.P: rf"{_SIGN}|(?<=[eEl]){_IN_WORDS}|\s?:\s?(?=0?\.\d)",
 }
@@ -98,9 +107,14 @@ _MENTION = re.compile(
     + rf")(?P<number>{NUMBER})"
 )
 _NAME = re.compile("|".join(rf"(?P<{kind.name}>{name})" for kind, name in _NAMES.items()))
-_RELATION = re.compile("|".join(f"({spellings})" for spellings in _RELATIONS.values()))
+_RELATION = re.compile(
+    r"(?:\b|(?=\W))(?:"
+    + "|".join(f"({spellings})" for spellings in _RELATIONS.values())
+    + r")\s?(?:e\^?|exp\s?|10\^)?[(\[]?$"
+)
 _GLUED_FACTOR = re.compile(rf"BF{DIRECTION}")  # as in meanBF10
 _FLAT_POWER = re.compile(r"\s?-\s?\d{1,3}")
+_RAISED = re.compile(r"(?:\s?\(10\))?\^[eE]?([-+]?\d{1,3})")
 _NEXT_IN_LIST = re.compile(
     rf"(?:,\s(?:and\s)?|\s(?:and|to|or|vs\.?)\s|\s?-\s?|\s(?=\d))({NUMBER})"
     r"(?=[,;)\]\n]|\.(?!\d)|$|\s(?:and|respectively|for|in|\d))"
@@ -117,6 +131,7 @@ class Mention:
     end: int
     damaged: bool = False  # the number may be only a part of what was printed
     listed: bool = False  # one of several numbers after one name
+    raised: str = ""  # what stands above its end: the mark of a note, or a power of ten without the ten
 
     @property
     def relation(self) -> str:
@@ -139,7 +154,8 @@ def mentions(text: str) -> Iterator[Mention]:
         name, damaged = found[kind.name].strip(), is_damaged(link, number, text, end)
         if kind is Kind.UNKNOWN and _GLUED_FACTOR.search(name):
             kind = Kind.FACTOR
-        members = [Mention(kind, name, link, number, found.start(), end, damaged)]
+        raised = above[1] if (above := _RAISED.match(text, end)) else ""
+        members = [Mention(kind, name, link, number, found.start(), end, damaged, raised=raised)]
         while kind in CHECKED and (further := _NEXT_IN_LIST.match(text, end)):
             end = further.end()
             members.append(Mention(kind, name, link, further[1], further.start(1), end))

@@ -14,7 +14,7 @@ _ITEM = re.compile(r"(?:[-•] (?![\d.])|#+ |\d\d?[.)] [A-Za-z])")
 _UNFINISHED = re.compile(r"(?:[,=<>≤≥×(]|BF\S{0,3})$")
 _SENTENCE_END = re.compile(
     r"(?<!\bvs)(?<!\bal)(?<!\bcf)(?<!\b[Ff]ig)(?<!\bExp)(?<!\be\.g)(?<!\bi\.e)(?<!\badj)"
-    r"[.!?][\"”')\]]{0,2}\s(?=[\"“(]?(?:[A-Z]|[a-z] ?\())"
+    r"[.!?][\"”')\]]{0,2}(?:\^\d{1,3})?\s(?=[\"“(]?(?:[A-Z]|[a-z] ?\())"
 )
 _QUOTED_LENGTH = 250  # on either side of a number
 

@@ -13,8 +13,9 @@ from symevidence.errors import InputError, ParseError, import_extra
 from symevidence.scan.lines import Line
 
 _PDFIUM = Lock()  # the library is not thread-safe
-# Where PDFium's text may hide a change of level: it runs 10^5 together, and breaks the line around R^2.
-_JOINTS = re.compile(r"(?<=\S)\r\n(?=\S)|(?<=\d)(?=[-−–+\d])")
+# Where PDFium's text may hide a change of level: it runs 10^5 together, as it does "13." and the mark of a
+# note, and breaks the line around R^2.
+_JOINTS = re.compile(r"(?<=\S)\r\n(?=\S)|(?<=[\d.,;)])(?=[-−–+\d])")
 _MIN_RISE, _MAX_RISE = 1.5, 6.5  # points between a script and its line
 _EDGE_LINES = 2  # at the top and bottom of a page
 _MIN_NUMBERED_LINES = 5
@@ -55,7 +56,7 @@ def _page_text(raw: Any, page: Any) -> str:
         (x0, y0), (x1, y1) = origin(joint.start() - 1), origin(joint.end())
         if abs(y1 - y0) > _MAX_RISE or x1 < x0 - _MAX_RISE:
             return joint[0]
-        if y1 - y0 > _MIN_RISE and x1 > x0 and units[joint.start() - 1].isdigit():
+        if y1 - y0 > _MIN_RISE and x1 > x0 and units[joint.start() - 1] in "0123456789.,;)":
             return "^" if units[joint.end()] in "-−–+0123456789" else " "
         return " " if joint[0] else ""
 

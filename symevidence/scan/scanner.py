@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -54,8 +55,20 @@ def scan(
 
 def claims_text(outcomes: Iterable[Outcome]) -> str:
     """A claims file on which `verify` gives these verdicts."""
-    return dump_claims(
+    body = dump_claims(
         {key: getattr(outcome.claim, key, None) or None for key in KEYS if key != "expect"}
         | {"where": f"{outcome.source}, {outcome.where}"}
         for outcome in outcomes
     )
+    return _stamped(body.encode(errors="replace").decode())  # a file's name may not be Unicode
+
+
+def is_replaceable(claims: Path) -> bool:
+    """Whether the file holds nobody's work: it is empty, or just as a scan wrote it."""
+    text = claims.read_text(encoding="utf-8", errors="replace")
+    return not text.strip() or text == _stamped(text.partition("\n")[2])
+
+
+def _stamped(body: str) -> str:
+    checksum = sha256(body.encode()).hexdigest()[:12]
+    return f"# Written by symevidence scan ({checksum}). Once you edit it, no scan will replace it.\n{body}"

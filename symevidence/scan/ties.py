@@ -17,7 +17,7 @@ from symevidence.scan.statistics import same_test
 _ASIDES = re.compile(
     r"(?:\d\d(?:\.\d)?\s?%\s?)?(?:CI|HDI|CrI|HPD|(?:confidence|credible)\sinterval)(?:\s?95%?)?[\s=:]{0,3}"
     r"(?:[\[(][^\[\]()]{0,50}[\])]|[-\d.\s]{1,12}(?:to|,)[-\d.\s]{1,12})?"
-    r"|\[[-+\d.,;\s∞]{1,50}\]|±\s?[\d.]{1,12}|\d\d\s?%|^\s?(?:to|-)\s?-?[\d.]{1,12}|^\^\w{1,3}|%"
+    r"|\[[-+\d.,;\s∞]{1,50}\]|±\s?[\d.]{1,12}|\d\d\s?%|^\s?(?:to|-)\s?-?[\d.]{1,12}|\^\w{1,3}|%"
     r"|(?i:(?:one|two|1|2)[-\s]{1,2}(?:tailed|sided)|(?:cohen|hedges|pearson|spearman|welch|student)'?s?"
     r"|\b(?:partial|generali[sz]ed|effect|ms|s|ns|JZS|default|scaled|bayesian)\b|n\.s\.)"
 )

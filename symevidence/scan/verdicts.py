@@ -4,12 +4,14 @@ from dataclasses import replace
 from decimal import Decimal
 
 from symevidence.claims import Claim, Outcome, verify_claim
+from symevidence.claims.rounding import NO_WITNESS
 from symevidence.errors import InputError, UnprovedError
 from symevidence.parsing.printed import parse_printed
 from symevidence.scan.designs import Designs, designs_of
 from symevidence.scan.findings import Finding, Paper
 from symevidence.scan.labels import Label, label_of
 from symevidence.scan.mentions import Kind
+from symevidence.scan.numerals import other_readings
 from symevidence.scan.readings import TWO_SIDED, Reading, readings_of
 from symevidence.scan.splits import Search
 
@@ -41,7 +43,9 @@ def judge(paper: Paper, finding: Finding, digits: int) -> Outcome:
             outcome = _checked(first, digits, diagnose=False)
             if outcome.verdict != "fails":
                 return outcome
-            if not (doubts := _may_be_adjusted(paper, finding, outcome)):
+            if not (
+                doubts := _may_be_adjusted(paper, finding, outcome) or _may_be_misread(finding, readings)
+            ):
                 return _failure(first, _tried(readings), digits)
     except (InputError, UnprovedError) as refusal:
         doubts.append(str(refusal))
@@ -96,6 +100,14 @@ def _may_be_adjusted(paper: Paper, finding: Finding, outcome: Outcome) -> list[s
     return []
 
 
+def _may_be_misread(finding: Finding, readings: list[Reading]) -> list[str]:
+    return [
+        f"{reason}, and {other} would fit"
+        for other, reason in other_readings(finding.printed, finding.value.raised, finding.decimal_comma)
+        if _first_fit(Search(other), readings, [])
+    ]
+
+
 def _evenest(reading: Reading, printed: str) -> Claim:
     return reading.claim(reading.design.sizes[-1], printed)
 
@@ -109,7 +121,8 @@ def _checked(claim: Claim, digits: int, diagnose: bool) -> Outcome:
 def _failure(claim: Claim, tried: str, digits: int) -> Outcome:
     outcome = _checked(claim, digits, diagnose=True)
     shown = ", ".join(filter(None, (claim.model, claim.prior, claim.alternative)))
-    diagnosis = f"No reading gives it. Computed for {shown}: {outcome.diagnosis} {tried}"
+    details = outcome.diagnosis.removeprefix(NO_WITNESS).strip()
+    diagnosis = f"No reading gives it. Computed for {shown}: {details} {tried}"
     return replace(outcome, diagnosis=diagnosis) if outcome.verdict == "fails" else outcome
 
 

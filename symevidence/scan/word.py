@@ -11,6 +11,8 @@ from symevidence.errors import LimitError, ParseError, import_extra
 from symevidence.limits import MAX_PAPER_BYTES
 from symevidence.scan.lines import CELL, Line
 
+# lxml's errors are SyntaxErrors, bzip2's are OSErrors, and a missing part is a KeyError.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, SyntaxError, RuntimeError)
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -44,8 +46,7 @@ def read_word(file: Path) -> list[Line]:
             unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked <= MAX_PAPER_BYTES:
             return list(_lines(docx, docx.Document(content)))
-    # lxml's errors are SyntaxErrors, and a missing part is a KeyError.
-    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise ParseError(f"{file}: damaged, encrypted or not a Word document ({error})") from error
     raise LimitError(f"{file}: a paper may unpack to at most {MAX_PAPER_BYTES:,} bytes")
 

@@ -35,7 +35,7 @@ def test_json_has_an_entry_for_each_number(run):
 def test_table_shows_the_line_and_the_sentence(run):
     result = run("scan", "right.txt")
     assert result.exit_code == 0
-    assert f"line 1: {RIGHT.strip()}" in result.stdout
+    assert result.stdout.count(f"line 1: {RIGHT.strip()}") == result.stdout.count("Recall") == 1
 
 
 def test_verify_gives_the_verdicts_of_the_scan(run):
@@ -52,6 +52,16 @@ def test_claims_never_overwrite_a_paper(run, tmp_path, target):
     result = run("scan", "right.txt", "--claims", target)
     assert (result.exit_code, "would overwrite" in result.stderr) == (2, True)
     assert [(tmp_path / name).read_text() for name in ("right.txt", "mixed.md")] == [RIGHT, MIXED]
+
+
+def test_claims_are_replaced_only_until_they_are_edited(run, tmp_path):
+    (file := tmp_path / "found.toml").touch()
+    assert run("scan", "mixed.md", "--claims", "found.toml").exit_code == 1
+    assert run("scan", "right.txt", "--claims", "found.toml").exit_code == 0
+    assert "mixed.md" not in file.read_text()
+    file.write_text(edited := file.read_text().replace("n1=49", "n1=25, n2=25"))
+    result = run("scan", "right.txt", "--claims", "found.toml")
+    assert (result.exit_code, "was edited" in result.stderr, file.read_text()) == (2, True, edited)
 
 
 def test_one_bad_paper_does_not_stop_the_rest(run, tmp_path):

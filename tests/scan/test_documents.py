@@ -38,6 +38,25 @@ def test_pdf_superscripts_are_powers_and_note_marks(paper, found):
     assert found(file) == [("8.4 × 10^4", "6.10"), ("2.55", "2.50")]
 
 
+def test_pdf_note_marks_after_punctuation_are_not_decimals(paper, found):
+    lines = ["t(48) = 3.20, BF10 = 13.^1^ So, t(48) = 3.21,^2^ BF10 = 14,^3^ and so on."]
+    assert found(paper(pdf(lines), ".pdf")) == [("13", "3.20"), ("14", "3.21")]
+
+
+def test_latex_footnotes_stand_apart(paper, found):
+    text = r"$t(48) = 2.50$,\footnote{A pilot gave $BF_{01} = 4$.} $BF_{10} = 2.55$."
+    assert found(paper(text, ".tex")) == [("2.55", "2.50"), ("4", None)]
+
+
+def test_word_with_a_damaged_stream(tmp_path):
+    docx.Document().save(file := tmp_path / "paper.docx")
+    content = bytearray(file.read_bytes())
+    content[content.index(b"PK\x01\x02") + 10] = 12  # the method of compression is now bzip2
+    file.write_bytes(content)
+    with pytest.raises(InputError, match=r"paper\.docx: damaged"):
+        scan(file)
+
+
 def test_pdf_result_across_pages(paper, found):
     pages = [["Short title 1", "Some text.", "Recall rose, t(48) = 2.50, BF10 =", "1"]]
     pages.append(["Short title 2", "2.55, and so on.", "Speed rose, t(30) = 1.10, BF10 = 0.33.", "2"])

@@ -137,3 +137,69 @@ def test_a_given_prior_outranks_the_paper_for_its_own_family(last):
     text = "We used a Cauchy prior with scale 1. A paired t-test gave t(48) = 2.50, BF10 = 3.46."
     assert last(text, priors=["cauchy(0, 0.3)"]).verdict == "holds"
     assert last("r(58) = −.31, BF10 = 2.75", priors=["cauchy(0, 0.3)"]).verdict == "consistent"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "words"),
+    [
+        ("t(48) = 6.10, BF10 = 8.4 × 10⁴³", "undecided", "8.4 × 10^4 would fit"),
+        ("t(48) = 6.10, BF10 = 8.4 × 10⁴¹²", "undecided", "the raised 12"),
+        ("t(48) = 6.10, p < 10⁻⁵¹", "undecided", "the raised 1"),
+        ("t(48) = 3.10, BF10 = 10⁵", "undecided", "10 would fit"),
+        ("t(48) = 6.10, BF10 = 8.4⁴", "undecided", "8.4e4 would fit"),
+        ("t(48) = 6.10, BF01 = 1.2⁻⁵", "undecided", "a power of ten"),
+        ("t(48) = 2.50, BF10 = 25.5²", "fails", "Too large"),
+        ("t(48) = 6.10, BF10 = 8.4 × 10¹⁴", "fails", "Too large"),
+        ("F(2, 97) = 12,13, R² = 0,20, BF10 = 1.039", "undecided", "1039 would fit"),
+        ("F(2, 97) = 12.13, R² = 0.20, BF10 = 1.039", "fails", "Too small"),
+    ],
+)
+def test_a_number_that_may_be_misread_is_not_accused(last, text, verdict, words):
+    outcome = last(text)
+    assert (outcome.verdict, words in outcome.diagnosis) == (verdict, True)
+
+
+@pytest.mark.parametrize(
+    ("number", "printed", "quantity"),
+    [
+        ("e^{11.3}", "11.3", "log_bf10"),  # ln 84,000 = 11.34
+        ("exp(11.3)", "11.3", "log_bf10"),
+        ("10^{4.92}", "4.92", "log10_bf10"),
+        ("ca. 84,000", "84,000", "bf10"),
+        ("(8.4e4)", "8.4e4", "bf10"),
+    ],
+)
+def test_a_factor_is_not_lost_behind_a_base_or_a_hedge(last, number, printed, quantity):
+    outcome = last(f"t(48) = 6.10, BF10 = {number}.")
+    assert (outcome.printed, outcome.claim.quantity, outcome.verdict) == (printed, quantity, "consistent")
+
+
+def test_odds_are_a_fraction(last):
+    outcome = last("t(30) = 1.10, BF10 = 1:3.01")
+    assert (outcome.printed, outcome.verdict) == ("1/3.01", "consistent")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "BF10 for recall =",
+        "The Bayes factor for recovery was",
+        "The Bayes factor in favour of the null =",
+        "The Bayes factor for the effect:",
+        "The Bayes factor, BF10, of",
+        "BF10 was found to be",
+        "BF10 [JZS] =",
+        "BF1/0 =",
+        "BF^10 ==",
+    ],
+)
+def test_a_factor_is_listed_however_it_is_introduced(last, words):
+    outcome = last(f"{words} 2.55.")
+    assert (outcome.printed, outcome.verdict) == ("2.55", "undecided")
+
+
+@pytest.mark.parametrize(
+    "text", ["1/BF10 = 0.39", "inverse BF10 = 0.39", "BF10⁻¹ = 0.39", "log2(BF10) = 1.35"]
+)
+def test_a_transformed_factor_is_not_accused(last, text):
+    assert "is not the plain quantity" in last(f"{text}, t(48) = 2.50.").diagnosis
