@@ -164,6 +164,7 @@ def test_no_text_reaches_eval_or_the_generated_code(monkeypatch):
         ({"model": "t(2, 1)"}, "degree of freedom"),
         ({"model": "t(t=2, d=1, n1=5)"}, "t takes"),
         ({"model": "custom(x - 1/2, x, 0, 1)"}, "negative"),
+        ({"model": "custom(integral(u, u, 0, x), x, 0, 1)"}, "inside an integral"),
         ({"model": 3}, "expected a model"),
         ({"null": 1.5}, r"the null is 1.5, outside the parameter space \[0, 1\]"),
         ({"null": "[0.6, 0.4]"}, "lo < hi"),

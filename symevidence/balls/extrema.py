@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from symevidence.balls.curve import GUARD_BITS, Curve, End, Range
-from symevidence.balls.numbers import INF, NAN, ZERO, Function, Number, ball, hull, is_infinite, is_zero, sign
+from symevidence.balls.numbers import INF, NAN, Function, Number, ball, hull, is_infinite, is_zero, sign
 from symevidence.balls.searches import crossing
 from symevidence.balls.signs import Settled, Stretch, beside, chart
 from symevidence.errors import UndefinedError
@@ -100,17 +100,18 @@ def peak_average(fields: tuple[Number, ...], total: Callable[[Number], Number]) 
         return total(d) / d / ball(piece.value(d)).exp() - 1
 
     with ctx.workprec(ctx.prec + GUARD_BITS):
-        heights = [piece.over(piece.lo, piece.lo).exp()]
+        heights, bounds = [piece.over(piece.lo, piece.lo).exp()], []
         if not is_infinite(piece.hi):
             heights.append(ball(total(piece.hi) / piece.hi))
         for lo, hi, direction in piece.trend():
             if not direction:
-                heights.append(hull(ZERO, piece.over(lo, hi).exp()))
+                bounds.append(piece.over(lo, hi).exp())
             elif direction < 0 and not is_zero(lo):
                 starts = sign(excess(lo))
                 if not starts:
-                    heights.append(hull(ZERO, piece.over(lo, lo).exp()))
+                    bounds.append(piece.over(lo, lo).exp())
                 elif starts < 0:
                     d = crossing(excess, lo, hi)
                     heights.append(ball(total(d) / d))
-        return reduce(arb.max, heights)
+        reached = reduce(arb.max, heights)
+        return hull(reached, reduce(arb.max, bounds, reached))

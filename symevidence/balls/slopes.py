@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log, powsimp
+from sympy import Abs, Add, Expr, Mul, S, Symbol, atan, exp, log, powsimp
 
-from symevidence.special import Blend, Hh, HhSlope, IfLess, Phi
+from symevidence.special import Blend, Hh, HhSlope, IfLess, Phi, Special
 from symevidence.special.variables import depends
 
 
@@ -38,10 +38,22 @@ def _log(expr: Expr, signed: bool) -> Expr:
     )
 
 
+class Continuous(Special):
+    """Continuous(g): zero where g has no pole, and undefined across one."""
+
+    def _eval_derivative(self, x: Symbol) -> Expr:
+        return self
+
+
+def derivative(expr: Expr, x: Symbol) -> Expr:
+    """A derivative that is not finite across a jump. sympy's is 1 for atan(tan(x)), and hides them."""
+    return Add(expr.diff(x), *(Continuous(node.args[0]) for node in expr.atoms(atan) if depends(node, x)))
+
+
 def log_slope(expr: Expr, x: Symbol) -> Expr:
     """The derivative of the logarithm."""
     _, exponent, powers = _powers(expr, x)
-    return Add(exponent.diff(x), *(Mul(power, _base_slope(base, x)) for base, power in powers.items()))
+    return Add(derivative(exponent, x), *(Mul(power, _base_slope(base, x)) for base, power in powers.items()))
 
 
 def _base_slope(base: Expr, x: Symbol) -> Expr:
@@ -51,7 +63,7 @@ def _base_slope(base: Expr, x: Symbol) -> Expr:
         return HhSlope(0, base.args[0]) * base.args[0].diff(x)
     if base.is_Mul or base.is_Pow or isinstance(base, exp):
         return log_slope(base, x)
-    plain = base.diff(x) / base
+    plain = derivative(base, x) / base
     if not base.is_Add or base.is_polynomial(x) or not all(_keeps_sign(term, x) for term in base.args):
         return plain
     # The slope of a sum of terms of one sign is a weighted mean of theirs, whatever their sizes.

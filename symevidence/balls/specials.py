@@ -77,6 +77,10 @@ def erfc(x: Number) -> Number:
     return 2 * phi(x * -arb(2).sqrt())
 
 
+def continuous(x: Number) -> Number:
+    return ZERO if acb(x.size if type(x) is Tail else x).is_finite() else NAN
+
+
 def blend(odds: Number, a: Number, b: Number) -> Number:
     """Of several equal forms, one that keeps the sign which a and b share."""
     weight, rest = elementary.logistic(odds), elementary.logistic(-odds)

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 
-from sympy import Expr, Piecewise, Rational, Symbol, cosh, erf, erfc, exp, oo, sinh, sqrt, tanh
+from sympy import Expr, Integral, Piecewise, Rational, Sum, Symbol, cosh, erf, erfc, exp, oo, sinh, sqrt, tanh
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.kernels import kernel_of
 from symevidence.errors import InputError, UnprovedError
-from symevidence.special import Phi
+from symevidence.special import Binder, Phi
+from symevidence.special.variables import depends
 
 _SHARES = tuple(Rational(k, 1009) for k in (1, 250, 500, 750, 1008))
 
@@ -32,6 +33,8 @@ def in_terms_of(context: Context, expr: Expr, variable: Symbol, x: Symbol, lo: E
     context.require(lo, "<", hi, "custom needs lo < hi, not {a} and {b}")
     if expr.has(Piecewise):
         raise InputError("a custom expression cannot be piecewise: use abs, or a mixture of priors")
+    if any(depends(node, variable) for node in expr.atoms(Integral, Sum, Binder)):
+        raise InputError("a custom expression cannot have its parameter inside an integral, a sum or a root")
     expr = _in_stable_terms(expr.xreplace({variable: x}))
     kernel = kernel_of(expr, x)
     signed = kernel.constant.as_coeff_Mul()[0]

@@ -75,7 +75,8 @@ def test_what_does_not_exist_is_refused(text, words):
         se.formula_of(text).evaluate()
 
 
-def test_a_pole_inside_the_range_gives_no_digits(monkeypatch):
+@pytest.mark.parametrize("integrand", ["1/(x - 1/3)^2", "exp(atan(tan(x)))"])
+def test_a_pole_or_a_hidden_jump_gives_no_digits(integrand, monkeypatch):
     monkeypatch.setattr("symevidence.balls.budget.WORK_SECONDS", 0.3)
     with pytest.raises(se.UnprovedError):
-        se.formula_of("integral(1/(x - 1/3)^2, x, 0, 1)").evaluate()
+        se.formula_of(f"integral({integrand}, x, 0, 3)").evaluate()

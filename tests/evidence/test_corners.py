@@ -127,6 +127,7 @@ def test_cells_of_width_delta():
         ("normal(1, 1.96, 1)", 0, lambda x: npdf(x, 1.96), 6),
         ("normal(1, 1, 1)", 0, lambda x: npdf(x, 1), 6),
         ("binomial(30, 21)", 0.5, lambda x: x**21 * (1 - x) ** 9, 0.5),
+        ("binomial(20, 11)", 0.5, lambda x: x**11 * (1 - x) ** 9, 0.5),
         ("poisson(9, 2)", 2, lambda x: x**9 * mpmath.exp(-2 * x), 2),
     ],
 )

@@ -13,7 +13,7 @@ from symevidence.balls import (
     whole_searches,
 )
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers, real_variable
-from symevidence.balls.slopes import log_of, log_slope
+from symevidence.balls.slopes import derivative, log_of, log_slope
 
 calls(special.Span, level_sets.span)
 calls(special.Parts, level_sets.parts)
@@ -31,7 +31,7 @@ def _piece(f: Expr, x: Symbol, lo: Expr, hi: Expr) -> tuple[Any, ...]:
 @lowers(special.Root)
 def _root(node: special.Root) -> Call:
     body, x = real_variable(*node.args[:2])
-    return Call(level_sets.root, Fn((x,), body), Fn((x,), body.diff(x)), *node.args[2:])
+    return Call(level_sets.root, Fn((x,), body), Fn((x,), derivative(body, x)), *node.args[2:])
 
 
 @lowers(special.Crossing)

@@ -17,6 +17,7 @@ from symevidence.balls import (
 from symevidence.balls.joint.routines import ROUTINES
 from symevidence.balls.lowering.table import LOWERINGS, Call, Fn, calls, lowers, on_plain
 from symevidence.balls.numbers import INF, NAN, ZERO, sign
+from symevidence.balls.slopes import Continuous
 from symevidence.errors import InputError
 
 calls(sympy.exp, elementary.exp, exact.exp)
@@ -39,6 +40,7 @@ for _name in ("asin", "acos", "atanh"):
 calls(sympy.erfinv, specials.method("erfinv", lambda z: False))
 
 calls(special.Logistic, elementary.logistic)
+calls(Continuous, specials.continuous)
 calls(special.Blend, specials.blend)
 calls(special.Phi, specials.phi)
 calls(special.NormalMass, specials.on_reals(functions.normal_mass))
@@ -61,6 +63,7 @@ calls(special.HalfCorrelation, functions.half_correlation)
 LOWERINGS |= {
     type(sympy.pi): lambda node: Call(arb.pi, careful=exact.pi),
     type(sympy.E): lambda node: Call(elementary.exp, sympy.S.One, careful=exact.exp),
+    type(sympy.EulerGamma): lambda node: Call(arb.const_euler),
     type(sympy.oo): lambda node: Call(lambda: INF),
     type(-sympy.oo): lambda node: Call(lambda: -INF),
     special.Held: lambda node: node.value,
