@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sympy import Abs, Add, Expr, Mul, S, Symbol, atan, exp, log, powsimp
+from sympy import Abs, Add, Expr, Mul, Pow, S, Symbol, atan, exp, log, powsimp
 
 from symevidence.special import Blend, Hh, HhSlope, IfLess, Phi, Special
 from symevidence.special.variables import depends
@@ -46,8 +46,10 @@ class Continuous(Special):
 
 
 def derivative(expr: Expr, x: Symbol) -> Expr:
-    """A derivative that is not finite across a jump. sympy's is 1 for atan(tan(x)), and hides them."""
-    return Add(expr.diff(x), *(Continuous(node.args[0]) for node in expr.atoms(atan) if depends(node, x)))
+    """A derivative that is not finite across a jump. sympy's can cancel, as for atan(tan(x))."""
+    poles = [node.args[0] for node in expr.atoms(atan)]
+    poles += [1 / node.base for node in expr.atoms(Pow) if node.exp.is_negative and not node.base.is_positive]
+    return Add(expr.diff(x), *(Continuous(pole) for pole in poles if depends(pole, x)))
 
 
 def log_slope(expr: Expr, x: Symbol) -> Expr:

@@ -51,20 +51,6 @@ def _kept(context: Context, atom: Atom, lo: Expr, hi: Expr, closed: bool) -> Ite
         )
 
 
-def value_at(context: Context, expr: Expr, x: Symbol, point: Expr) -> Expr:
-    """expr at a point, or its limit there if a power of zero would leave that undefined."""
-    kernel = kernel_of(expr, x)
-    try:
-        lines = [base for base in kernel.powers if coefficients(base, x, 1)]
-        zeros = [base for base in lines if context.equal(with_value(base, x, point), 0)]
-        order = context.sign(Add(*(kernel.powers[base] for base in zeros)))
-    except Undecidable:
-        zeros, order = [], 0
-    if order:
-        return S.Zero if order > 0 else oo
-    return with_value(kernel.constant * kernel.without(*zeros).rest if zeros else expr, x, point)
-
-
 @dataclass(frozen=True)
 class Density:
     """Terms may overlap, and then they add. `normalised` says that the total is known to be 1."""

@@ -7,9 +7,10 @@ from sympy import Abs, Add, Dummy, Expr, Max, Mul, S, Symbol, log, oo, sqrt
 from symevidence.balls.polynomials import factored
 from symevidence.balls.slopes import log_slope
 from symevidence.calculus.context import Context, Undecidable
-from symevidence.calculus.densities import Density, Term, clipped, value_at
+from symevidence.calculus.densities import Density, Term, clipped
 from symevidence.calculus.kernels import Parabola, coefficients, kernel_of, parabola
 from symevidence.calculus.tidy import common_factors, tidy
+from symevidence.calculus.values import value_at
 from symevidence.special import ArgMax, LevelSet, Peak, SetMass, Span
 from symevidence.special.variables import depends, with_value
 
@@ -96,7 +97,7 @@ def summit(context: Context, terms: Sequence[Term], x: Symbol) -> tuple[Expr, Ex
     context.step("maximum", reason, ArgMax(((kernel_of(f, x).rest, lo, hi),), x), place)
     if turn is not None:
         return turn, with_value(f, x, turn)
-    return place, Peak(((f, lo, hi),), x) if place in (oo, -oo) else value_at(context, f, x, place)
+    return place, Peak(((f, lo, hi),), x) if place in (oo, -oo) else value_at(context, f, x, place, hi)
 
 
 def above(

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from sympy import Add, Dummy, Expr, S, exp, oo, sqrt
 
-from symevidence.calculus.densities import Term, value_at
+from symevidence.calculus.densities import Term
 from symevidence.calculus.shapes import Found, above, bell_of, mass_of
 from symevidence.calculus.tidy import tidy
+from symevidence.calculus.values import value_at
 from symevidence.evidence.setting import Setting
 from symevidence.special import Crossing, LevelSet, Parts
 from symevidence.special.variables import with_value
@@ -33,7 +34,7 @@ class Landscape:
         """The function at a point, on each piece that holds or touches it."""
         context, x = self.setting.context, self.setting.theta
         touching = (t for t in self.terms if context.at_most(t.lo, point) and context.at_most(point, t.hi))
-        return {term: value_at(context, term.expr, x, point) for term in touching}
+        return {term: value_at(context, term.expr, x, point, term.hi) for term in touching}
 
     def height_at(self, point: Expr) -> Expr:
         """The function at a point; at a jump, the higher side."""

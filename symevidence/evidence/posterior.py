@@ -20,7 +20,7 @@ def named_posterior(setting: Setting, show: Callable[[Expr], Expr]) -> Prior:
 
     def named(term: Term) -> Prior:
         found = recognise(context, term.expr, x, term.lo, term.hi, term.lo, term.hi).family
-        if found is None:
+        if found is None or context.less(term.lo, found[2]) or context.less(found[3], term.hi):
             raise UndefinedError("this posterior is not a named distribution: ask for posterior_density")
         name, arguments, lo, hi = found
         whole = family(name, *arguments)

@@ -7,9 +7,10 @@ from typing import Any
 from sympy import Add, Dummy, Expr, Integral, S, Symbol, oo
 
 from symevidence.calculus.context import Context, Undecidable
-from symevidence.calculus.densities import Density, Term, by_difference, clipped, summed, value_at
+from symevidence.calculus.densities import Density, Term, by_difference, clipped, summed
 from symevidence.calculus.kernels import kernel_of
 from symevidence.calculus.sampling import Sampling
+from symevidence.calculus.values import value_at
 from symevidence.errors import InputError, UndefinedError
 from symevidence.models import Model
 from symevidence.problem import Problem
@@ -71,7 +72,7 @@ class Setting:
                 return S.Zero
         except Undecidable:
             pass  # other data are only ever taken from the outcomes that this point allows
-        return value_at(self.context, self.kernel if relative else expr, self.theta, point)
+        return value_at(self.context, self.kernel if relative else expr, self.theta, point, hi)
 
     @cached_property
     def kernel(self) -> Expr:

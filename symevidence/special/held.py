@@ -19,8 +19,9 @@ class Held(AtomicExpr):
         held.value = value
         return held
 
-    def __getnewargs__(self) -> tuple[Expr]:
-        return (self.value,)
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        """Unpickling would evaluate the value, so it travels in pieces."""
+        return _from_pieces, (self.value.func, self.value.args)
 
     def _hashable_content(self) -> tuple[Expr]:
         return (self.value,)
@@ -35,3 +36,8 @@ class Held(AtomicExpr):
         return f"({printer._print(self.value)})"
 
     _latex = _mpmathcode = _sympystr
+
+
+def _from_pieces(kind: type[Expr], arguments: tuple[Expr, ...]) -> Held:
+    is_eager = issubclass(kind, sympy.Pow | sympy.Function)
+    return Held(kind(*arguments, evaluate=False) if is_eager else kind(*arguments))

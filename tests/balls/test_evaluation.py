@@ -75,7 +75,9 @@ def test_what_does_not_exist_is_refused(text, words):
         se.formula_of(text).evaluate()
 
 
-@pytest.mark.parametrize("integrand", ["1/(x - 1/3)^2", "exp(atan(tan(x)))"])
+@pytest.mark.parametrize(
+    "integrand", ["1/(x - 1/3)^2", "exp(atan(tan(x)))", "exp(x + sqrt((log(4 - x) - 1)^2)/(log(4 - x) - 1))"]
+)
 def test_a_pole_or_a_hidden_jump_gives_no_digits(integrand, monkeypatch):
     monkeypatch.setattr("symevidence.balls.budget.WORK_SECONDS", 0.3)
     with pytest.raises(se.UnprovedError):

@@ -86,6 +86,7 @@ def test_the_posterior_has_a_name(model, prior, expected):
     assert se.posterior(model, prior) == se.priors.read_prior(expected)
 
 
-def test_a_posterior_with_no_name_says_so():
+@pytest.mark.parametrize("problem", [("normal(3, 2, 1)", "cauchy(0, 1)"), ("custom(x^2, x, 0, 3)", "flat")])
+def test_a_posterior_with_no_name_says_so(problem):
     with pytest.raises(se.UndefinedError, match="not a named distribution"):
-        se.posterior("normal(3, 2, 1)", "cauchy(0, 1)")
+        se.posterior(*problem)

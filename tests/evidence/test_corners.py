@@ -247,3 +247,25 @@ def test_a_tie_in_the_middle_of_a_large_sum():
 def test_a_case_that_numbers_rule_out_is_not_shown():
     formula = se.derive("berger_bound", "normal(4, 0.5, 1)", null=0.5)
     assert close(formula.to_mpmath()(), mpmath.sqrt(2 * mpmath.log(1.05)) / 2)
+
+
+@pytest.mark.parametrize(
+    ("quantity", "model", "prior", "options", "expected"),
+    [
+        ("ev", "poisson(3, 1)", "inverse_gamma(3, 1)", {}, 0),
+        ("ev", "poisson(2, 1)", "inverse_gamma(1, 1)", {}, 0),
+        ("ev", "normal(4, 1, 1)", "inverse_gamma(3, 1)", {"null": "[-1, 0]"}, 0),
+        ("ev", "poisson(3, 1)", "gamma(1, 1)", {"reference": "inverse_gamma(1, 1)"}, 1),
+        ("ev", "binomial(4, 0)", "mixture(0.5, beta(2, 2), jeffreys)", {}, 1),
+        ("likelihood", "normal_variance(3, 1)", None, {"at": 0}, 0),
+        ("prior_density", "binomial(1, 1)", "mixture(0.25, beta(2, 1), beta(1, 3))", {"at": 1}, 0.5),
+        ("surprise", "binomial(1, 0)", "flat", {"at": 1, "reference": "beta(2, 2)"}, 1 / 3),
+        ("bf01", "custom((1 - exp(-x))/x, x, 0, inf)", "gamma(2, 1)", {}, 2),
+        ("bf01", "custom(exp(-1/x), x, 0, inf)", "gamma(2, 1)", {}, 0),
+        ("bf01", "custom(x/(exp(x) - 1), x, 0, inf)", "gamma(1, 1)", {}, 1 / (mpmath.zeta(2) - 1)),
+    ],
+)
+def test_a_density_at_the_edge_is_its_limit(quantity, model, prior, options, expected):
+    assert float(se.evaluate(quantity, model, prior, **{"null": 0} | options)) == pytest.approx(
+        expected, rel=1e-14
+    )

@@ -8,6 +8,7 @@ from symevidence.balls.functions.precision import (
     DECLINED,
     FALLING,
     GUARD_BITS,
+    HALF,
     RISING,
     Rational,
     Real,
@@ -19,6 +20,7 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import series_sum
+from symevidence.balls.numbers import ONE, ZERO
 
 _ARB_MAX_PARAMETER = 64  # beyond this Arb's own function may stall or give up
 
@@ -78,6 +80,9 @@ def _by_euler_integral(a: Rational, b: Rational, c: Rational, z: fmpq) -> arb:
 
 
 def _at_rationals(a: Rational, b: Rational, c: Rational, z: fmpq) -> arb:
+    if ZERO < z < HALF and (p := c - a) > ZERO and (q := c - b) > ZERO and p * q < c and p < b:
+        # Euler's transformation gives terms that fall from the first, and Arb sums those fastest.
+        return _power(ONE - z, p - b) * arb(z).hypgeom_2f1(p, q, c)
     if not 0 != z < 1:
         return arb(1) if z == 0 else DECLINED
     if a < b:
@@ -109,6 +114,8 @@ def hyp2f1(a: Real, b: Real, c: Real, z: Real) -> arb:
     For a, b > 0 and c above one of them, Euler's integral shows that it rises with z. Its series shows, for
     z >= 0, that it rises with a and b, falls with c, and has F'/F <= ab / (c (1 - z)) when a + b <= c.
     """
+    if type(z) is type(a) is type(b) is type(c) is fmpq:
+        return _at_rationals(a, b, c, z)
     if type(a) is arb or type(b) is arb or type(c) is arb:
         if a > 0 and b > 0 and c > 0 and z >= 0:
             return over_corners(_at_rationals, [a, b, c, z], [RISING, RISING, FALLING, RISING])
