@@ -93,7 +93,7 @@ def draw(rng: random.Random, atoms: Sequence[str], forms: Sequence[str]) -> str:
     if rng.random() < 0.05:
         first, *rest = rng.choice(forms).split("@")
         after = "".join(part + rng.choice(atoms) for part in rest[:-1]) + rest[-1]
-        times = rng.choice((5, 20, 45, 2000))
+        times = rng.choice((3, 5, 7, 20, 45, 2000))
         text = first * times + text + after * times
     for _ in range(rng.choice((0, 0, 0, 1, 3))):
         start = rng.randint(0, len(text))

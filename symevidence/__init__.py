@@ -1,7 +1,6 @@
 """Exact statistical evidence: derived in symbols, evaluated with proved digits."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from symevidence.errors import (
     InputError,
@@ -12,6 +11,7 @@ from symevidence.errors import (
     UndefinedError,
     UnprovedError,
 )
+from symevidence.lazy import on_first_use
 
 if TYPE_CHECKING:
     from symevidence import batch, claims, figures, finite, models, priors, scan, theory
@@ -35,14 +35,7 @@ _HOMES = {
     "Region": "value",
     "Value": "value",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = import_module(f"{__name__}.{_HOMES.get(name, name)}")
-    globals()[name] = getattr(module, name) if name in _HOMES else module
-    return globals()[name]
+__getattr__ = on_first_use(__name__, {name: _HOMES.get(name, name) for name in __all__})
 
 
 def __dir__() -> list[str]:

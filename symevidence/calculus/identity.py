@@ -159,6 +159,8 @@ class _Prover:
     def _in_other_terms(self, expr: sympy.Expr) -> sympy.Expr | None:
         if expr.func in _DEFINITIONS:
             return _DEFINITIONS[expr.func](*expr.args)
+        if isinstance(expr, special.Held):
+            return expr.value
         if isinstance(expr, special.Tuned):
             return expr.as_integral()
         if expr.func == _BetaCdf:

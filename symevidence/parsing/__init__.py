@@ -1,7 +1,8 @@
 """The only place where text becomes an expression. The grammars load on first use."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from symevidence.lazy import on_first_use
 
 if TYPE_CHECKING:
     from symevidence.parsing.arithmetic import Scalar, to_sympy
@@ -20,16 +21,5 @@ __all__ = [
     "to_sympy",
 ]
 
-_MODULES = {
-    "Scalar": "arithmetic",
-    "to_sympy": "arithmetic",
-    "parse_formula": "latex",
-    "parse_latex": "latex",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"{__name__}.{_MODULES.get(name, 'plain')}"), name)
-    return globals()[name]
+_HOMES = {"Scalar": "arithmetic", "to_sympy": "arithmetic", "parse_formula": "latex", "parse_latex": "latex"}
+__getattr__ = on_first_use(__name__, dict.fromkeys(__all__, "plain") | _HOMES)

@@ -11,6 +11,7 @@ import sympy
 
 from symevidence import limits
 from symevidence.errors import LimitError, ParseError
+from symevidence.special import Held
 
 Scalar: TypeAlias = int | Fraction | sympy.Expr
 
@@ -18,7 +19,6 @@ HALF = Fraction(1, 2)
 MAX_BITS = int(limits.MAX_NUMBER_DIGITS * log2(10)) + 1
 _MAX_RADICAND_BITS = int(limits.MAX_RADICAND_DIGITS * log2(10)) + 1
 _TRIAL_DIVISION_BELOW = 2**32
-_SLOW = ("besselk", "BetaMass", "GammaMass", "StudentMass", "Hyp2F1", "Hh")  # in mpmath, for large arguments
 _HIGH_ROOT = 100
 _NOT_REAL = (sympy.nan, sympy.zoo, sympy.I)
 
@@ -58,7 +58,11 @@ def numeral(text: str) -> int | Fraction:
 
 def to_sympy(value: Scalar) -> sympy.Expr:
     if type(value) is int:
-        return sympy.Integer(value)
+        whole = sympy.Integer(value)
+        if value.bit_length() > _MAX_RADICAND_BITS:
+            # Asked any other way for a sign, sympy tries facts in random order, and primality takes minutes.
+            _ = whole.is_extended_positive
+        return whole
     if type(value) is Fraction:
         return sympy.Rational.from_coprime_ints(value.numerator, value.denominator)
     return value
@@ -83,7 +87,7 @@ def constant(value: Scalar) -> float | None:
     if is_rational(value):
         return float(max(-1e300, min(value, 1e300)))
     expr = to_sympy(value)
-    if expr.atoms(sympy.Symbol) or any(type(f).__name__ in _SLOW for f in expr.atoms(sympy.Function)):
+    if expr.atoms(sympy.Symbol):
         return None
     rough = expr.evalf(5, maxn=30)
     return float(rough) if rough.is_Number else None
@@ -147,6 +151,8 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
             return _whole_power(base, exponent)
         if exponent is HALF and base > 0 and base.numerator * base.denominator < _TRIAL_DIVISION_BELOW:
             return _small_root(base.numerator, base.denominator)
+        if type(exponent) is Fraction and base > 0 and bits(base) * abs(exponent) > MAX_BITS + bits(base):
+            return multiply([_whole_power(base, exponent // 1), power(base, exponent % 1)])
     elif type(exponent) is int and exponent == -1 and (surd := _as_surd(base)):
         coefficient, root = surd
         return _scale(root, 1 / (Fraction(coefficient.p, coefficient.q) * root.base.p))
@@ -227,9 +233,10 @@ def _split(operands: Sequence[Scalar]) -> tuple[list[int | Fraction], list[sympy
 
 
 def _whole_power(base: int | Fraction, exponent: int) -> Scalar:
-    if abs(base) != 1 and (bits(base) - 1) * abs(exponent) > MAX_BITS:
-        raise too_large()
-    return rational(base**exponent) if exponent >= 0 else reciprocal(rational(base**-exponent))
+    if (bits(base) - 1) * abs(exponent) > MAX_BITS or bits(result := base ** abs(exponent)) > MAX_BITS:
+        moderate(exponent)
+        return Held(sympy.Pow(to_sympy(base), exponent, evaluate=False))
+    return rational(result) if exponent >= 0 else reciprocal(result)
 
 
 @lru_cache(maxsize=1024)

@@ -6,12 +6,14 @@ from math import inf, lgamma, log
 
 import sympy
 
-from symevidence import special
-from symevidence.errors import ParseError, unknown_name
+from symevidence import limits, special
+from symevidence.errors import LimitError, ParseError, unknown_name
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, from_sympy, moderate, to_sympy
 
 _MAX_NATS = arithmetic.MAX_BITS * log(2)
+_LARGEST_EASY_ARGUMENT = 30
+_EASY_NESTING = 3  # sympy finds the sign of a constant by trying each level again at a higher precision
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,19 @@ class Function:
             wanted += f" or {self.most}" if self.fewest < self.most < inf else ""
             plural = "" if wanted == "1" else "s"
             raise ParseError(f"{self.name} takes {wanted} argument{plural}, not {len(arguments)}")
-        return self.build(*arguments)
+        depth = 1 + max((_nesting(a) for a in arguments if isinstance(a, sympy.Expr)), default=0)
+        if depth > limits.MAX_FUNCTION_NESTING:
+            raise LimitError(f"functions are nested more than {limits.MAX_FUNCTION_NESTING} deep")
+        result = self.build(*arguments)
+        return (
+            _held_if_constant(result) if depth > _EASY_NESTING and isinstance(result, sympy.Expr) else result
+        )
+
+
+def _nesting(expr: sympy.Basic) -> int:
+    if isinstance(expr, special.Held):
+        return _nesting(expr.value)
+    return bool(expr.is_Function) + max(map(_nesting, expr.args), default=0)
 
 
 def _guarded(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
@@ -37,6 +51,24 @@ def _guarded(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
         return from_sympy(function(*map(to_sympy, arguments)))
 
     return build
+
+
+def _hard(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
+    """A function on which mpmath can spend minutes, when sympy asks it for the sign of a constant."""
+
+    def build(*arguments: sympy.Expr) -> sympy.Expr:
+        result = function(*arguments)
+        is_easy = all(
+            arithmetic.is_infinite(a) or (a.is_Rational and abs(a) <= _LARGEST_EASY_ARGUMENT)
+            for a in arguments
+        )
+        return result if is_easy else _held_if_constant(result)
+
+    return _guarded(build)
+
+
+def _held_if_constant(expr: sympy.Expr) -> sympy.Expr:
+    return special.Held(expr) if expr.args and not expr.free_symbols else expr
 
 
 def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., Scalar]:
@@ -61,15 +93,13 @@ def _logarithm(value: Scalar, base: Scalar | None = None) -> Scalar:
     return from_sympy(sympy.log(expr))
 
 
-def _check_gamma(value: Scalar) -> None:
-    size = abs(moderate(value) or 0)
-    if arithmetic.is_rational(value) and value.denominator <= 2 and lgamma(size + 1) > _MAX_NATS:
-        raise arithmetic.too_large()
-
-
 def _like_gamma(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
     def build(value: Scalar) -> Scalar:
-        _check_gamma(value)
+        size = abs(moderate(value) or 0)
+        if arithmetic.is_rational(value) and value.denominator <= 2 and lgamma(size + 1) > _MAX_NATS:
+            if value < 0 and value.denominator == 1:
+                raise ParseError("this is not a real number")
+            return special.Held(function(to_sympy(value), evaluate=False))
         result = function(to_sympy(value))
         if result is sympy.oo and value is not sympy.oo:
             raise ParseError("this is not a real number")
@@ -88,6 +118,8 @@ def _binomial(n: Scalar, k: Scalar) -> Scalar:
             return from_sympy(sympy.binomial(n, min(k, n - k)) if smaller >= 0 else sympy.S.Zero)
         # The beta function stays unevaluated, however large its arguments.
         return 1 / ((n + 1) * sympy.beta(k + 1, n - k + 1))
+    if not all(arithmetic.is_rational(x) and x.denominator <= 2 for x in (n, k)):
+        return special.Held(sympy.binomial(to_sympy(n), to_sympy(k), evaluate=False))
     factorial = FUNCTIONS["gamma"]
     below = [factorial(arithmetic.add([x, 1])) for x in (k, arithmetic.add([n, arithmetic.negate(k)]))]
     return arithmetic.multiply([factorial(arithmetic.add([n, 1])), *map(arithmetic.reciprocal, below)])
@@ -112,18 +144,9 @@ def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
     return build
 
 
-def _special(name: str, count: int) -> Function:
-    return Function(
-        name,
-        _guarded(getattr(special, name)),
-        count,
-        count,
-    )
-
-
 _PLAIN = ("erf", "erfc", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh")
-_SPECIAL = {"Phi": 1, "NormalMass": 2, "BetaMass": 4, "GammaMass": 3, "Hyp2F1": 4, "Voigt": 2, "Hh": 2}
-_SPECIAL |= {"StudentMass": 3, "Logistic": 1}
+_SPECIAL = {"Phi": 1, "NormalMass": 2, "Voigt": 2, "Logistic": 1}
+_HARD = {"BetaMass": 4, "GammaMass": 3, "StudentMass": 3, "Hyp2F1": 4, "Hh": 2}
 
 FUNCTIONS = {
     function.name.lower(): function
@@ -141,15 +164,16 @@ FUNCTIONS = {
         Function("factorial", _like_gamma(sympy.factorial)),
         Function("beta", _guarded(sympy.beta), 2, 2),
         Function("binomial", _binomial, 2, 2),
-        Function("besselk", _guarded(sympy.besselk), 2, 2),
+        Function("besselk", _hard(sympy.besselk), 2, 2),
         Function("floor", _guarded(sympy.floor)),
         Function("ceiling", _guarded(sympy.ceiling)),
         *(Function(name, _guarded(getattr(sympy, name))) for name in _PLAIN),
         *(Function(name, _within(getattr(sympy, name), 1)) for name in ("asin", "acos", "atanh", "erfinv")),
-        *(_special(name, count) for name, count in _SPECIAL.items()),
+        *(Function(name, _guarded(getattr(special, name)), n, n) for name, n in _SPECIAL.items()),
+        *(Function(name, _hard(getattr(special, name)), n, n) for name, n in _HARD.items()),
         _over_range("root", special.Root),
-        _over_range("integral", lambda body, *limits: sympy.Integral(body, limits)),
-        _over_range("sum", lambda body, *limits: sympy.Sum(body, limits)),
+        _over_range("integral", lambda body, *span: _held_if_constant(sympy.Integral(body, span))),
+        _over_range("sum", lambda body, *span: _held_if_constant(sympy.Sum(body, span))),
     )
 }
 _ALIASES = {"ln": "log", "b": "beta", "choose": "binomial", "ceil": "ceiling", "artanh": "atanh"}

@@ -39,7 +39,11 @@ class _OutOfTime(BaseException):
 
 
 def within_reading_time(build: Callable[..., Any], *arguments: object) -> Any:
-    """Stop sympy if it dwells on a formula. It takes no deadline, so a profile hook reads the clock."""
+    """Stop sympy if it dwells on a formula. It takes no deadline, so a profile hook reads the clock.
+
+    Size limits and `Held` deal with constants. This is for short formulas in symbols, such as a power of
+    a power of a complex base, whose real and imaginary parts sympy sets out to expand.
+    """
     if sys.getprofile() is not None:  # a profiler has the hook
         return build(*arguments)
     deadline, events = time.thread_time() + limits.READING_SECONDS, 0

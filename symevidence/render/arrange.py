@@ -13,6 +13,8 @@ from math import gcd
 import sympy
 from sympy import Add, Mul, Pow, S
 
+from symevidence.render.notation import opened
+
 _LARGE_OPERATORS = (sympy.Integral, sympy.Sum, sympy.Product, sympy.Piecewise, sympy.Limit)
 _COUNT = re.compile(r"(?:[abi-npsK-N]|nu|df|alpha|beta)(?:[_0-9].*)?")  # n + 1, but 1 + g
 _PLAIN_ZEROS = 6  # more zeros than this, and a number is written with a power of ten
@@ -36,7 +38,11 @@ class Product:
 
 
 def as_sympy(value: sympy.Basic | int | Fraction) -> sympy.Basic:
-    return sympy.Rational(value.numerator, value.denominator) if isinstance(value, int | Fraction) else value
+    return (
+        sympy.Rational(value.numerator, value.denominator)
+        if isinstance(value, int | Fraction)
+        else opened(value)
+    )
 
 
 def size(expr: sympy.Basic) -> int:
@@ -130,6 +136,10 @@ def arrange_product(expr: sympy.Expr) -> Product:
     else:
         product.above += [sympy.Integer(coefficient.p)] * (coefficient.p != 1)
         product.below += [sympy.Integer(coefficient.q)] * (coefficient.q != 1)
+    if any(factor.is_Add for factor in product.beside):  # log(x) (1 + 1/x) would read as one logarithm
+        logarithms = [factor for factor in product.above if isinstance(factor, sympy.log)]
+        product.above = [factor for factor in product.above if factor not in logarithms]
+        product.beside += logarithms
     for factors in (product.above, product.below, product.beside):
         factors.sort(key=_factor_order)
     return product

@@ -50,6 +50,13 @@ class Solution(sympy.Expr):
         return self.args[1:2]
 
 
+def opened(expr: sympy.Basic) -> sympy.Basic:
+    """The formula with its held constants written out, for printing only."""
+    if isinstance(expr, special.Held):
+        return opened(expr.value)
+    return rebuilt(expr, tuple(map(opened, expr.args))) if expr.has(special.Held) else expr
+
+
 def rebuilt(expr: sympy.Basic, arguments: tuple[sympy.Basic, ...]) -> sympy.Basic:
     """The node with other arguments, left as it was written."""
     if arguments == expr.args:
@@ -63,6 +70,8 @@ def for_display(expr: sympy.Basic, taken: set[str]) -> sympy.Basic:
     if isinstance(expr, sympy.Dummy):
         names = chain([expr.name], (f"{expr.name.split('_')[0]}_{index}" for index in count(1)))
         return sympy.Symbol(next(name for name in names if name not in taken))
+    if isinstance(expr, special.Held):
+        return for_display(expr.value, taken)
     expr = _unbound(expr) if isinstance(expr, special.Binder) else expr
     return rebuilt(expr, tuple(for_display(argument, taken) for argument in expr.args))
 

@@ -3,8 +3,7 @@
 Each function loads on first use. Those in `RESULTS` return a Formula, and a claim can name them.
 """
 
-from importlib import import_module
-from typing import Any
+from symevidence.lazy import on_first_use
 
 RESULTS = {
     name: module
@@ -28,12 +27,7 @@ _MODULES = {
 }
 
 __all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = on_first_use(__name__, _MODULES)
 
 
 def __dir__() -> list[str]:

@@ -179,7 +179,7 @@ def test_refuses_with_the_cause(text, cause):
         "9^9^9^9",
         "1e5000000",
         "1e" + "9" * 5000,
-        "gamma(10^6)",
+        "sinh(" * 45 + "asin(asin(log10(asin(x))))" + ")" * 45,
         "(0.3*x)^1e9",
         "exp(10^9*log(3))",
         "exp(exp(exp(exp(9))))",
@@ -199,7 +199,7 @@ def test_limits(text):
 def test_a_formula_that_sympy_dwells_on_is_stopped(monkeypatch):
     monkeypatch.setattr(limits, "READING_SECONDS", 0.05)
     with pytest.raises(LimitError, match="to read"):
-        parse_expression("sinh(" * 45 + "asin(asin(log10(asin(x))))" + ")" * 45)
+        parse_expression("(" * 30 + "besselk(k, exp(1)) + pi" + ")^1.96" * 30)
 
 
 def test_numbers_longer_than_python_prints():
@@ -217,6 +217,14 @@ def test_numbers_longer_than_python_prints():
         r"3\²",
         r"B(I_{.001}(\infty, 10^{90}), x)",
         r"2^{\frac{1}{K_{10^{60}}(1000)}}",
+        "√(exp(-999999937*log(1000^hyp2f1(1e9, 0.123456789, 1, 0.5))))",
+        "abs(3 + 7e19000)",
+        "erfinv(sinh(exp(2*999999937*log(erfinv(x)))))",
+        "gamma(abs(" + "9" * 5000 + "))",
+        "1/sum(1, k, 7e19000, 1e60)^(inf)!",
+        "binomial(" * 20 + "2" + ", 1e-90)" * 20,
+        "choose(" * 8 + "sqrt(1.96)" + ", 0.123456789)" * 8,
+        r"\log_{" * 20 + r"\sum_{j=1}^{999999937} 0 + (10^{90})^{999999937}" + "} 10^{90}" * 20,
     ],
 )
 def test_findings_of_the_fuzzer_give_a_formula_or_our_own_error(text):

@@ -72,5 +72,5 @@ def test_both_forms_read_back_with_the_same_value():
 
 
 def test_nested_masses_do_not_double_in_length():
-    nested = parse_expression("BetaMass(" * 20 + "n" + ", 2, 1/3, 1/2)" * 20)
-    assert len(expression_latex(nested)) < 2000
+    nested = parse_expression("BetaMass(" * 8 + "n" + ", 2, 1/3, 1/2)" * 8)
+    assert len(expression_latex(nested)) < 800
