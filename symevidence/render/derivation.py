@@ -118,14 +118,16 @@ def derivation_latex(
     line_width: float = ARTICLE_WIDTH,
 ) -> str:
     """A body for any document that loads amsmath. No line is wider than `line_width` ems."""
-    return passages_latex(typeset(label, expr, steps, conditions, line_width))
-
-
-def passages_latex(passages: Sequence[Passage]) -> str:
+    passages = typeset(label, expr, steps, conditions, line_width)
     if len(passages) == 1:
         return "\n".join([r"{\raggedright", passages[0].latex(), r"\par}"])
+    return numbered_latex(passages)
+
+
+def numbered_latex(passages: Sequence[Passage], first: int = 1) -> str:
+    counter = rf"\setcounter{{enumi}}{{{first - 1}}}" * (first > 1)
     items = [rf"\item {passage.latex()}" for passage in passages]
-    return "\n".join([r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}"])
+    return "\n".join([r"\begin{enumerate}\raggedright" + counter, *items, r"\end{enumerate}"])
 
 
 def derivation_text(
@@ -169,7 +171,8 @@ def _sentence(reason: str) -> str:
 
 def _in_type(sentence: str) -> str:
     """A sentence written for the terminal, with the signs that print has."""
-    return re.sub("`([^`]*)`", r"‘\1’", sentence).replace("<=", "≤").replace(">=", "≥")
+    quoted = re.sub("`([^`]*)`", r"‘\1’", sentence)
+    return re.sub(r"\^2(?![\d.]\d|\d)", "²", quoted).replace("<=", "≤").replace(">=", "≥")
 
 
 def _equation_text(left: sympy.Basic, right: sympy.Basic, conditions: Sequence[sympy.Basic]) -> list[str]:

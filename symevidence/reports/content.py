@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
+from symevidence.calculus.steps import Step
 from symevidence.claims import Outcome
 from symevidence.formula import Formula
 from symevidence.render.derivation import Passage, typeset
 from symevidence.render.layout import Layout
 
-TITLE = "Verification report"
 _SECTIONS = {
     "fails": "Errata",
     "error": "Claims that could not be read",
@@ -18,6 +19,7 @@ _SECTIONS = {
     "consistent": "Claims that hold for some rounding of their inputs",
     "holds": "Claims that hold",
 }
+_FEWEST_SHARED = 3  # a shorter run of steps is quicker to read again than to look up
 _CELL_LENGTH = 48  # a longer value is left to the claim's own entry
 
 
@@ -50,42 +52,57 @@ class Medium(Protocol):
     def table(self, rows: Sequence[Row]) -> str: ...
     def facts(self, facts: Sequence[Fact]) -> str: ...
     def passage(self, passage: Passage) -> str: ...
-    def derivation(self, steps: Sequence[Passage]) -> str: ...
+    def derivation(self, steps: Sequence[Passage], title: str, first: int) -> str: ...
 
 
 def compose(outcomes: Sequence[Outcome], medium: Medium) -> str:
     ordered = sorted(outcomes, key=lambda outcome: list(_SECTIONS).index(outcome.verdict))
     rows = [_row(number, outcome) for number, outcome in enumerate(ordered, start=1)]
     pieces = [medium.paragraph(_summary(ordered)), *([medium.table(rows)] if rows else [])]
-    derived_under: dict[object, Row] = {}
+    shown_under: dict[tuple[Step, ...], int] = {}
     for index, (row, outcome) in enumerate(zip(rows, ordered, strict=True)):
         if index == 0 or outcome.verdict != ordered[index - 1].verdict:
             pieces.append(medium.section(_SECTIONS[outcome.verdict]))
         pieces += [medium.heading(row), medium.facts(_facts(outcome))]
         pieces += map(medium.passage, _formulas(outcome, medium.line_width))
         if (formula := outcome.formula) is not None:
-            first = derived_under.setdefault((formula.label, formula.expr, formula.steps), row)
-            pieces.append(_derivation(formula, medium, None if first is row else first))
-    return medium.document(TITLE, pieces)
+            pieces.append(_derivation(formula, medium, row.number, shown_under))
+    return medium.document(_title(outcomes), pieces)
+
+
+def _title(outcomes: Sequence[Outcome]) -> str:
+    """With the name of the folder, which stands for the paper, if all claims come from one."""
+    folders = {outcome.source.parent.name if outcome.source else "" for outcome in outcomes}
+    return ": ".join(["Verification report", *filter(None, folders if len(folders) == 1 else ())])
 
 
 def _formulas(outcome: Outcome, line_width: float) -> list[Passage]:
     """A claim's formula as it was read and, if it is wrong, the right one beside it."""
     if outcome.read_as is None:
         return []
-    shown = {"The printed formula was read as": outcome.read_as}
+    shown = {"The stated formula was read as": outcome.read_as}
     if outcome.verdict != "holds" and outcome.formula is not None and outcome.formula.steps:
         shown["and the derivation gives"] = outcome.formula.expr
     layout = Layout(list(shown.values()), line_width)
     return [Passage(sentence, layout.equation(None, expr)) for sentence, expr in shown.items()]
 
 
-def _derivation(formula: Formula, medium: Medium, shown_under: Row | None) -> str:
-    steps = formula.steps if shown_under is None else ()
-    passages = typeset(formula.label, formula.expr, steps, formula.conditions, medium.line_width)
-    if len(passages) > 1:
-        return medium.derivation(passages)
-    lead = f"As derived for claim {shown_under.number}," if shown_under and formula.steps else "In symbols,"
+def _derivation(
+    formula: Formula, medium: Medium, number: int, shown_under: dict[tuple[Step, ...], int]
+) -> str:
+    """`shown_under` gives the first claim whose derivation opens with each run of steps, and is added to."""
+    steps = formula.steps
+    openings = [steps[: count + 1] for count in range(len(steps))]
+    shared = len(list(takewhile(shown_under.__contains__, openings)))
+    for opening in openings:
+        shown_under.setdefault(opening, number)
+    shared *= shared >= _FEWEST_SHARED or shared == len(steps)
+    earlier = shown_under[steps[:shared]] if shared else None
+    passages = typeset(formula.label, formula.expr, steps[shared:], formula.conditions, medium.line_width)
+    if shared < len(steps):
+        title = f"Derivation, after steps 1 to {shared} of claim {earlier}" if shared else "Derivation"
+        return medium.derivation(passages, title, shared + 1)
+    lead = f"As derived for claim {earlier}," if shared else "In symbols,"
     return medium.passage(replace(passages[0], sentence=lead))
 
 

@@ -72,9 +72,9 @@ class Html:
         blocks = passage.blocks(_text, mathml, _display)
         return "\n".join(block if block.startswith("<div") else f"<p>{block}</p>" for block in blocks)
 
-    def derivation(self, steps: Sequence[Passage]) -> str:
+    def derivation(self, steps: Sequence[Passage], title: str, first: int) -> str:
         items = "\n".join(f"<li>{self.passage(step)}</li>" for step in steps)
-        return f"<details open><summary>Derivation</summary>\n<ol>\n{items}\n</ol></details>"
+        return f'<details open><summary>{title}</summary>\n<ol start="{first}">\n{items}\n</ol></details>'
 
 
 def _text(text: str) -> str:

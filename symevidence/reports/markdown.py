@@ -41,9 +41,9 @@ class Markdown:
         blocks = passage.blocks(_escape, lambda latex: f"${latex}$", _display)
         return "\n\n".join(blocks)
 
-    def derivation(self, steps: Sequence[Passage]) -> str:
-        numbered = (f"**Step {number}.** {self.passage(step)}" for number, step in enumerate(steps, start=1))
-        return "\n\n".join(numbered)
+    def derivation(self, steps: Sequence[Passage], title: str, first: int) -> str:
+        numbered = (f"**Step {number}.** {self.passage(step)}" for number, step in enumerate(steps, first))
+        return "\n\n".join([f"*{title}*", *numbered])
 
 
 def _escape(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from symevidence.render.derivation import DOCUMENT_WIDTH, Passage, document, passages_latex
+from symevidence.render.derivation import DOCUMENT_WIDTH, Passage, document, numbered_latex
 from symevidence.render.escape import escape_latex
 from symevidence.reports.content import Fact, Row
 
@@ -53,5 +53,5 @@ class Tex:
     def passage(self, passage: Passage) -> str:
         return passage.latex()
 
-    def derivation(self, steps: Sequence[Passage]) -> str:
-        return r"\textit{Derivation}" + "\n" + passages_latex(steps)
+    def derivation(self, steps: Sequence[Passage], title: str, first: int) -> str:
+        return rf"\textit{{{title}}}" + "\n" + numbered_latex(steps, first)

@@ -1,7 +1,8 @@
 """Building a result from the engine's formulas: reading arguments, joining steps, limits and identities."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 import sympy
 from sympy import Basic, Expr, Symbol, oo
@@ -103,28 +104,37 @@ def conclude(
     parts: Iterable[Formula] = (),
     conditions: Iterable[Basic] = (),
     whole: Iterable[Expr] = (),
+    opening: Iterable[Step] = (),
 ) -> Formula:
     """The formula that the last step reaches, after the derivations of the parts that it uses.
 
-    The symbols in `whole` are counts, as are those that a part takes for counts.
+    The symbols in `whole` are counts, as are those that a part takes for counts. `opening` comes first.
     """
     parts, (*earlier, last) = tuple(parts), steps
     needed: dict[Basic, Basic] = {}
     for condition in (*conditions, *(condition for part in parts for condition in part.conditions)):
         gap = (condition.lhs - condition.rhs).as_content_primitive()[1]
         needed.setdefault(condition.func(gap, 0, evaluate=False).canonical, condition)
-    inherited = (step for part in parts for step in part.steps)
+    for key in [key for key in needed if isinstance(key, sympy.Gt | sympy.Lt)]:
+        needed.pop(key.weak, None)
     result = simplified(last.after, needed.values())
-    shown: dict[tuple[Basic, Basic], Step] = {}
-    for step in (*inherited, *earlier, replace(last, after=result)):
-        shown.setdefault((step.before, step.after), step)
-    formula = formula_of(result, conditions=needed.values(), steps=shown.values(), label=label)
+    shown = _joined(opening, parts, [*earlier, replace(last, after=result)])
+    formula = formula_of(result, conditions=needed.values(), steps=shown, label=label)
     counts = {*whole, *(s for part in parts for s, known in part.assumptions.items() if known.is_integer)}
     for symbol in counts.intersection(formula.symbols):
         formula.assumptions[symbol] = Symbol(
             symbol.name, integer=True, **formula.assumptions[symbol].assumptions0
         )
     return formula
+
+
+def _joined(opening: Iterable[Step], parts: Iterable[Formula], closing: Iterable[Step]) -> Iterator[Step]:
+    """Each equation once. Only a report reads them, so the parts' steps are not displayed until then."""
+    seen: set[tuple[Basic, Basic]] = set()
+    for step in chain(opening, (step for part in parts for step in part.steps), closing):
+        if (step.before, step.after) not in seen:
+            seen.add((step.before, step.after))
+            yield step
 
 
 def limit_of(
@@ -145,12 +155,14 @@ def limit_of(
     )
     steps = []
     if found.leading is not None and found.leading != found.value:
-        rate = Label(rf"\mathrm{{lead}}\left({formula.label.latex}\right)", f"lead({formula.label.text})")
+        rate = Label(r"\text{leading term}", "leading term")
         steps.append(
             Step("series", "Expand, and keep the term that outweighs the others.", rate, found.leading)
         )
-    steps.append(Step("limit", "The other terms of the series vanish beside the first.", label, found.value))
-    return formula_of(found.value, conditions=found.conditions, steps=(*formula.steps, *steps), label=label)
+    reason = "That term decides the limit." if steps else "Expand in a series, whose first term is the limit."
+    steps.append(Step("limit", reason, label, found.value))
+    shown = _joined((), [formula], steps)
+    return formula_of(found.value, conditions=found.conditions, steps=shown, label=label)
 
 
 def identical(first: Formula, second: Formula) -> bool:

@@ -17,10 +17,14 @@ from symevidence.theory.assembly import choice, conclude, read, required
 
 _PRIOR, _POSTERIOR = Label("P(A)", "P(A)"), Label(r"P(A \mid C)", "P(A | C)")
 _MEASURES = {
-    "rb": (Space.rb, Label(r"RB(A \mid C)", "RB(A | C)"), "Divide the belief after C by the belief before."),
+    "rb": (
+        Space.rb,
+        Label(r"\mathrm{RB}(A \mid C)", "RB(A | C)"),
+        "Divide the belief after C by the belief before.",
+    ),
     "bayes_factor": (
         Space.bayes_factor,
-        Label(r"BF(A \mid C)", "BF(A | C)"),
+        Label(r"\mathrm{BF}(A \mid C)", "BF(A | C)"),
         "Divide the odds after C by the odds before.",
     ),
     "carnap": (Space.carnap, Label("D(C, A)", "D(C, A)"), "Take the belief before C from the belief after."),
@@ -103,7 +107,7 @@ def word_likelihood(k: object = "k", delta: object = "delta") -> Formula:
     steps = [
         _step("The true word was seen as it is.", Label("L(x)", "L(x)"), heights["x"]),
         _step("The true word gained its last letter.", Label("L(r(x))", "L(r(x))"), heights["r(x)"]),
-        _step("As delta is positive, x is the MLE.", label, model.relative_likelihood("x")["r(x)"]),
+        _step("As δ is positive, x is the MLE.", label, model.relative_likelihood("x")["r(x)"]),
     ]
     return conclude(label, steps, conditions=_word_conditions(k, delta))
 
@@ -137,7 +141,13 @@ def _evidence(
 def _possible(probabilities: Iterable[Scalar]) -> list[Basic]:
     """Each probability is a count over a positive total, and no count is negative."""
     counts = (to_sympy(probability).as_numer_denom()[0] for probability in probabilities)
-    return [count >= 0 for count in counts if count.free_symbols]
+    return [_not_negative(count) for count in counts if count.free_symbols]
+
+
+def _not_negative(count: Expr) -> Basic:
+    """With no minus sign on either side: n >= n1."""
+    taken = -sympy.Add(*(term for term in sympy.Add.make_args(count) if term.could_extract_minus_sign()))
+    return count + taken >= taken
 
 
 def _step(reason: str, label: Label, value: Scalar) -> Step:

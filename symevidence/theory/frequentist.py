@@ -1,14 +1,14 @@
 """Sampling properties of the normal mean: its variance, a test that looks twice, and an empty interval."""
 
-from sympy import Expr, Integral, S, Symbol, oo, sqrt
+from sympy import Expr, Integral, S, Symbol, exp, oo, pi, sqrt
 
-from symevidence import models, priors
+from symevidence import models
 from symevidence.api import derive, formula_of
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import InputError, UnprovedError
 from symevidence.formula import Formula
-from symevidence.special import Label, Root
+from symevidence.special import Label, Phi, Root
 from symevidence.theory.assembly import conclude, fresh, read, required
 
 
@@ -19,7 +19,7 @@ def mean_variance(n: object = "n", sigma: object = "sigma") -> Formula:
     density = derive("likelihood", model=models.normal(size, mean, sd), at=0)
     label = Label(r"\mathrm{Var}(\bar{X})", "Var(mean)")
     variance = tidy(-1 / tidy(density.expr.diff(mean) / density.expr).diff(mean))
-    reason = "A normal density's variance is -1 over the curvature of its logarithm."
+    reason = "A normal density's variance is −1 over the curvature of its logarithm."
     return conclude(label, [Step("curvature", reason, label, variance)], [density])
 
 
@@ -29,26 +29,28 @@ def two_stage_error(n: object = "n", m: object = "m", alpha: object = "0.05") ->
     conditions = required(
         (first > 0, "n must be positive"), (more > 0, "m must be positive"), *_probability("alpha", level)
     )
-    z, c, u = (fresh(name, first, more, level) for name in "zcu")
-    test = derive("p_value", model=models.normal(1, c, 1), null=0)
-    cutoff = Root(test.expr.xreplace({abs(c): c}) - level, c, 0, oo)
-    density = derive("likelihood", model=models.normal(1, z, 1), at=0).expr
-    # The second statistic is (sqrt(n) z + sqrt(m) w)/sqrt(n + m), where w is a new standard normal.
-    tail = derive("p_value", model=models.normal(1, u, 1), null=0, alternative="greater").expr
-    beyond = tail.xreplace({u: (c * sqrt(first + more) - sqrt(first) * z) / sqrt(more)})
-    second = 2 * Integral(density * beyond, (z, -c, c))
+    z, c = (fresh(name, first, more, level) for name in "zc")
+    cutoff = Root(2 * Phi(-c) - level, c, 0, oo)
+    beyond = Phi(tidy(sqrt(first / more)) * z - tidy(sqrt(1 + first / more)) * c)
+    second = sqrt(2 / pi) * Integral(exp(-(z**2) / 2) * beyond, (z, -c, c))
     label = Label(r"\mathrm{error}", "error")
     steps = [
-        Step("cutoff", "Each stage rejects when |z| is past the value whose p is alpha.", c, cutoff),
+        Step("cutoff", "Each stage rejects when |z| is past the value whose p is α.", c, cutoff),
+        Step(
+            "second statistic",
+            "Given the first statistic z, the second is normal with mean z √(n/(n + m)) and variance m/(n + m).",
+            Label(r"P(z_2 > c \mid z)", "P(z2 > c | z)"),
+            beyond,
+        ),
         Step(
             "second stage",
-            "Average the chance of rejecting later over the z that did not reject. Both tails give the same.",
-            Label(r"P(A^c \cap B)", "P(B and not A)"),
+            "Average this over the z that did not reject. The lower tail gives as much again.",
+            Label(r"P(\text{only the second rejects})", "P(only the second rejects)"),
             second,
         ),
         Step("sum", "Add the first stage.", label, level + second.xreplace({c: cutoff})),
     ]
-    return conclude(label, steps, [test], conditions)
+    return conclude(label, steps, conditions=conditions)
 
 
 def mixture_coverage(c: object = "c", theta: object = "theta") -> Formula:
@@ -57,14 +59,20 @@ def mixture_coverage(c: object = "c", theta: object = "theta") -> Formula:
     conditions = required(
         (end > S.Half, "c must be above 1/2"), (weight * (1 - weight) >= 0, "theta must be in [0, 1]")
     )
-    # With a flat prior, the posterior of a mean that was observed once is the normal about that value.
-    parts = [
-        derive("posterior_inside", model=models.normal(1, mean, 1), prior=priors.flat(), null=(1 - end, end))
-        for mean in (0, 1)
+    share = Phi(end) - Phi(1 - end)
+    event = r"(1 - c \le x \le c)"
+    label = Label(rf"P_\theta{event}", "coverage")
+    steps = [
+        Step("first", "The mass of the interval under normal(0, 1).", Label(f"P_0{event}", "P_0"), share),
+        Step(
+            "second",
+            "Its mass under normal(1, 1).",
+            Label(f"P_1{event}", "P_1"),
+            Phi(end - 1) - Phi(-end),
+        ),
+        Step("mixture", "As Φ(−x) = 1 − Φ(x), the two are equal, and the weight θ drops out.", label, share),
     ]
-    label = Label(r"P_\theta(1 - c \le x \le c)", "coverage")
-    coverage = (1 - weight) * parts[0].expr + weight * parts[1].expr
-    return conclude(label, [Step("mixture", "Weigh the two components.", label, coverage)], parts, conditions)
+    return conclude(label, steps, conditions=conditions)
 
 
 def mixture_cutoff(level: object = "0.95") -> Formula:

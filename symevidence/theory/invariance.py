@@ -61,11 +61,10 @@ def reparameterised(quantity: object, model: Any, prior: Any, psi: object, null:
             kernel,
         ),
         Step("Jacobian", f"{_JACOBIAN} Up to a constant:", _DENSITY, density),
-        *result.steps,
-        Step("result", "This is the quantity for the new parameter.", result.label, result.expr),
     ]
     kept = [condition for condition in posterior.conditions if not condition.has(theta)]
-    return conclude(result.label, steps, conditions=[*kept, *inside, *result.conditions])
+    last = Step("result", "This is the quantity for the new parameter.", result.label, result.expr)
+    return conclude(result.label, [last], [result], [*kept, *inside], opening=steps)
 
 
 def changed_density(density: object, psi: object, lo: object = 0, hi: object = 1) -> Formula:

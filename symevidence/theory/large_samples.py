@@ -4,7 +4,7 @@ from operator import sub
 from typing import Any
 
 import sympy
-from sympy import Expr, Symbol, oo, sqrt
+from sympy import Expr, S, Symbol, oo, sqrt
 
 from symevidence import models, priors
 from symevidence.api import derive
@@ -14,7 +14,7 @@ from symevidence.calculus.tidy import tidy
 from symevidence.errors import InputError
 from symevidence.formula import Formula
 from symevidence.options import OPTIONS
-from symevidence.special import Label
+from symevidence.special import GammaMass, Label, Phi
 from symevidence.theory.assembly import choice, combined, conclude, fresh, limit_of, read, required
 
 
@@ -85,10 +85,17 @@ def ev_asymptotic_error(model: Any, prior: Any, null: Any, reference: Any = None
     exact = derive("ev", model=model, prior=prior, null=null, reference=reference)
     approximate = derive("ev_asymptotic", model=model, prior=prior, null=null)
     label = Label(r"(\mathrm{ev} - \mathrm{ev}_{\infty})", "(ev - ev_asymptotic)")
-    step = Step(
-        "difference", "Subtract the approximation.", label, combined(sub, exact.expr, approximate.expr)
-    )
+    tail = _as_normal_tail(approximate.expr)
+    step = Step("difference", "Subtract the approximation.", label, combined(sub, exact.expr, tail))
     return conclude(label, [step], [exact, approximate])
+
+
+def _as_normal_tail(expr: Expr) -> Expr:
+    """The chi-square tail of z^2 on one degree of freedom, in the form that can cancel the exact value's."""
+    if not (isinstance(expr, GammaMass) and expr.args[::2] == (S.Half, oo)):
+        return expr
+    scale, square = expr.args[1].as_coeff_Mul()
+    return 2 * Phi(-sqrt(2 * scale) * abs(square.base)) if square.is_Pow and square.exp == 2 else expr
 
 
 def _normal(quantity: object, n: Expr, mean: Expr | int, sd: Expr, tau: Expr, **problem: Any) -> Formula:

@@ -121,3 +121,13 @@ def test_a_failure_leaves_the_old_report(outcomes, tmp_path, monkeypatch):
 def test_refuses_another_format(tmp_path):
     with pytest.raises(InputError, match=r"\.html"):
         write_report([], tmp_path / "report.pdf")
+
+
+def test_steps_already_shown_are_cited_and_the_numbering_goes_on(tmp_path):
+    problem = {"model": "normal(n, xbar, 1)", **LINDLEY, "quantity": "bf01"}
+    claims = [{"formula": "1", **problem}, {"limit": "xbar -> inf", "printed": "0", **problem}]
+    outcomes = [verify_claim(Claim.from_mapping(claim)) for claim in claims]
+    count = len(outcomes[0].formula.steps)
+    report = written(outcomes, tmp_path / "report.md")
+    assert report.count("Complete the square") == 1
+    assert f"after steps 1 to {count} of claim 1*\n\n**Step {count + 1}.**" in report
