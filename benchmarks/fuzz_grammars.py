@@ -1,6 +1,6 @@
 """Fuzz the plain-text and LaTeX grammars, and the printers behind them.
 
-    python benchmarks/fuzz_grammars.py --seconds 600
+    python benchmarks/fuzz_grammars.py --seconds 300
 
 A finding is an exception that is not symevidence's own, or a text that takes over a second of processor
 time. The exit status is 1 if there is one. The same seed gives the same texts. Needs Linux.
@@ -131,6 +131,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seconds", type=float, default=60, help="processor time for each grammar")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--grammar", choices=("plain", "latex"), help="only this one")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     signal.signal(signal.SIGVTALRM, stall)
@@ -143,7 +144,8 @@ def main() -> int:
         "latex": (LATEX_ATOMS, LATEX_FORMS, [lambda text: parse_latex(text, SYMBOLS)]),
     }
     findings = 0
-    for name, (atoms, forms, readers) in grammars.items():
+    for name in [options.grammar] if options.grammar else grammars:
+        atoms, forms, readers = grammars[name]
         rng, texts, deadline = random.Random(options.seed), 0, time.process_time() + options.seconds
         while time.process_time() < deadline:
             text = draw(rng, atoms, forms)
@@ -151,7 +153,7 @@ def main() -> int:
             if found := finding(rng.choice(readers), text):
                 findings += 1
                 print(f"{name} text {texts}, {found}: {text[:300]!a} ({len(text)} characters)", flush=True)
-        print(f"{name}: {texts:,} texts")
+        print(f"{name}: {texts:,} texts", flush=True)
     print(f"findings: {findings}")
     return int(findings > 0)
 

@@ -69,6 +69,7 @@ _GRAMMAR = r"""
 _CONSTANTS = {"pi": sympy.pi, "inf": sympy.oo, "∞": sympy.oo}
 _FAMILIES = ("beta", "gamma", "binomial")  # these name a function too
 _QUICK_OPERATIONS = 8  # so few signs and square roots need no clock
+_QUICK_LITERALS = 400  # one such as 7e19000 takes most of a millisecond
 _TAKE_PRIORS = ("truncated", "mixture")
 
 
@@ -92,7 +93,8 @@ def compile_shape(pieces: tuple[str, ...], as_term: bool, scope: Scope | None) -
         raise syntax_error(error, shape) from None
     compiler = _Compiler(scope)
     build = compiler.term(tree, 0, families=True) if as_term else compiler.scalar(tree, 0)
-    return partial(within_reading_time, build) if compiler.operations > _QUICK_OPERATIONS else build
+    is_quick = compiler.operations <= _QUICK_OPERATIONS and compiler.literals_seen <= _QUICK_LITERALS
+    return build if is_quick else partial(within_reading_time, build)
 
 
 def _located(operation: Callable[..., Any], operands: Sequence[_Builder], token: Token) -> _Builder:

@@ -38,7 +38,7 @@ def two_stage_error(n: object = "n", m: object = "m", alpha: object = "0.05") ->
         Step("cutoff", "Each stage rejects when |z| is past the value whose p is α.", c, cutoff),
         Step(
             "second statistic",
-            "Given the first statistic z, the second is normal with mean z √(n/(n + m)) and variance m/(n + m).",
+            "Given z, the second statistic is normal with mean z √(n/(n + m)) and variance m/(n + m).",
             Label(r"P(z_2 > c \mid z)", "P(z2 > c | z)"),
             beyond,
         ),
@@ -57,7 +57,8 @@ def mixture_coverage(c: object = "c", theta: object = "theta") -> Formula:
     """P(1 - c <= x <= c) when x is normal(1, 1) with probability theta, and otherwise normal(0, 1)."""
     end, weight = read(c=c, theta=theta)
     conditions = required(
-        (end > S.Half, "c must be above 1/2"), (weight * (1 - weight) >= 0, "theta must be in [0, 1]")
+        (end > S.Half, "c must be above 1/2"),
+        *((bound, "theta must be in [0, 1]") for bound in (weight >= 0, weight <= 1)),
     )
     share = Phi(end) - Phi(1 - end)
     event = r"(1 - c \le x \le c)"

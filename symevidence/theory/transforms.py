@@ -1,5 +1,7 @@
 """A monotone change of variable on an interval: its inverse, its range and its Jacobian."""
 
+from functools import lru_cache, partial
+
 import sympy
 from sympy import Expr, Symbol, exp, log, oo
 
@@ -11,6 +13,7 @@ from symevidence.errors import InputError
 _INVERSES = {exp: log, log: exp, sympy.atanh: sympy.tanh, sympy.tanh: sympy.atanh, sympy.atan: sympy.tan}
 
 
+@lru_cache(maxsize=256)
 def sign_on(expr: Expr, x: Symbol, lo: Expr, hi: Expr) -> int | None:
     """1 or -1 if expr is seen to keep that sign for all x between lo and hi."""
     u = sympy.Dummy(positive=True)
@@ -19,8 +22,9 @@ def sign_on(expr: Expr, x: Symbol, lo: Expr, hi: Expr) -> int | None:
     else:
         inside = lo + u if hi is oo else (lo + hi * u) / (1 + u)
     value = expr.xreplace({x: inside})
-    for form in (value, sympy.factor(value, deep=True)):
-        if form.is_positive or form.is_negative:
+    # From cheap to dear: most signs need no factoring.
+    for rewrite in (lambda form: form, sympy.together, partial(sympy.factor, deep=True)):
+        if (form := rewrite(value)).is_positive or form.is_negative:
             return 1 if form.is_positive else -1
     return None
 

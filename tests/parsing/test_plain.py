@@ -187,6 +187,7 @@ def test_refuses_with_the_cause(text, cause):
         "(" * 5000 + "1" + ")" * 5000,
         "-" * 5000 + "1",
         "+".join(["x"] * 5000),
+        "inf" + "*7e19000" * 2000,
         "1" * (limits.MAX_TEXT_LENGTH + 1),
     ],
     ids=lambda text: text[:20],
@@ -199,7 +200,7 @@ def test_limits(text):
 def test_a_formula_that_sympy_dwells_on_is_stopped(monkeypatch):
     monkeypatch.setattr(limits, "READING_SECONDS", 0.05)
     with pytest.raises(LimitError, match="to read"):
-        parse_expression("(" * 30 + "besselk(k, exp(1)) + pi" + ")^1.96" * 30)
+        parse_expression("(" * 20 + "besselk(k, exp(1)) + pi" + ")^1.96" * 20)
 
 
 def test_numbers_longer_than_python_prints():

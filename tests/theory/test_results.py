@@ -274,3 +274,8 @@ def test_refusals_of_limits_and_grades():
         theory.jeffreys_grade(-1)
     with pytest.raises(InputError, match="needs a number"):
         theory.jeffreys_grade("x")
+
+
+def test_the_limit_of_the_large_sample_error_is_shown_as_zero():
+    error = theory.ev_asymptotic_error("normal(n, z*sigma/sqrt(n), sigma)", "normal(0, tau)", null=0)
+    assert theory.limit_of(error, "n", "inf").expr == 0
