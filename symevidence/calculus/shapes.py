@@ -11,6 +11,7 @@ from symevidence.calculus.densities import Density, Term, clipped
 from symevidence.calculus.kernels import Parabola, coefficients, kernel_of, parabola
 from symevidence.calculus.tidy import common_factors, tidy
 from symevidence.calculus.values import value_at
+from symevidence.errors import UnprovedError
 from symevidence.special import ArgMax, LevelSet, Peak, SetMass, Span
 from symevidence.special.variables import depends, with_value
 
@@ -110,7 +111,7 @@ def above(
     )
     try:
         spans = _closed_form(context, term, x, level, anchor, reached)
-    except Undecidable:
+    except (Undecidable, UnprovedError):  # a tie with an end of the piece does the search no harm
         spans = None
     if spans is None:
         return node
