@@ -115,6 +115,8 @@ def _formula_span(text: str) -> tuple[int, int]:
     is_name = True
     for piece in _GROUPING.finditer(text):
         depth += (piece[0][-1] in "([{") - (piece[0][-1] in ")]}")
+        if depth > 2 * limits.MAX_NESTING:  # sympy's LaTeX has braces around its brackets
+            raise too_deep(piece.start())
         if depth == 0 and piece[0] in ("=", ":="):
             if not is_name or text[start : piece.start()].strip()[:1].isdigit():
                 raise Located(ParseError("only a name may stand before =; give one formula"), piece.start())

@@ -65,7 +65,16 @@ def within_reading_time(build: Callable[..., Any], *arguments: object) -> Any:
 
 
 # What building one node can raise: our own refusals, and those of mpmath when sympy asks a constant's sign.
-BUILD_ERRORS = (ValueError, TypeError, ArithmeticError, NoConvergence, RecursionError, MemoryError)
+# sympy meets a nan from mpmath with an AttributeError.
+BUILD_ERRORS = (
+    ValueError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    NoConvergence,
+    RecursionError,
+    MemoryError,
+)
 
 
 def locate(error: Exception, position: int) -> Located:
