@@ -72,12 +72,15 @@ def _held_if_constant(expr: sympy.Expr) -> sympy.Expr:
 
 
 def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., Scalar]:
-    """A function that is real only on [-bound, bound]."""
+    """An inverse function, which is real only on [-bound, bound]."""
 
     def build(argument: Scalar) -> Scalar:
         if abs(moderate(argument) or 0) > bound:
             raise ParseError(f"{function.__name__} is not real outside [-{bound}, {bound}]")
-        return from_sympy(function(to_sympy(argument)))
+        expr = to_sympy(argument)
+        if expr.has(special.Held):  # sympy would reduce the x of asin(sin(x)) modulo 2 pi, at any size
+            return _held_if_constant(function(expr, evaluate=False))
+        return from_sympy(function(expr))
 
     return build
 
@@ -144,7 +147,7 @@ def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
     return build
 
 
-_PLAIN = ("erf", "erfc", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh")
+_PLAIN = ("erf", "erfc", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asinh")
 _SPECIAL = {"Phi": 1, "NormalMass": 2, "Voigt": 2, "Logistic": 1}
 _HARD = {"BetaMass": 4, "GammaMass": 3, "StudentMass": 3, "Hyp2F1": 4, "Hh": 2}
 
@@ -165,6 +168,7 @@ FUNCTIONS = {
         Function("beta", _guarded(sympy.beta), 2, 2),
         Function("binomial", _binomial, 2, 2),
         Function("besselk", _hard(sympy.besselk), 2, 2),
+        Function("atan", _within(sympy.atan, inf)),
         Function("floor", _guarded(sympy.floor)),
         Function("ceiling", _guarded(sympy.ceiling)),
         *(Function(name, _guarded(getattr(sympy, name))) for name in _PLAIN),
