@@ -148,8 +148,8 @@ def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
 
 
 _PLAIN = ("erf", "erfc", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asinh")
-_SPECIAL = {"Phi": 1, "NormalMass": 2, "Voigt": 2, "Logistic": 1}
-_HARD = {"BetaMass": 4, "GammaMass": 3, "StudentMass": 3, "Hyp2F1": 4, "Hh": 2}
+_SPECIAL = {"Phi": 1, "NormalMass": 2, "Logistic": 1}
+_HARD = {"BetaMass": 4, "GammaMass": 3, "StudentMass": 3, "Hyp2F1": 4, "Hh": 2, "Voigt": 2}
 
 FUNCTIONS = {
     function.name.lower(): function

@@ -220,6 +220,7 @@ def test_numbers_longer_than_python_prints():
         r"2^{\frac{1}{K_{10^{60}}(1000)}}",
         "√(exp(-999999937*log(1000^hyp2f1(1e9, 0.123456789, 1, 0.5))))",
         "abs(3 + 7e19000)",
+        "loggamma(voigt(1e9, 1)!)",
         "arcsin(sin(1e-90^1e9)) + atan(tan(1e-90^1e9))",
         "arcsin(cos(voigt(inf*999999937, 1.96)))",
         "√(" * 7 + "1e400 - 2" + ")" * 7,
