@@ -159,7 +159,7 @@ def cases_for(quantity: Quantity, shape: Problem) -> Cases:
         steps = [step for step in context.steps if step.before != quantity.label]
         steps.sort(key=lambda step: _OPENING.get(step.name, len(_OPENING)))
         last = [step for step in context.steps if step.before == quantity.label][-1:]
-        steps += last or [Step("definition", quantity.summary, quantity.label, expr)]
+        steps += last or [Step("definition", quantity.summary.replace("`", ""), quantity.label, expr)]
         return Derivation(symbols.inputs, expr, context.guards, context.definitions, steps)
 
     return Cases(derive)

@@ -42,6 +42,7 @@ def test_a_formula_is_plain_sympy_and_evaluates():
     formula = se.derive("bf01", **NORMAL)
     n, xbar, sigma, tau = sympy.symbols("n xbar sigma tau")
     assert formula.symbols == (n, xbar, sigma, tau)
+    assert formula.conditions == (n >= 1, sigma > 0, tau > 0)
     assert formula.expr.subs({n: 3, xbar: 1, sigma: 1, tau: 1}) == 2 * sympy.exp(sympy.Rational(-9, 8))
     assert {"likelihood", "prior", "gaussian"} <= {step.name for step in formula.steps}
     assert all(step.reason for step in formula.steps)

@@ -51,7 +51,7 @@ def power(base: Number, exponent: Number) -> Number:
     if is_zero(exponent):
         return ONE
     if is_zero(base):
-        if exponent < 0:
+        if exponent < 0 and type(base) is fmpq:
             raise ZeroDivisionError
         return ZERO if exponent > 0 else NAN
     if type(exponent) is fmpq and exponent.q == 1 and type(base) is not fmpq:

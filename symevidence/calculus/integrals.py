@@ -46,7 +46,9 @@ def integrate_between(
     def form(start: Expr, stop: Expr) -> Expr:
         return recognise(context, expr, x, lo, hi, start, stop).value
 
-    inner = integrate(context, kernel.rest, x, lo, hi, (a, b))
+    closed = recognise(context, expr, x, lo, hi, a, b)
+    inner, reason = closed.value, f"Take any interval, such as a part of the set below. {closed.reason}"
+    context.step(closed.name, reason, Integral(kernel.rest, (x, a, b)), inner)
     if isinstance(inner, Integral):
         clipped = Max(a, lo, evaluate=False), Min(b, hi, evaluate=False)
         return kernel.constant * Integral(kernel.rest, (x, *clipped))

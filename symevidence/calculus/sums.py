@@ -51,9 +51,7 @@ class Counts:
         """The probability of a to b, both included, from tails that do not cancel."""
         from_a, up_to_b = self._split(a, True), self._split(b + 1, False)
         if a != self.lo:
-            reason = (
-                "The ratio of successive terms shows that a tail is an incomplete beta or gamma function."
-            )
+            reason = "By the ratio of successive terms, any tail is an incomplete beta or gamma function."
             context.step("tail sum", reason, Sum(self.probability, (self.k, a, self.hi)), from_a)
         mean = self.lo + as_factors(self.start / (1 - self.slope))
         inner = IfLess(mean, a, from_a - self._split(b + 1, True), up_to_b - self._split(a, False))

@@ -76,7 +76,8 @@ class _Neighbourhood(NamedTuple):
 def value_at(context: Context, expr: Expr, x: Symbol, point: Expr, upper: Expr = oo) -> Expr:
     """A limit is taken from above, unless the point is the `upper` end of the range."""
     plain, kernel = with_value(expr, x, point), kernel_of(expr, x)
-    bases = {*kernel.powers, *(power.base for power in kernel.rest.atoms(Pow))}
+    inner = (power for power in kernel.rest.atoms(Pow) if not (power.exp.is_Number and power.exp > 0))
+    bases = {*kernel.powers, *(power.base for power in inner)}
     lines = [base for base in bases if depends(base, x) and coefficients(base, x, 1)]
     try:
         if not (plain.has(*_UNDEFINED) or any(context.equal(with_value(b, x, point), 0) for b in lines)):

@@ -78,10 +78,8 @@ def berger_bound(setting: Setting) -> Expr:
     allowed = log(1 + setting.option("tolerance", S.One / 20))
     if (bell := _bell(setting)) is not None:
         error, z = _standard_scores(setting, bell)
-        reason = (
-            "In standard errors, log L falls by 2 z b across the interval if b <= z, else by (z + b)^2/2."
-        )
-        context.step("range of a parabola", reason, Label("z", "z"), z)
+        reason = "In standard errors, log L falls by 2 z b if b <= z, and else by (z + b)^2/2, where z is:"
+        context.step("range of a parabola", reason, Label(r"z_{\mathrm{obs}}", "z_obs"), z)
         return error * IfLess(
             2 * z**2, allowed, sqrt(2 * allowed) - z, allowed / (2 * z) if z != 0 else S.Zero
         )

@@ -45,7 +45,7 @@ PRIORS = [
     Prior("normal(0.1, 0.9)", lambda x: normal(x, 0.1, 0.9)),
     Prior("beta(2.5, 1.5)", lambda x: x**1.5 * (1 - x) ** 0.5 * gamma(4) / (gamma(2.5) * gamma(1.5)), 0, 1),
     Prior("gamma(2.5, 2)", lambda x: gamma_density(x, 2.5, 2), 0),
-    Prior("inverse_gamma(3, 2)", lambda x: gamma_density(1 / x, 3, 2) / x**2, 0),
+    Prior("inverse_gamma(3, 2)", lambda x: x and gamma_density(1 / x, 3, 2) / x**2, 0),
     Prior("pareto(2, 0.15)", lambda x: 2 * 0.15**2 / x**3, 0.15),
     Prior("cauchy(0, 0.7)", lambda x: student(x / 0.7, 1) / 0.7),
     Prior("student_t(4, 0.2, 0.6)", lambda x: student((x - 0.2) / 0.6, 4) / 0.6),

@@ -53,6 +53,8 @@ def euler(task: Task) -> Closed | None:
         return DIVERGES
     series = Hyp2F1(-second.power, s, c, tidy(1 - second.slope / first.slope))
     value = constant * first.slope**-s * (1 / (c - 1) if s == 1 else beta(s, c - s)) * series
+    if series == 1:
+        return Closed("beta prime", "The kernel is that of a beta density for x/(1 + x).", value)
     return Closed("euler", "This is Euler's integral for the hypergeometric function.", value)
 
 
