@@ -1,5 +1,6 @@
 """A problem's shape: the problem with its numbers taken out, so that one derivation serves all data."""
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from fractions import Fraction
@@ -15,6 +16,7 @@ from symevidence.errors import InputError
 from symevidence.models import Model
 from symevidence.parsing.arithmetic import Scalar, is_infinite, is_rational, to_sympy
 from symevidence.problem import Problem
+from symevidence.special.variables import stock_symbol
 
 _SMALL_NUMERAL = 40  # in a custom expression these stay as they are, so that an even power is seen as one
 _SAMPLES = 600
@@ -76,6 +78,7 @@ class Symbols:
             lambda value, kind, *_: assumed[value].update(kind.assumptions) if value in assumed else None
         )
         self.users = {symbol: Symbol(symbol.name, **facts) for symbol, facts in assumed.items()}
+        self._uses: Counter[str] = Counter()
         self.slots: list[Symbol] = []
         self.definitions: dict[Symbol, Expr] = {}
         self.checks: list[tuple[Guard, Expr, str]] = []
@@ -88,7 +91,7 @@ class Symbols:
             return self._custom(value, owner.parameter)
         rule = f"{name}{f' in {owner.name}' if owner else ''} must be {kind.description}"
         if value is Slot.NUMBER:
-            expr = Dummy(name, **kind.assumptions)
+            expr = self._fresh(name, kind)
             self.slots.append(expr)
         elif isinstance(value, Repeat):
             expr = value.sign * self.slots[value.slot]
@@ -102,11 +105,15 @@ class Symbols:
         elif is_rational(value) or value.is_Symbol:
             expr = self.users.get(value, to_sympy(value))
         else:
-            expr = Dummy(name, **kind.assumptions)
+            expr = self._fresh(name, kind)
             self.definitions[expr] = value.xreplace(self.users)
         self.checks += [(Guard(expr, "whole"), expr, rule)] * kind.whole
         self.checks += [(Guard(expr - bound, relation), expr, rule) for relation, bound in kind.bounds]
         return expr
+
+    def _fresh(self, name: str, kind: Kind) -> Dummy:
+        self._uses[name] += 1
+        return stock_symbol(name, self._uses[name], **kind.assumptions)
 
     def _custom(self, expr: Expr, variable: Symbol) -> Expr:
         """With symbols for its large numbers, on which sympy would start to calculate."""

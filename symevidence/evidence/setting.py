@@ -16,6 +16,7 @@ from symevidence.models import Model
 from symevidence.problem import Problem
 from symevidence.render import expression_latex
 from symevidence.special import Label
+from symevidence.special.variables import stock_symbol
 
 
 class Setting:
@@ -23,7 +24,9 @@ class Setting:
         self.context, self.problem = context, problem
         self.model = problem.model.standard(context)
         self.space = lo, _ = self.model.space
-        self.theta = theta or Dummy(self.model.parameter.name, real=True, positive=lo.is_nonnegative or None)
+        self.theta = theta or stock_symbol(
+            self.model.parameter.name, real=True, positive=lo.is_nonnegative or None
+        )
         self._check_data()
 
     def varied(self, **changes: Any) -> "Setting":

@@ -1,8 +1,8 @@
 """Free variables, for expressions that may bind the same variable inside an integral or a level set."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from sympy import Basic, Expr, Max, Min, Symbol
+from sympy import Basic, Dummy, Expr, Max, Min, Symbol
 
 
 @lru_cache(maxsize=65536)
@@ -25,3 +25,9 @@ def with_value(expr: Basic, x: Symbol, value: Expr) -> Expr:
         return value
     parts = [with_value(part, x, value) for part in expr.args]
     return expr.func(*parts, evaluate=False) if isinstance(expr, Min | Max) else expr.func(*parts)
+
+
+@cache
+def stock_symbol(name: str, number: int = 0, /, **assumptions: bool | None) -> Dummy:
+    """The same dummy each time, so that what sympy has found out in one derivation serves the next."""
+    return Dummy(name, **assumptions)
