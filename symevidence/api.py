@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sympy import Basic
+from sympy import Basic, Symbol
 
 from symevidence.calculus.display import Display
+from symevidence.calculus.families import own_symbols
 from symevidence.calculus.steps import Step
 from symevidence.derivation import cases_for, context_for, symbols_for
 from symevidence.errors import InputError, UndefinedError, unknown_name
@@ -65,15 +66,25 @@ def derive(
     **options: Any,
 ) -> Formula:
     """The formula for the quantity, with its steps. Any argument may be a symbol."""
-    return _formula(_quantity(quantity, options), Problem.read(model, prior, null, alternative, options))
+    problem = Problem.read(model, prior, null, alternative, options)
+    return _formula(
+        _quantity(quantity, options), problem, own_symbols([model, prior, null, *options.values()])
+    )
 
 
-def _formula(quantity: Quantity, problem: Problem) -> Formula:
+def _formula(quantity: Quantity, problem: Problem, own: frozenset[Symbol] = frozenset()) -> Formula:
     shape, numbers = shape_of(problem)
     symbols, cases = symbols_for(shape), cases_for(quantity, shape)
     derivation = cases.for_samples(symbols.samples(numbers), are_data=not symbols.users)
     return Formula(
-        quantity.name, quantity.label, problem, cases, derivation, numbers, lambda: symbols.samples(numbers)
+        quantity.name,
+        quantity.label,
+        problem,
+        cases,
+        derivation,
+        numbers,
+        lambda: symbols.samples(numbers),
+        own,
     )
 
 

@@ -35,13 +35,16 @@ class Formula:
         derivation: Derivation,
         numbers: list[Scalar],
         samples: Callable[[], Iterable[list[Scalar]]] = tuple,
+        own: Iterable[Symbol] = (),
     ) -> None:
         self.quantity, self.label, self.problem = quantity, label, problem
         self._cases, self._derivation, self._numbers, self._samples = cases, derivation, numbers, samples
-        own = derivation.inputs[: len(derivation.inputs) - len(numbers)]
-        self.assumptions = {Symbol(symbol.name): symbol for symbol in own}
+        # A symbol that came with assumptions must be that very one, or `subs` would pass it by.
+        given = {symbol.name: symbol for symbol in own}
+        inputs = derivation.inputs[: len(derivation.inputs) - len(numbers)]
+        self.assumptions = {given.get(symbol.name, Symbol(symbol.name)): symbol for symbol in inputs}
         self.symbols = tuple(self.assumptions)
-        self._names = tuple(symbol.name for symbol in own)
+        self._names = tuple(symbol.name for symbol in inputs)
 
     @cached_property
     def _display(self) -> Display:
@@ -88,7 +91,7 @@ class Formula:
                 raise unknown_name("symbol", name, self._names)
         given = {name: _number(value) for name, value in values.items()}
         missing = [symbol.name for symbol in self.symbols if symbol.name not in given]
-        needed = [name for name in missing if Symbol(name) in self.expr.free_symbols]
+        needed = [name for name in missing if name in {x.name for x in self.expr.free_symbols}]
         for sample in () if needed else self._samples():
             scalars = [given.get(name, other) for name, other in zip(self._names, sample, strict=False)]
             if self._derivation.covers(scalars + self._numbers):

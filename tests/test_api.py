@@ -51,6 +51,15 @@ def test_a_formula_is_plain_sympy_and_evaluates():
     assert str(value) == "20.71928296469201"
 
 
+def test_symbols_given_from_sympy_come_back_as_they_were():
+    tau, h = sympy.Symbol("tau", positive=True), sympy.Symbol("h", real=True)
+    formula = se.derive(
+        "bf01", "normal(3, 1, 1)", se.priors.truncated(se.priors.normal(h, tau), "-inf", "inf"), h
+    )
+    assert formula.symbols == (h, tau)
+    assert formula.expr.subs({tau: 1, h: 0}) == 2 * sympy.exp(sympy.Rational(-9, 8))
+
+
 def test_any_name_is_a_symbol():
     formula = se.derive("bf01", "poisson(N, S)", "gamma(beta, E)", "lambda")
     value = formula.evaluate(**{"N": 0, "S": 1, "beta": 1, "E": 1, "lambda": 1})

@@ -31,7 +31,7 @@ class Display:
         taken: tuple[Symbol, ...] = (),
     ) -> None:
         self._definitions, self._values = definitions, values
-        self._names = {symbol.name for symbol in taken}
+        self._users = {symbol.name: symbol for symbol in taken}
 
     def __call__(self, expr: Basic, is_tidy: bool = False) -> Basic:
         symbolic = {name: meaning for name, meaning in self._definitions.items() if not meaning.is_Number}
@@ -73,7 +73,7 @@ class Display:
 
     def _plain(self, symbol: Symbol, taken: Iterable[Symbol] = ()) -> Symbol:
         """A variable of the engine's, under a name that no symbol of the user's has."""
-        used = self._names | {other.name for other in taken}
+        used = self._users.keys() | {other.name for other in taken}
         names = (symbol.name + (f"_{index}" if index else "") for index in count())
         # A sum and an integral over a set are told apart by their variable.
         return Symbol(next(name for name in names if name not in used), integer=symbol.is_integer or None)
@@ -83,7 +83,11 @@ class Display:
             return bound[symbol]
         if symbol in self._values or symbol in self._definitions:
             return to_sympy(self._values.get(symbol, self._definitions.get(symbol)))
-        return self._plain(symbol) if isinstance(symbol, Dummy) else Symbol(symbol.name)
+        return (
+            self._plain(symbol)
+            if isinstance(symbol, Dummy)
+            else self._users.get(symbol.name, Symbol(symbol.name))
+        )
 
     def _rebuilt(self, expr: Basic, is_shown: bool, bound: Mapping[Symbol, Symbol]) -> tuple[Basic, bool]:
         """The expression, and whether it holds something that must not be evaluated."""

@@ -91,6 +91,15 @@ def visited(value: Any, kind: Kind, name: str, owner: "Family | None", visit: Vi
     return visit(value, kind, name, owner)
 
 
+def own_symbols(value: Any) -> frozenset[Symbol]:
+    """The sympy symbols that a user put into an argument."""
+    if isinstance(value, Family):
+        return value.own_symbols
+    if isinstance(value, tuple | list):
+        return frozenset().union(*map(own_symbols, value))
+    return frozenset(value.free_symbols if isinstance(value, Expr) else ())
+
+
 def as_text(value: Any) -> str:
     """An argument in the form in which it is read."""
     if type(value) is tuple:
@@ -117,6 +126,7 @@ class Family:
     """
 
     name: ClassVar[str]
+    own_symbols: ClassVar[frozenset[Symbol]] = frozenset()  # as they were given, with their assumptions
 
     @classmethod
     @cache
@@ -131,6 +141,8 @@ class Family:
     def __post_init__(self) -> None:
         for name, kind in self._kinds().items():
             if (value := getattr(self, name)) is not None:
+                if not is_rational(value):
+                    self.__dict__["own_symbols"] = self.own_symbols | own_symbols(value)
                 self.__dict__[name] = read_argument(kind, value, f"{name} in {self.name}")
             elif name in self._required():
                 raise InputError(f"{self.name} needs a value for {name}")

@@ -3,12 +3,12 @@
 Every rewriting here is quick and keeps the value. sympy's `simplify` is neither quick nor predictable.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
 import sympy
-from sympy import Add, Basic, Expr, Integral, Mul, Pow, S, exp
+from sympy import Add, Basic, Expr, Integral, Mul, Pow, S, default_sort_key, exp
 
 from symevidence.balls.polynomials import factored
 
@@ -21,6 +21,21 @@ def size(expr: Basic) -> int:
     return (3 * len(expr.args) - 2 if expr.is_Add else 1) + sum(map(size, expr.args))
 
 
+def _grouped(total: Expr) -> Expr:
+    """A polynomial with the terms that share a factor brought together."""
+    terms = Add.make_args(total)
+    counts = Counter(part for term in terms for part in Mul.make_args(term) if not part.is_Number)
+    shared = max(
+        sorted(counts, key=default_sort_key), key=lambda part: (counts[part], size(part)), default=None
+    )
+    if counts[shared] < 2:
+        return total
+    common, rests = common_factors([term for term in terms if shared in Mul.make_args(term)])
+    return common * _grouped(Add(*rests)) + _grouped(
+        Add(*(t for t in terms if shared not in Mul.make_args(t)))
+    )
+
+
 def as_factors(expr: Expr) -> Expr:
     """A rational function as a product of irreducible factors, with a minus sign taken inside one."""
     found = factored(expr)
@@ -30,7 +45,7 @@ def as_factors(expr: Expr) -> Expr:
     for base, power in found[1]:
         if coefficient < 0 and power % 2 and base.is_Add and any(t.as_coeff_Mul()[0] < 0 for t in base.args):
             coefficient, base = -coefficient, -base
-        factors.append(base**power)
+        factors.append(min(base, _grouped(base), key=size) ** power)
     return Mul(*factors, coefficient)
 
 

@@ -4,7 +4,7 @@ from sympy import Add, Expr, Mul, S, Symbol, exp, oo, pi, sqrt
 
 from symevidence.calculus.kernels import coefficients, parabola
 from symevidence.calculus.rules.base import Closed, Task, mapped
-from symevidence.calculus.tidy import tidy
+from symevidence.calculus.tidy import as_factors, size, tidy
 from symevidence.special import Hh, NormalMass, Voigt
 from symevidence.special.variables import depends
 
@@ -20,6 +20,11 @@ def bell(task: Task) -> tuple[Expr, Expr, Expr] | None:
     return sqrt(2 * pi) * sd * exp(found.top), found.centre, sd
 
 
+def _standard_score(end: Expr, mean: Expr, sd: Expr) -> Expr:
+    score = tidy(mapped(end, mean, sd))
+    return score if end in (oo, -oo) else min(score, tidy(as_factors(end - mean) / sd), key=size)
+
+
 def gaussian(task: Task) -> Closed | None:
     powers, z = task.kernel.powers, Symbol("z")
     if not all(power.is_Integer and power > 0 for power in powers.values()):
@@ -28,7 +33,7 @@ def gaussian(task: Task) -> Closed | None:
     if coefficients(factor, task.kernel.x, _MAX_MOMENT) is None or (found := bell(task)) is None:
         return None
     area, mean, sd = found
-    lo, hi = (tidy(mapped(end, mean, sd)) for end in (task.a, task.b))
+    lo, hi = (_standard_score(end, mean, sd) for end in (task.a, task.b))
     if not powers:
         reason = "Complete the square: the kernel is that of a normal density."
         return Closed("gaussian", reason, area * NormalMass(lo, hi), ("normal", (mean, sd), -oo, oo))
