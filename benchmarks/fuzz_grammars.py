@@ -109,17 +109,18 @@ def draw(rng: random.Random, atoms: Sequence[str], forms: Sequence[str]) -> str:
 def finding(read: Callable[[str], object], text: str) -> str | None:
     signal.setitimer(signal.ITIMER_VIRTUAL, 1)
     try:
-        if isinstance(result := read(text), sympy.Expr):
-            expression_text(result)
-            expression_latex(result)
+        try:
+            if isinstance(result := read(text), sympy.Expr):
+                expression_text(result)
+                expression_latex(result)
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     except SymevidenceError:
         pass
     except Stall:
         return "over a second"
     except Exception as error:
         return f"{type(error).__name__}: {str(error)[:80]}"
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return None
 
 

@@ -235,6 +235,8 @@ def _split(operands: Sequence[Scalar]) -> tuple[list[int | Fraction], list[sympy
 def _whole_power(base: int | Fraction, exponent: int) -> Scalar:
     if (bits(base) - 1) * abs(exponent) > MAX_BITS or bits(result := base ** abs(exponent)) > MAX_BITS:
         moderate(exponent)
+        if bits(base) > _MAX_RADICAND_BITS:  # sympy sorts a power by the text of its base
+            raise too_large()
         return Held(sympy.Pow(to_sympy(base), exponent, evaluate=False))
     return rational(result) if exponent >= 0 else reciprocal(result)
 

@@ -210,8 +210,9 @@ class _Compiler:
         if operation is FUNCTIONS["root"] and operands and operands[0].data == "equation":
             left, equals, right = operands[0].children
             operands = [Tree("sum", [left, equals.update(value="-"), right]), *operands[1:]]
-        is_nested = any(part.data in ("root", "call") for one in operands for part in one.iter_subtrees())
-        is_quick = tree.data == "signed" or ((tree.data == "root" or token == "sqrt") and not is_nested)
+        parts = (part.data for one in operands for part in one.iter_subtrees_topdown())
+        is_root = tree.data == "root" or token == "sqrt"
+        is_quick = tree.data == "signed" or (is_root and {"root", "call"}.isdisjoint(parts))
         self.operations += 1 if is_quick else _QUICK_OPERATIONS + 1
         return _located(operation, [self.scalar(operand, depth + 1) for operand in operands], token)
 

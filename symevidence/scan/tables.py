@@ -62,7 +62,9 @@ class Tables:
             return
         self._unbroken = False
         self._interruptions += bool(cells)
-        if ruled or self._interruptions > _MAX_INTERRUPTIONS:
+        # A label alone on its line, with "= 3.01" on the next, heads no table.
+        is_label = not self._rows and cells[:1] == ["="]
+        if ruled or is_label or self._interruptions > _MAX_INTERRUPTIONS:
             self._columns = []
 
     def _written(self, cells: list[str]) -> str:

@@ -220,6 +220,7 @@ def test_numbers_longer_than_python_prints():
         r"2^{\frac{1}{K_{10^{60}}(1000)}}",
         "√(exp(-999999937*log(1000^hyp2f1(1e9, 0.123456789, 1, 0.5))))",
         "abs(3 + 7e19000)",
+        "(7e19000)" + "^(00)" * 1998,
         "loggamma(voigt(1e9, 1)!)",
         "arcsin(sin(1e-90^1e9)) + atan(tan(1e-90^1e9))",
         "arcsin(cos(voigt(inf*999999937, 1.96)))",
@@ -238,3 +239,8 @@ def test_findings_of_the_fuzzer_give_a_formula_or_our_own_error(text):
         assert isinstance(parse_formula(text, [x]), sympy.Expr)
     except InputError as error:
         assert "at character" in str(error)
+
+
+def test_a_huge_power_of_a_huge_number_is_refused():
+    with pytest.raises(LimitError):
+        parse_expression("max((7e19000)^2, min(0.001, k))")

@@ -7,6 +7,8 @@ R^2 = .20, n = 100, p = 2: 1039.2.
 
 import pytest
 
+from symevidence.scan import scan
+
 
 @pytest.mark.parametrize(
     ("text", "guess"),
@@ -203,3 +205,8 @@ def test_a_factor_is_listed_however_it_is_introduced(last, words):
 )
 def test_a_transformed_factor_is_not_accused(last, text):
     assert "is not the plain quantity" in last(f"{text}, t(48) = 2.50.").diagnosis
+
+
+def test_a_label_alone_on_its_line_heads_no_table(paper):
+    text = "t(30) = -1.10,\nBF01\n= 3.01\nt(30) =\n-1.10,\nBF01 = 3.01."
+    assert [outcome.verdict for outcome in scan(paper(text))] == ["consistent"] * 2
