@@ -16,7 +16,7 @@ from symevidence.calculus.display import Display
 from symevidence.calculus.families import as_text
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
-from symevidence.errors import InputError, LimitError, UndefinedError
+from symevidence.errors import InputError, LimitError, UndefinedError, UnprovedError
 from symevidence.evidence import Quantity, formula_for
 from symevidence.limits import MAX_DIGITS
 from symevidence.parsing.arithmetic import Scalar, from_sympy
@@ -59,7 +59,7 @@ class Derivation:
     def covers(self, scalars: Sequence[Scalar]) -> bool:
         try:
             return evaluator.guards_hold(self._test, [as_input(x) for x in scalars])
-        except UndefinedError:
+        except (UndefinedError, UnprovedError):
             return False
 
 

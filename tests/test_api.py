@@ -75,6 +75,12 @@ def test_values_outside_the_conditions_get_a_formula_of_their_own():
         formula.evaluate(n=10, k=11, a=2, b=2)
 
 
+def test_samples_that_break_an_earlier_condition_are_not_evaluated():
+    formula = se.derive("ev", "normal(n, xbar, s)", "laplace(0, b)", "[-c, c]")
+    expected = se.evaluate("ev", "normal(9, 1, 1)", "laplace(0, 2)", 0.1)
+    assert str(formula.evaluate(n=9, xbar=1, s=1, b=2, c=0.1)) == str(expected)
+
+
 def test_a_symbol_that_drops_out_needs_no_value():
     assert se.derive("mle", "normal(n, xbar, sigma)").evaluate(xbar=0.25).exact == Fraction(1, 4)
     with pytest.raises(se.InputError, match="needed for tau"):

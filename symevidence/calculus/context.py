@@ -18,7 +18,7 @@ from symevidence.errors import InputError, UndefinedError, UnprovedError
 from symevidence.special.variables import depends, free_symbols
 
 _SIGNS = {">": {1}, ">=": {0, 1}, "<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}}
-_TRIES_FOR_A_PREFERENCE = 40
+_TRIES_FOR_A_PREFERENCE = 60
 
 
 class Undecidable(Exception):
@@ -57,7 +57,8 @@ class Context:
         self.steps: list[Step] = []
         self._facts: list[Guard] = []
         (self._samples,) = tee(samples, 1)
-        self._has_data = len(list(islice(copy(self._samples), 2))) == 1
+        self._witness = next(self._samples)  # values that pass every guard so far
+        self._has_data = next(copy(self._samples), None) is None
         self._tests: list[Program] = []
 
     def define(self, name: str, expr: Expr, meaning: str = "", /, **assumptions: bool) -> Expr:
@@ -115,19 +116,25 @@ class Context:
         return signs
 
     def _try(self, guard: Guard, tries: int | None = None) -> bool:
-        """Keep the guard, if one of the next samples passes it and all earlier ones."""
-        if not self._has_value(guard.expr):
-            raise Undecidable
-        test, ahead = Program(self.inputs, S.One, [guard], self.definitions), copy(self._samples)
-        for index, sample in enumerate(islice(copy(ahead), tries)):
-            if self._passes([test, *self._tests] if index else [test], sample):
-                self._samples = ahead
-                self._tests.append(test)
-                self.guards.append(guard)
-                self._facts.append(guard)
-                return True
-            next(ahead)
-        return False
+        """Keep the guard, if the witness passes it, or can be changed to pass it and all earlier ones."""
+        needed = self._inputs_of(guard.expr)
+        test = Program(self.inputs, S.One, [guard], self.definitions)
+        if not self._passes([test], self._witness):
+            others = islice(self._other_witnesses(needed), tries)
+            found = next((other for other in others if self._passes([*self._tests, test], other)), None)
+            if found is None:
+                return False
+            self._witness = found
+        self._tests.append(test)
+        self.guards.append(guard)
+        self._facts.append(guard)
+        return True
+
+    def _other_witnesses(self, needed: frozenset[Symbol]) -> Iterator[Sequence[Input]]:
+        for sample in copy(self._samples):
+            choices = zip(self.inputs, sample, self._witness, strict=True)
+            yield [new if symbol in needed else old for symbol, new, old in choices]
+            yield sample
 
     def _passes(self, tests: list[Program], sample: Sequence[Input]) -> bool:
         try:
@@ -137,9 +144,13 @@ class Context:
                 raise
             return False
 
-    def _has_value(self, expr: Expr) -> bool:
-        unknown = free_symbols(expr).difference(self.inputs)
-        return all(x in self.definitions and self._has_value(self.definitions[x]) for x in unknown)
+    def _inputs_of(self, expr: Expr) -> frozenset[Symbol]:
+        found = free_symbols(expr)
+        for x in found.difference(self.inputs):
+            if x not in self.definitions:
+                raise Undecidable
+            found |= self._inputs_of(self.definitions[x])
+        return found
 
     def choose(self, expr: Expr, *relations: str) -> str:
         """Which of `relations`, that between them cover all cases, expr has to zero.

@@ -110,8 +110,9 @@ def above(
         kernel.rest, x, term.lo, term.hi, tidy(level / kernel.constant), (anchor,) * (anchor is not None)
     )
     try:
-        spans = _closed_form(context, term, x, level, anchor, reached)
-    except (Undecidable, UnprovedError):  # a tie with an end of the piece does the search no harm
+        # A level found by search may tie with an end of the piece, which only another search can bear.
+        spans = None if level.has(Peak) else _closed_form(context, term, x, level, anchor, reached)
+    except (Undecidable, UnprovedError):
         spans = None
     if spans is None:
         return node
