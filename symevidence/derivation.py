@@ -1,6 +1,7 @@
 """Derivations, kept by the shape of their problem. Data that pass the guards of one cost only arithmetic."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from threading import RLock
@@ -29,24 +30,15 @@ _ORDINARY_SAMPLES = 60
 _OPENING = {"notation": 0, "likelihood": 1}  # steps that come first, whenever they were needed
 
 
+@dataclass(frozen=True, eq=False)
 class Derivation:
     """A formula in the inputs, good wherever its guards hold."""
 
-    def __init__(
-        self,
-        inputs: Sequence[Symbol],
-        expr: Expr,
-        guards: Sequence[Guard],
-        definitions: dict[Symbol, Expr],
-        steps: Sequence[Step],
-    ) -> None:
-        self.inputs, self.expr, self.guards, self.definitions, self.steps = (
-            inputs,
-            expr,
-            guards,
-            definitions,
-            steps,
-        )
+    inputs: Sequence[Symbol]
+    expr: Expr
+    guards: Sequence[Guard]
+    definitions: dict[Symbol, Expr]
+    steps: Sequence[Step]
 
     @cached_property
     def program(self) -> Program:

@@ -14,13 +14,12 @@ from symevidence.balls.compiler import Guard
 from symevidence.calculus.families import EXPRESSION, Kind
 from symevidence.errors import InputError
 from symevidence.models import Model
-from symevidence.parsing.arithmetic import Scalar, is_infinite, is_rational, to_sympy
+from symevidence.parsing.arithmetic import HALF, Scalar, is_infinite, is_rational, to_sympy
 from symevidence.problem import Problem
 from symevidence.special.variables import stock_symbol
 
 _SMALL_NUMERAL = 40  # in a custom expression these stay as they are, so that an even power is seen as one
 _SAMPLES = 600
-_HALF = Fraction(1, 2)
 
 
 class Slot(Enum):
@@ -48,7 +47,7 @@ def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
             # Closed forms turn on these, as a centred Cauchy does. Data stay out unless a formula is wanted.
             if -1 <= value <= 1 and (has_symbols or not isinstance(owner, Model) or kind.may_be_infinite):
                 return value
-        elif has_symbols and value == _HALF and not isinstance(owner, Model):
+        elif has_symbols and value == HALF and not isinstance(owner, Model):
             return value
         elif isinstance(value, Expr):
             if kind is EXPRESSION or value.free_symbols or is_infinite(value):

@@ -31,9 +31,6 @@ class Guard(NamedTuple):
     expr: Expr
     relation: str
 
-    def negated(self) -> "Guard":
-        return Guard(self.expr, _OPPOSITE[self.relation])
-
 
 _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
 

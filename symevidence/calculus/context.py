@@ -83,8 +83,8 @@ class Context:
             {name: meaning for name, meaning in self.definitions.items() if depends(meaning, x)}
         )
 
-    def step(self, name: str, reason: str, before: Expr, after: Expr, *conditions: Expr) -> None:
-        step = Step(name, reason, before, after, conditions)
+    def step(self, name: str, reason: str, before: Expr, after: Expr) -> None:
+        step = Step(name, reason, before, after)
         if step not in self.steps:
             self.steps.append(step)
 

@@ -13,7 +13,7 @@ from symevidence.calculus.kernels import coefficients, kernel_of
 from symevidence.calculus.tidy import common_factors, tidy
 from symevidence.errors import UndefinedError
 from symevidence.special import Either, IfLess
-from symevidence.special.variables import depends, with_value
+from symevidence.special.variables import with_value
 
 
 class Term(NamedTuple):
@@ -81,9 +81,8 @@ class Density:
         while pending:
             term = pending.pop()
             for kink in term.expr.atoms(Abs):
-                line = coefficients(kink.args[0], self.x, 1)
-                if line and len(line) == 2 and (slope := context.sign(line[1])):
-                    root = tidy(-line[0] / line[1])
+                if line := _linear(context, kink.args[0], self.x):
+                    root, slope = line
                     for side, ends in ((1, (root, oo)), (-1, (-oo, root))):
                         plain = term.expr.xreplace({kink: side * slope * kink.args[0]})
                         pending.extend(clipped(context, term._replace(expr=plain), *ends))
@@ -153,13 +152,18 @@ def summed(piece: tuple[Term, ...]) -> Term:
     return Term(common * Add(*rests), *piece[0][1:])
 
 
+def _linear(context: Context, expr: Expr, x: Symbol) -> tuple[Expr, int] | None:
+    """The root of an expression that is linear in x, and the sign of its slope."""
+    line = coefficients(expr, x, 1)
+    slope = context.sign(line[1]) if line and len(line) == 2 else 0
+    return (tidy(-line[0] / line[1]), slope) if line and slope else None
+
+
 def _cut_at_poles(context: Context, term: Term, x: Symbol) -> list[Term]:
     parts = [term]
     for base in {power.base for power in term.expr.atoms(Pow) if power.exp.is_Integer and power.exp < 0}:
-        line = coefficients(base, x, 1) if depends(base, x) and not base.is_positive else None
-        if line and context.sign(line[1]):
-            root = tidy(-line[0] / line[1])
-            sides = (-oo, root), (root, oo)
+        if not base.is_positive and (line := _linear(context, base, x)):
+            sides = (-oo, line[0]), (line[0], oo)
             parts = [side for part in parts for ends in sides for side in clipped(context, part, *ends)]
     return parts
 
@@ -167,6 +171,5 @@ def _cut_at_poles(context: Context, term: Term, x: Symbol) -> list[Term]:
 def _zeros(context: Context, expr: Expr, x: Symbol) -> Iterator[Expr]:
     """Where a linear factor under an even power vanishes. Any other power keeps its base to one sign."""
     for base, power in kernel_of(expr, x).powers.items():
-        line = coefficients(base, x, 1)
-        if power.is_even and power.is_Integer and line and context.sign(line[1]):
-            yield tidy(-line[0] / line[1])
+        if power.is_even and power.is_Integer and (line := _linear(context, base, x)):
+            yield line[0]

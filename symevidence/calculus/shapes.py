@@ -27,6 +27,12 @@ def bell_of(context: Context, f: Expr, x: Symbol) -> Parabola | None:
     return found._replace(top=found.top + expanded_log(tidy(kernel.constant)))
 
 
+def whole_bell(context: Context, terms: Sequence[Term], x: Symbol) -> Parabola | None:
+    """`bell_of` a function that is one piece, on the whole line."""
+    is_whole = len(terms) == 1 and terms[0][1:] == (-oo, oo)
+    return bell_of(context, terms[0].expr, x) if is_whole else None
+
+
 def expanded_log(expr: Expr) -> Expr:
     """The logarithm of a positive product, with its exponentials taken out."""
     pairs = [factor.as_base_exp() for factor in Mul.make_args(expr)]

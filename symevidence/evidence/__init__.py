@@ -6,13 +6,14 @@ from symevidence.calculus.context import Context
 from symevidence.errors import InputError, UndefinedError
 from symevidence.evidence import bayes_factor, curves, fbst, frequentist, likelihood, relative_belief  # noqa: F401
 from symevidence.evidence.joint import SETTINGS, joint_formula
+from symevidence.evidence.joint.base import BAYES_FACTORS
 from symevidence.evidence.quantity import QUANTITIES, Quantity
 from symevidence.evidence.setting import Setting
 from symevidence.problem import Problem
 
 __all__ = ["QUANTITIES", "Quantity", "formula_for"]
 
-_TESTS = {"p_value", "posterior_null", *(name for name in QUANTITIES if "bf" in name and name != "min_bf01")}
+_TESTS = {"p_value", *BAYES_FACTORS}
 _TESTS_OF_ONE_MODEL = {"marginal", "rb"}
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sympy import Add, Dummy, Expr, S, exp, oo, sqrt
 
 from symevidence.calculus.densities import Term
-from symevidence.calculus.shapes import Found, above, bell_of, mass_of
+from symevidence.calculus.shapes import Found, above, mass_of, whole_bell
 from symevidence.calculus.tidy import tidy
 from symevidence.calculus.values import value_at
 from symevidence.evidence.setting import Setting
@@ -57,25 +57,24 @@ class Landscape:
             *(part for found in sets for part in ([found] if isinstance(found, LevelSet) else found))
         )
 
-    def mass(self, level: Expr, inside: bool, anchor: Expr | None = None, reached: bool = False) -> Expr:
+    def mass(self, level: Expr, inside: bool, anchor: Expr | None = None) -> Expr:
         """The posterior probability that the function is above the level, or else that it is not."""
         context, x = self.setting.context, self.setting.theta
         if level in (0, oo):
             parts = [mass_of(context, piece, x, [], inside == (level is oo)) for piece in self.posterior]
         else:
-            pairs = zip(self.posterior, self.sets(level, anchor, reached), strict=True)
+            pairs = zip(self.posterior, self.sets(level, anchor), strict=True)
             parts = [mass_of(context, piece, x, found, inside) for piece, found in pairs]
         return Add(*parts)
 
     def credible_region(self, content: Expr) -> Parts:
         """The highest part of the function that has this posterior probability."""
         context, x = self.setting.context, self.setting.theta
-        (f, *ends), others = self.terms[0], self.terms[1:]
-        bell = None if others or ends != [-oo, oo] else bell_of(context, f, x)
+        bell = whole_bell(context, self.terms, x)
         if bell is not None:
             z = Dummy("z", positive=True)
             edge = bell.centre + z / sqrt(-2 * bell.curvature)
-            level = with_value(f, x, edge)
+            level = with_value(self.terms[0].expr, x, edge)
             z_star = Crossing(self.mass(level, True, edge) - content, z, 0, oo)
             return self.region(level, edge).xreplace({z: z_star})
         c = Dummy("c", real=True)

@@ -7,7 +7,7 @@ from sympy import Abs, Dummy, Expr, Integral, Max, Min, S, exp, log, oo, pi, sqr
 from symevidence.calculus.densities import Density, Term, clipped
 from symevidence.calculus.integrals import integrate
 from symevidence.calculus.kernels import Parabola
-from symevidence.calculus.shapes import bell_of, expanded_log, summit
+from symevidence.calculus.shapes import expanded_log, summit, whole_bell
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import UndefinedError
 from symevidence.evidence.bayes_factor import ratio
@@ -55,8 +55,7 @@ def likelihood_region(setting: Setting) -> Parts:
 
 
 def _bell(setting: Setting) -> Parabola | None:
-    (f, *ends), others = setting.likelihood_pieces[0], setting.likelihood_pieces[1:]
-    return None if others or ends != [-oo, oo] else bell_of(setting.context, f, setting.theta)
+    return whole_bell(setting.context, setting.likelihood_pieces, setting.theta)
 
 
 def _standard_scores(setting: Setting, bell: Parabola) -> tuple[Expr, Expr]:

@@ -7,7 +7,6 @@ from symevidence.balls.functions.precision import (
     DECLINED,
     FALLING,
     GUARD_BITS,
-    HALF,
     RISING,
     Real,
     is_accurate,
@@ -15,6 +14,7 @@ from symevidence.balls.functions.precision import (
     size_bits,
     with_guard_bits,
 )
+from symevidence.balls.numbers import HALF
 
 _ARB_MAX_ORDER = 100  # beyond this Arb's own function may stall or give up
 

@@ -7,7 +7,6 @@ from symevidence.balls.functions.precision import (
     DECLINED,
     FALLING,
     GUARD_BITS,
-    HALF,
     RISING,
     Real,
     log_beta,
@@ -16,7 +15,7 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import binomial_bits
-from symevidence.balls.numbers import UNIT
+from symevidence.balls.numbers import HALF, UNIT
 
 _TERMS_PER_BIT = 100
 _MAX_CANCELLED_BITS = 2000

@@ -8,7 +8,6 @@ from symevidence.balls.functions.precision import (
     DECLINED,
     FALLING,
     GUARD_BITS,
-    HALF,
     RISING,
     Rational,
     Real,
@@ -20,7 +19,7 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import series_sum
-from symevidence.balls.numbers import ONE, ZERO
+from symevidence.balls.numbers import HALF, ONE, ZERO
 
 _ARB_MAX_PARAMETER = 64  # beyond this Arb's own function may stall or give up
 

@@ -8,16 +8,9 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from symevidence.balls.functions.precision import (
-    DECLINED,
-    GUARD_BITS,
-    HALF,
-    Rational,
-    Real,
-    size_bits,
-)
+from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, Rational, Real, size_bits
 from symevidence.balls.functions.series import binomial_bits, scaled_terms
-from symevidence.balls.numbers import UNIT
+from symevidence.balls.numbers import HALF, UNIT
 
 _MAX_LOST_BITS = 8000
 _MAX_FALL_BITS = 1000

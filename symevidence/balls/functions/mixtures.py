@@ -9,7 +9,6 @@ from symevidence.balls.functions.power_integral import power_integral
 from symevidence.balls.functions.precision import (
     DECLINED,
     FALLING,
-    HALF,
     RISING,
     Real,
     is_accurate,
@@ -18,7 +17,7 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import binomial_bits
-from symevidence.balls.numbers import UNIT
+from symevidence.balls.numbers import HALF, UNIT
 
 _TERMS_PER_BIT = 60  # past this, quadrature is faster than the series
 _MAX_CANCELLED_BITS = 2000

@@ -13,12 +13,12 @@ from symevidence.balls import budget
 from symevidence.balls.functions.precision import (
     DECLINED,
     GUARD_BITS,
-    HALF,
     Real,
     is_accurate,
     is_narrow,
     with_guard_bits,
 )
+from symevidence.balls.numbers import HALF
 
 _MAX_POLYNOMIAL_BITS = 1000  # above this Arb's summation beats a stored polynomial
 _ARB_MAX_ORDER = 32

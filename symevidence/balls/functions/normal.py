@@ -5,14 +5,13 @@ from flint import arb, fmpq
 from symevidence.balls.functions.precision import (
     FALLING,
     GUARD_BITS,
-    HALF,
     RISING,
     Real,
     over_corners,
     size_bits,
     with_guard_bits,
 )
-from symevidence.balls.numbers import is_infinite
+from symevidence.balls.numbers import HALF, is_infinite
 
 
 def _erfc(x: arb) -> arb:

@@ -12,7 +12,6 @@ Real: TypeAlias = int | fmpq | arb
 Rational: TypeAlias = int | fmpq
 
 DECLINED = arb.nan()
-HALF = fmpq(1, 2)
 GUARD_BITS = 24
 RISING, FALLING = 1, -1
 
