@@ -102,12 +102,14 @@ def _peaks(form: Standard, sign: Callable[[Expr], int | None]) -> list[tuple[Exp
     exponent = Add(*(node.exp for node in form.integrand.atoms(sympy.exp)))
     parts = [node.exp for node in form.integrand.atoms(sympy.exp)]
     for expr in (exponent, *parts, *(power.base for power in form.integrand.atoms(sympy.Pow))):
-        if shape := parabola(expr, form.x):
+        if quadratic := parabola(expr, form.x):
             square = (
-                -1 / shape.curvature if expr == exponent or expr in parts else shape.top / shape.curvature
+                -1 / quadratic.curvature
+                if expr == exponent or expr in parts
+                else quadratic.top / quadratic.curvature
             )
             if sign(square) == 1:
-                found[shape.centre, sympy.sqrt(square)] = None
+                found[quadratic.centre, sympy.sqrt(square)] = None
     return list(found)
 
 

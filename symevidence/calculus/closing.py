@@ -137,25 +137,25 @@ def _half_line_noncentral(context: Context, integrand: Expr, x: Symbol, lo: Expr
         return _half_line_noncentral(context, with_value(integrand, x, -u), u, S.Zero, oo)
     kernel = kernel_of(integrand, x)
     factor = noncentral_factor(Task(context, kernel, lo, hi, lo, hi, lambda *_: S.NaN))
-    bell = parabola(kernel.exponent, x)
+    gaussian = parabola(kernel.exponent, x)
     if (
         (lo, hi) != (0, oo)
         or not factor
-        or not bell
-        or bell.centre != 0
+        or not gaussian
+        or gaussian.centre != 0
         or set(kernel.powers) - {x, factor[0]}
     ):
         return None
     (_, nu, b), k = factor, kernel.powers.get(x, S.Zero)
-    if not (context.less(bell.curvature, 0) and context.less(-1, k)):
+    if not (context.less(gaussian.curvature, 0) and context.less(-1, k)):
         return None
-    square = tidy(b**2 - 2 * bell.curvature)
+    square = tidy(b**2 - 2 * gaussian.curvature)
 
     def series(odd: int) -> Expr:
         first, second = (nu + 1 + odd) / 2, (k + 1 + odd) / 2
         return gamma(first) * gamma(second) * Hyp2F1(first, second, S.Half + odd, b**2 / square)
 
-    front = kernel.constant * exp(bell.top) * 2 ** ((nu + k) / 2 - 1) * square ** (-(k + 1) / 2)
+    front = kernel.constant * exp(gaussian.top) * 2 ** ((nu + k) / 2 - 1) * square ** (-(k + 1) / 2)
     return front * (series(0) + 2 * b / sqrt(square) * series(1))
 
 

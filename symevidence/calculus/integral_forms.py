@@ -60,13 +60,15 @@ def _as_scale_mixture(integral: Integral, domain: Domain) -> Expr | None:
     x, g = integral.variables[0], Dummy("g", positive=True)
     for factor in Mul.make_args(integral.function):
         base, power = factor.as_base_exp()
-        shape = None if depends(power, x) else parabola(base, x)
-        if shape and all(domain.strict_sign(part) == 1 for part in (shape.top, shape.curvature, -power)):
+        quadratic = None if depends(power, x) else parabola(base, x)
+        if quadratic and all(
+            domain.strict_sign(part) == 1 for part in (quadratic.top, quadratic.curvature, -power)
+        ):
             rest = Mul(*(other for other in Mul.make_args(integral.function) if other != factor))
-            normal = exp(-shape.curvature * (x - shape.centre) ** 2 / g)
+            normal = exp(-quadratic.curvature * (x - quadratic.centre) ** 2 / g)
             inner = closed(Integral(rest * normal, *integral.limits), domain.within(Domain.of((), {g: g})))
             if not inner.has(Integral):
-                return Integral(inner * g ** (power - S.One) * exp(-shape.top / g), (g, 0, oo)) / gamma(
+                return Integral(inner * g ** (power - S.One) * exp(-quadratic.top / g), (g, 0, oo)) / gamma(
                     -power
                 )
     return None

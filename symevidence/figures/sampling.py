@@ -169,15 +169,15 @@ class _Function:
         self.refusal: SymevidenceError | None = None
 
     def __call__(self, x: float) -> Decimal | None:
-        shape = self._shape(x)
-        if shape and self._constant:
-            return ROUGH.multiply(self._constant, shape)
+        kernel = self._unnormalised(x)
+        if kernel and self._constant:
+            return ROUGH.multiply(self._constant, kernel)
         height = self._direct(self._quantity, x, **self._options)
-        if shape and height:
-            self._constant = ROUGH.divide(height, shape)
+        if kernel and height:
+            self._constant = ROUGH.divide(height, kernel)
         return height
 
-    def _shape(self, x: float) -> Decimal | None:
+    def _unnormalised(self, x: float) -> Decimal | None:
         if self._like not in _SURPRISES.values() or self._subject.axis.is_derived:
             return None
         prior = self._direct("prior_density", x)

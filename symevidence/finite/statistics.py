@@ -21,12 +21,12 @@ Partition = tuple[Cell, ...]
 def minimal_sufficient_partition(model: Model) -> Partition:
     """The outcomes grouped by their likelihood function, up to a constant factor."""
 
-    def shape(x: Any) -> tuple[tuple[Any, Scalar], ...]:
+    def normalised_likelihood(x: Any) -> tuple[tuple[Any, Scalar], ...]:
         heights = {theta: height for theta, height in model.likelihood(x).items() if height != 0}
         size = total(heights.values())
         return tuple((theta, ratio(height, size)) for theta, height in heights.items())
 
-    return tuple(map(tuple, fibres(shape, model.outcomes, "the likelihood").values()))
+    return tuple(map(tuple, fibres(normalised_likelihood, model.outcomes, "the likelihood").values()))
 
 
 def is_sufficient(model: Model, statistic: Any) -> bool:

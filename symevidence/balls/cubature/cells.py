@@ -5,8 +5,8 @@ from math import log
 
 from flint import arb, ctx
 
+from symevidence.balls.cubature.mode import Mode
 from symevidence.balls.cubature.patches import Patch
-from symevidence.balls.cubature.summit import Summit
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.tiling import SHARE_OF_ERROR, Rule, Tiling, gauss_nodes, row_integrals
 from symevidence.balls.numbers import Number, around_zero
@@ -57,8 +57,8 @@ class Cubature(Tiling):
 
     degrees = 2, 2
 
-    def __init__(self, surface: Surface, top: Summit, nats: float) -> None:
-        super().__init__(surface, top, top.log_mass - nats - SHARE_OF_ERROR)
+    def __init__(self, surface: Surface, mode: Mode, nats: float) -> None:
+        super().__init__(surface, mode, mode.log_mass - nats - SHARE_OF_ERROR)
         self.nats, self.precision = nats, ctx.prec
         self.cells: list[Cell] = []
         self.fill([self.whole])

@@ -12,8 +12,8 @@ from math import inf
 from flint import arb
 
 from symevidence.balls.cubature.intervals import Interval
+from symevidence.balls.cubature.mode import Mode
 from symevidence.balls.cubature.patches import GROUPS, Frame, Patch
-from symevidence.balls.cubature.summit import Summit
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.numbers import INF
 from symevidence.errors import UndefinedError, UnprovedError
@@ -52,10 +52,10 @@ class Exterior:
     A marginal need not vanish at an end. The rectangle then `is_open` on that side, and runs to infinity.
     """
 
-    def __init__(self, surface: Surface, top: Summit, log_tolerance: float) -> None:
+    def __init__(self, surface: Surface, mode: Mode, log_tolerance: float) -> None:
         self.log_tolerance, self.bound = log_tolerance, arb(0)
         self.is_open = [False, False]
-        apex = round(_THIN * top.u) / _THIN, round(_THIN * top.v) / _THIN
+        apex = round(_THIN * mode.u) / _THIN, round(_THIN * mode.v) / _THIN
         self.spans = [Interval(x - 1, x + 1) for x in apex]
         cones = (Frame(apex, *edges) for edges in pairwise(_EDGES))
         pending = deque((Patch(surface, frame, (_OUTWARDS,) * 2, GROUPS // 2), 0) for frame in cones)

@@ -13,7 +13,7 @@ from symevidence.balls import budget
 from symevidence.balls.cubature.cells import Cubature
 from symevidence.balls.cubature.level_masses import LevelMass
 from symevidence.balls.cubature.marginals import Marginal, log_height
-from symevidence.balls.cubature.summit import Summit, centred
+from symevidence.balls.cubature.mode import Mode, centred
 from symevidence.balls.cubature.supremum import Supremum
 from symevidence.balls.cubature.surface import Integrand, Surface
 from symevidence.balls.curve import GUARD_BITS
@@ -55,14 +55,14 @@ class Kernel(NamedTuple):
         return Surface.over(integrand._replace(kinks=(kinks[0], kinks[1])), self.lo, self.hi, dimensions)
 
 
-def _centred(surface: Surface) -> tuple[Surface, Summit]:
+def _centred(surface: Surface) -> tuple[Surface, Mode]:
     budget.allow_double_integral()
-    surface, top = centred(surface)
-    if not isfinite(top.height):
+    surface, mode = centred(surface)
+    if not isfinite(mode.height):
         raise UnprovedError(
             "could not prove: found no point at which a double integrand is finite and not zero"
         )
-    return surface, top
+    return surface, mode
 
 
 def _nats() -> float:
@@ -98,10 +98,10 @@ def _is_search(kernel: Kernel) -> bool:
 
 def _cubature(kernel: Kernel, nats: float) -> Cubature:
     with _guarded(round((nats - _nats()) / log(2))):
-        surface, top = _centred(kernel.surface())
+        surface, mode = _centred(kernel.surface())
         # Inputs that are ranges make the integrand noisy, and finer work useless.
-        useful = surface.row(arb(top.u))(arb(top.v)).rel_accuracy_bits() * log(2)
-        cubature = Cubature(surface, top, min(nats, max(useful, 0) + 8))
+        useful = surface.row(arb(mode.u))(arb(mode.v)).rel_accuracy_bits() * log(2)
+        cubature = Cubature(surface, mode, min(nats, max(useful, 0) + 8))
     cubature.nats = nats
     kernel.kept(Cubature).insert(0, (kernel.outer, cubature))
     return cubature
@@ -127,9 +127,11 @@ def _marginal(kernel: Kernel, log_level: float, nats: float) -> Marginal:
         is_fine = known.log_floor <= log_level - nats and known.precision >= ctx.prec
         if is_fine and _is_same((known.surface.lo, known.surface.hi), (kernel.lo, kernel.hi)):
             return known
-    surface, top = _centred(kernel.surface(dimensions=1))
+    surface, mode = _centred(kernel.surface(dimensions=1))
     with ctx.workprec(max(ctx.prec, 128)):
-        kept.insert(0, Marginal(surface, top, min(log_level, log_height(top)) - max(nats + 8, _SEARCH_NATS)))
+        kept.insert(
+            0, Marginal(surface, mode, min(log_level, log_height(mode)) - max(nats + 8, _SEARCH_NATS))
+        )
     return kept[0]
 
 
@@ -186,9 +188,9 @@ def joint_mass(density: tuple[Any, ...], gauge: tuple[Any, ...], level: Number, 
         return NAN
     nats = _nats()
     with _guarded():
-        surface, top = _centred(Kernel(*density).surface())
+        surface, mode = _centred(Kernel(*density).surface())
         other = Kernel(*gauge).surface(dimensions=0).with_axes(*surface.axes)
-        return LevelMass(surface, top, nats, other, ball(level), 1 if inside else -1).total()
+        return LevelMass(surface, mode, nats, other, ball(level), 1 if inside else -1).total()
 
 
 def marginal_top(pieces: tuple[tuple[Any, ...], ...], wants_place: bool) -> Number:
@@ -198,8 +200,8 @@ def marginal_top(pieces: tuple[tuple[Any, ...], ...], wants_place: bool) -> Numb
     tops = []
     with _guarded(round(nats / log(2)) - ctx.prec + budget.spare_bits):
         for fields, multiple in pieces:
-            surface, top = _centred(Kernel(*fields).surface(dimensions=1))
-            marginal = Marginal(surface, top, log_height(top) - nats - 4)
+            surface, mode = _centred(Kernel(*fields).surface(dimensions=1))
+            marginal = Marginal(surface, mode, log_height(mode) - nats - 4)
             stretches, least, most = marginal.top(nats)
             if not multiple > 0 or any(marginal.sign_beyond(side, least) >= 0 for side in (0, 1)):
                 raise UnprovedError("could not prove that a marginal density is greatest inside its range")

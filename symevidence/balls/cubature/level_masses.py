@@ -16,8 +16,8 @@ from symevidence.balls import budget
 from symevidence.balls.cubature.cells import Cell, Cubature
 from symevidence.balls.cubature.enclosures import TooWide
 from symevidence.balls.cubature.intervals import Interval
+from symevidence.balls.cubature.mode import Mode
 from symevidence.balls.cubature.patches import Patch
-from symevidence.balls.cubature.summit import Summit
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.taylor import Taylor
 from symevidence.balls.cubature.tiling import gauss_nodes
@@ -111,13 +111,13 @@ class LevelMass(Cubature):
     offset = 1175 / 4096
 
     def __init__(
-        self, surface: Surface, top: Summit, nats: float, gauge: Surface, level: arb, side: int
+        self, surface: Surface, mode: Mode, nats: float, gauge: Surface, level: arb, side: int
     ) -> None:
         if any(gauge.integrand.kinks):
             raise UnprovedError("could not prove the mass of a level set whose function has a kink")
         self.gauge, self.log_level, self.side = gauge, level.log(), side
-        depth = max(gauge.height(top.u, top.v) - float(self.log_level), 0) if side < 0 else 0
-        super().__init__(surface, top._replace(height=top.height - depth), nats)
+        depth = max(gauge.height(mode.u, mode.v) - float(self.log_level), 0) if side < 0 else 0
+        super().__init__(surface, mode._replace(height=mode.height - depth), nats)
 
     def _gap(self, u: arb, v: arb) -> arb:
         budget.check(60)

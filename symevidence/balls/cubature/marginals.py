@@ -17,8 +17,8 @@ from typing import NamedTuple
 from flint import arb, arb_mat, arb_poly, ctx, fmpq, fmpz_poly
 
 from symevidence.balls import budget
+from symevidence.balls.cubature.mode import Mode
 from symevidence.balls.cubature.patches import GROUPS, Frame, Patch, Span
-from symevidence.balls.cubature.summit import Summit
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.tiling import SHARE_OF_ERROR, Rule, Tiling, row_integrals
 from symevidence.balls.curve import Curve
@@ -94,12 +94,12 @@ class Marginal(Tiling):
 
     degrees = 1, 2
 
-    def __init__(self, surface: Surface, top: Summit, log_floor: float) -> None:
-        super().__init__(surface, top, log_floor - SHARE_OF_ERROR)
+    def __init__(self, surface: Surface, mode: Mode, log_floor: float) -> None:
+        super().__init__(surface, mode, log_floor - SHARE_OF_ERROR)
         self.log_floor, self.precision = log_floor, ctx.prec
         self.parts: list[Part] = []
         self._slabs: list[Slab] = []
-        self._refill([self.whole], max(log_height(top) - _FIRST_NATS, log_floor))
+        self._refill([self.whole], max(log_height(mode) - _FIRST_NATS, log_floor))
 
     def _keep(self, patch: Patch, rule: Rule | None, error: arb) -> None:
         polynomial, log_rule_error = arb_poly([]), log_of(error)
@@ -239,6 +239,6 @@ class Marginal(Tiling):
         return reduce(arb.max, bounds)
 
 
-def log_height(top: Summit) -> float:
+def log_height(mode: Mode) -> float:
     """Roughly the logarithm of the greatest value of the marginal."""
-    return top.height + log(2 * pi) / 2 + log(top.across)
+    return mode.height + log(2 * pi) / 2 + log(mode.across)

@@ -12,8 +12,8 @@ from flint import arb, ctx
 from symevidence.balls import budget
 from symevidence.balls.cubature.enclosures import TooWide
 from symevidence.balls.cubature.intervals import below
+from symevidence.balls.cubature.mode import Mode
 from symevidence.balls.cubature.patches import Patch
-from symevidence.balls.cubature.summit import Summit
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.taylor import Taylor
 from symevidence.balls.cubature.tiling import Rule, Tiling, frame_of
@@ -37,11 +37,11 @@ def _least_curvature(model: Taylor) -> arb:
     return (-p - r - ((p - r) * (p - r) + q * q).nonnegative_part().sqrt() - 12 * arb(model.e)).lower()
 
 
-def _square(surface: Surface, top: Summit) -> tuple[Patch, Taylor]:
+def _square(surface: Surface, mode: Mode) -> tuple[Patch, Taylor]:
     """A square with the top near its middle, and a model that reaches twice as far and is nearly exact."""
-    frame, half = frame_of(top, may_tilt=True), 0.5
-    s = (top.u - frame.origin[0]) / frame.first[0]
-    middle = [s, (top.v - frame.origin[1] - s * frame.first[1]) / frame.second[1]]
+    frame, half = frame_of(mode, may_tilt=True), 0.5
+    s = (mode.u - frame.origin[0]) / frame.first[0]
+    middle = [s, (mode.v - frame.origin[1] - s * frame.first[1]) / frame.second[1]]
     for _ in range(_STEPS):
         square = Patch(surface, frame, tuple((arb(x) - half, arb(x) + half) for x in middle), 0)
         try:
@@ -93,12 +93,12 @@ def _polished(square: Patch, model: Taylor) -> tuple[list[arb], arb]:
 class Supremum(Tiling):
     """`height` is the greatest value, and `place` holds the outer and the inner variable there."""
 
-    def __init__(self, surface: Surface, top: Summit) -> None:
+    def __init__(self, surface: Surface, mode: Mode) -> None:
         if any(surface.integrand.kinks):
             raise UnprovedError(_NO_SINGLE_TOP)
-        self._square, model = _square(surface, top)
+        self._square, model = _square(surface, mode)
         place, log_height = _polished(self._square, model)
-        super().__init__(surface, top, below(log_height))
+        super().__init__(surface, mode, below(log_height))
         self.fill([self.whole])
         self.height, self.place = log_height.exp(), surface.variables(*self.frame(*place))
 

@@ -20,8 +20,8 @@ from flint import arb, ctx
 from symevidence.balls import budget
 from symevidence.balls.cubature.enclosures import TooWide
 from symevidence.balls.cubature.exterior import Exterior
+from symevidence.balls.cubature.mode import Mode, power_of_two
 from symevidence.balls.cubature.patches import GROUPS, Frame, Patch, Span
-from symevidence.balls.cubature.summit import Summit, power_of_two
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.taylor import SLACK, Taylor
 from symevidence.balls.numbers import Number, is_infinite
@@ -67,13 +67,13 @@ def row_integrals(patch: Patch, size: int, places: Iterable[arb]) -> Iterator[ar
         yield sum([row(v + shift) * weight for shift, weight in across])
 
 
-def frame_of(top: Summit, may_tilt: bool, offset: float = 0) -> Frame:
+def frame_of(mode: Mode, may_tilt: bool, offset: float = 0) -> Frame:
     """Coordinates in standard deviations from the top, along its ridge and across it."""
-    tilts = may_tilt and abs(top.tilt) * top.along > 1.5 * top.across
-    along, across = power_of_two(top.along), power_of_two(top.across)
-    rise = round(8 * top.tilt * along / across) * across / 8 if tilts else 0.0
+    tilts = may_tilt and abs(mode.tilt) * mode.along > 1.5 * mode.across
+    along, across = power_of_two(mode.along), power_of_two(mode.across)
+    rise = round(8 * mode.tilt * along / across) * across / 8 if tilts else 0.0
     return Frame(
-        ((round(top.u / along) + offset) * along, (round(top.v / across) + offset) * across),
+        ((round(mode.u / along) + offset) * along, (round(mode.v / across) + offset) * across),
         (along, rise),
         (0.0, across),
     )
@@ -91,11 +91,11 @@ class Tiling:
     degrees: ClassVar[tuple[int, int]]  # to which the rule along each side is exact, for each node
     offset: ClassVar[float] = 0  # of the edges of cells from round numbers
 
-    def __init__(self, surface: Surface, top: Summit, log_tolerance: float) -> None:
+    def __init__(self, surface: Surface, mode: Mode, log_tolerance: float) -> None:
         self.surface, self.log_tolerance = surface, log_tolerance
-        self.frame = frame = frame_of(top, not surface.integrand.kinks[1], self.offset)
+        self.frame = frame = frame_of(mode, not surface.integrand.kinks[1], self.offset)
         self.kinks = [self._kinks(axis) for axis in (0, 1)]
-        self.exterior = Exterior(surface, top, log_tolerance)
+        self.exterior = Exterior(surface, mode, log_tolerance)
         us, vs = self.exterior.spans
         s = _rounded_out([(u - frame.origin[0]) / frame.first[0] for u in (us.lo, us.hi)])
         ridge = [frame.origin[1] + frame.first[1] * float(end) for end in s]

@@ -135,13 +135,13 @@ def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
             if min(at, len(page) - 1 - at) < _EDGE_LINES and not re.search(r"[=<>]|[.,]\d|BF|Bayes f", line)
         }
 
-    seen = Counter(shape for page in pages for shape in set(edges(page).values()))
+    seen = Counter(pattern for page in pages for pattern in set(edges(page).values()))
     kept = []
     for page in pages:
         running = {
             at
-            for at, shape in edges(page).items()
-            if (at in (0, len(page) - 1) if shape == "#" else seen[shape] > 1)
+            for at, pattern in edges(page).items()
+            if (at in (0, len(page) - 1) if pattern == "#" else seen[pattern] > 1)
         }
         kept.append([line for at, line in enumerate(page) if at not in running])
     return kept

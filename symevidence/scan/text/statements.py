@@ -126,11 +126,11 @@ def statements_in(text: str, sentence: int, study: str, factors: int) -> Iterato
             yield Statement(sentence, study, family.name, (), exclusive=True, local=False)
 
 
-def raw_prior(shape: str, first: str, second: str) -> str:
+def raw_prior(family: str, first: str, second: str) -> str:
     """The prior of Dienes's notation, as in BH(0, 20), BN(5, 2.5) or BU(-8, 8); or nothing."""
     arguments = f"{_exact(first)}, {_exact(second)}"
     prior = {"U": f"uniform({arguments})", "N": f"normal({arguments})"}.get(
-        shape, f"truncated(normal({arguments}), {_exact(first)}, inf)"
+        family, f"truncated(normal({arguments}), {_exact(first)}, inf)"
     )
     return prior if _is_prior(prior) else ""
 

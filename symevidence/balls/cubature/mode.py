@@ -1,4 +1,4 @@
-"""A rough search for the top of a surface and its spread. It guides the work, and no bound rests on it."""
+"""A rough search for the mode of a surface and its spread. It guides the work, and no bound rests on it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,8 +13,8 @@ _FARTHEST = 500.0
 _LINEAR_REACH = 64  # standard deviations over which sinh is nearly linear, so that a straight ridge stays so
 
 
-class Summit(NamedTuple):
-    """The top is at (u, v). The ridge through it has slope `tilt`; `across` is the spread of v about that."""
+class Mode(NamedTuple):
+    """The mode (u, v). The ridge through it has slope `tilt`; `across` is the spread of v about that."""
 
     u: float
     v: float
@@ -36,7 +36,7 @@ def power_of_two(x: float) -> float:
     return 2.0 ** round(log2(x))
 
 
-def line_top(height: Callable[[float], float], x: float, step: float) -> tuple[float, float]:
+def line_mode(height: Callable[[float], float], x: float, step: float) -> tuple[float, float]:
     """Near where a function is greatest, and its standard deviation there."""
     middle = height(x)
     for _ in range(300):
@@ -56,30 +56,30 @@ def line_top(height: Callable[[float], float], x: float, step: float) -> tuple[f
     return (x if abs(x) < _FARTHEST / 8 else 0.0), 1.0
 
 
-def _climb(surface: Surface, start: Summit) -> Summit:
+def _climb(surface: Surface, start: Mode) -> Mode:
     """By conjugate directions: the best v at two values of u gives the ridge, which is then followed."""
     u, v, along, across, tilt, _ = start
 
     def best_at(u: float, v: float) -> tuple[float, float]:
-        return line_top(lambda v: surface.height(u, v), v, across)
+        return line_mode(lambda v: surface.height(u, v), v, across)
 
     for _ in range(40):
         v, across = best_at(u, v)
         tilt = (best_at(u + along / 4, v + tilt * along / 4)[0] - v) / (along / 4)
-        top, spread = line_top(lambda x: surface.height(x, v + tilt * (x - u)), u, along)  # noqa: B023
+        top, spread = line_mode(lambda x: surface.height(x, v + tilt * (x - u)), u, along)  # noqa: B023
         is_settled = abs(top - u) < spread / 4 and along < 2 * spread < 4 * along
         u, v, along = top, v + tilt * (top - u), spread
         if is_settled or not abs(v) < _FARTHEST:
             break
     if not isfinite(height := surface.height(u, v)):
         return start._replace(height=surface.height(start.u, start.v))
-    return Summit(u, v, along, across, tilt, height)
+    return Mode(u, v, along, across, tilt, height)
 
 
-def centred(surface: Surface) -> tuple[Surface, Summit]:
-    """The surface with each whole line centred on the top and scaled to its spread, and that top."""
-    top = _climb(surface, Summit(0.125, 0.25, 1.0, 1.0, 0.0, 0.0))
-    axes, place, spreads = list(surface.axes), [top.u, top.v], list(top.spreads)
+def centred(surface: Surface) -> tuple[Surface, Mode]:
+    """The surface with each whole line centred on the mode and scaled to its spread, and that mode."""
+    mode = _climb(surface, Mode(0.125, 0.25, 1.0, 1.0, 0.0, 0.0))
+    axes, place, spreads = list(surface.axes), [mode.u, mode.v], list(mode.spreads)
     for index, axis in enumerate(axes):
         if axis.is_line:
             x, _, _, slope = axis.place(arb(place[index]), 0, 0, 0)
@@ -87,6 +87,6 @@ def centred(surface: Surface) -> tuple[Surface, Summit]:
             axes[index] = replace(axis, centre=arb(float(x)), scale=arb(scale))
             place[index], spreads[index] = 0.0, 1 / _LINEAR_REACH
     if axes == list(surface.axes):
-        return surface, top
+        return surface, mode
     surface = surface.with_axes(*axes)
-    return surface, _climb(surface, Summit(place[0], place[1], spreads[0], spreads[1], 0.0, 0.0))
+    return surface, _climb(surface, Mode(place[0], place[1], spreads[0], spreads[1], 0.0, 0.0))
