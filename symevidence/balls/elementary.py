@@ -97,7 +97,7 @@ def side(x: Number) -> Number:
 def absolute(x: Number) -> Number:
     if type(x) is arb and x.contains(0) and x.is_finite():
         return hull(ZERO, x.abs_upper())
-    if type(x) in (fmpq, arb):
+    if type(x) in (fmpq, arb, int):
         return abs(x)
     return x.size_power(ONE) if hasattr(x, "size_power") else x * side(x)
 

@@ -5,7 +5,11 @@ from typing import Any, TypeAlias
 
 from flint import acb, arb, fmpq
 
-Number: TypeAlias = Any  # fmpq or arb; inside integrals and level sets also acb or Tail
+Rational: TypeAlias = int | fmpq
+Real: TypeAlias = int | fmpq | arb
+# What a compiled formula holds: a `Real`, or a box, tail, exact product or Taylor model. One function runs
+# on them all by their operators, which no union can say. Write `Real` wherever the others cannot come.
+Number: TypeAlias = Any
 Function: TypeAlias = Callable[[Number], Number]
 
 ZERO, ONE = fmpq(0), fmpq(1)

@@ -95,11 +95,11 @@ class Groups:
             ordered = (sorted(group, key=column.__getitem__) for group in groups)
             groups = [half for x in ordered for half in (x[: len(x) // 2], x[len(x) // 2 :]) if half]
         # Outliers would leave the outer groups wide, so the widest are parted again.
-        for column in (list(map(float, column)) for column in columns if column not in few):
+        for values in (list(map(float, column)) for column in columns if column not in few):
             for _ in range(count // 2):
-                spans = [(min(x), max(x)) for x in ([column[i] for i in group] for group in groups)]
+                spans = [(min(x), max(x)) for x in ([values[i] for i in group] for group in groups)]
                 index, (lo, hi) = max(enumerate(spans), key=lambda pair: pair[1][1] - pair[1][0])
-                is_low = {i: column[i] <= (lo + hi) / 2 for i in groups.pop(index)}
+                is_low = {i: values[i] <= (lo + hi) / 2 for i in groups.pop(index)}
                 halves = ([i for i in is_low if is_low[i] == side] for side in (True, False))
                 groups += filter(None, halves)
         self.counts = [sum(sample.counts[i] for i in group) for group in groups]
@@ -155,10 +155,9 @@ def log_of_shifted_product(sample: Rows, shifts: Sequence[Number]) -> Function:
 
     def value(x: Number) -> arb:
         budget.check(len(shifts) / 2)
-        x = ball(x)
-        return sum(
-            [prod([part(x) for part in parts], start=arb(1)).log() * count for count, parts in products]
-        )
+        at = ball(x)
+        logs = [prod([part(at) for part in parts], start=arb(1)).log() * count for count, parts in products]
+        return sum(logs, arb(0))
 
     return value
 

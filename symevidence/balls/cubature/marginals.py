@@ -219,12 +219,13 @@ class Marginal(Tiling):
         """Forget all that lies outside this span of s."""
         margin = (end - start) / 8
         start, end, parts = (start - margin).mid(), (end + margin).mid(), []
-        for patch, polynomial, *errors in self.parts:
+        for part in self.parts:
+            patch = part.patch
             lo, hi = patch.spans[0]
             if not (end <= lo or hi <= start):
                 a, b = start if start > lo else lo, end if end < hi else hi
                 line = arb_poly([(a + b - lo - hi) / (hi - lo), (b - a) / (hi - lo)])
-                parts.append(Part(patch.with_span(0, a, b), polynomial(line), *errors))
+                parts.append(part._replace(patch=patch.with_span(0, a, b), polynomial=part.polynomial(line)))
         self.parts = parts
 
     def _greatest(self, stretches: list[Stretch]) -> arb:

@@ -67,7 +67,7 @@ class Axis:
             return -INF if x <= lo else INF
         if self.is_line:
             return ball((x - self.centre) / (2 * self.scale)).asinh()
-        return (ball(x - lo).log() if self.has_lo else 0) - (ball(hi - x).log() if self.has_hi else 0)
+        return ball(x - lo if self.has_lo else 1).log() - ball(hi - x if self.has_hi else 1).log()
 
 
 @dataclass(frozen=True)

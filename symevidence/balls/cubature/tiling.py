@@ -64,7 +64,7 @@ def row_integrals(patch: Patch, size: int, places: Iterable[arb]) -> Iterator[ar
         budget.check(40 * size)
         u, v = patch.frame(s, 0)
         row = patch.surface.row(u)
-        yield sum([row(v + shift) * weight for shift, weight in across])
+        yield sum([row(v + shift) * weight for shift, weight in across], arb(0))
 
 
 def frame_of(mode: Mode, may_tilt: bool, offset: float = 0) -> Frame:

@@ -16,8 +16,8 @@ from flint import arb, arb_poly, ctx, fmpq
 from symevidence.balls import budget
 from symevidence.balls.functions.anova_term import TermMean, maclaurin
 from symevidence.balls.functions.method import are_real
-from symevidence.balls.functions.precision import DECLINED, Real, exact_ends
-from symevidence.balls.numbers import INF, UNIT, around_zero
+from symevidence.balls.functions.precision import DECLINED, exact_ends
+from symevidence.balls.numbers import INF, UNIT, Rational, Real, around_zero
 
 _MOST_DF_FOR_SERIES = 400  # with more, the integrand is a narrow peak and the trapezoid rule is quicker
 _NARROW_BITS = 24  # a sum of squares known this well is taken at its middle
@@ -26,7 +26,7 @@ _MAX_TERMS_PER_BIT = 8
 _ONE = arb(1)
 
 # (a, df, sum of squares, the effects in its stratum)
-GivenEffect = tuple[Real, Real, Real, tuple["GivenEffect", ...]]
+GivenEffect = tuple[Real, Rational, Real, tuple["GivenEffect", ...]]
 
 
 class _Effect(NamedTuple):
@@ -44,7 +44,7 @@ class _Accuracy(NamedTuple):
     precision: int
 
 
-def anova_marginal(error_df: Real, error_ss: Real, effects: tuple[GivenEffect, ...]) -> arb:
+def anova_marginal(error_df: Rational, error_ss: Real, effects: tuple[GivenEffect, ...]) -> arb:
     """E[prod V^(-df/2) (sum ss/V)^(-n/2)], over the error and all effects; n is the sum of their df.
 
     Ranges of the arguments. It falls with each sum of squares, and is homogeneous in them of degree -n/2. If
@@ -172,7 +172,7 @@ def _marginal(error: _Effect, accuracy: _Accuracy) -> arb:
     rule = _trapezoid(shape, accuracy.bits, accuracy.precision)
     spread = min(4.0, 1 + 2 * math.sqrt(0.7 * accuracy.bits / error.df))
     means = [_means(effect, 0, accuracy).at(0, _ONE, spread) for effect in error.inner]
-    sums = [(df, arb(ss)) for effect in error.inner for _, df, ss, _ in flattened(effect)]
+    sums = [(int(df), arb(ss)) for effect in error.inner for _, df, ss, _ in flattened(effect)]
     log_step = rule.step * shape
 
     def term(k: int) -> arb:
@@ -184,7 +184,7 @@ def _marginal(error: _Effect, accuracy: _Accuracy) -> arb:
 
     def log_bound(k: int) -> arb:
         t = rule.node(k)
-        return k * log_step - t * error_ss + sum(_likelihood_bound(df, t * ss, _ONE) for df, ss in sums)
+        return sum((_likelihood_bound(df, t * ss, _ONE) for df, ss in sums), k * log_step - t * error_ss)
 
     def beyond(k: int, side: int) -> arb:
         first, second = log_bound(k + side), log_bound(k + 2 * side)

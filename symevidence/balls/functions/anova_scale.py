@@ -10,8 +10,8 @@ from symevidence.balls import budget
 from symevidence.balls.functions.anova import GivenEffect, anova_marginal, df_of, flattened
 from symevidence.balls.functions.g_prior import g_mixture
 from symevidence.balls.functions.method import are_real
-from symevidence.balls.functions.precision import DECLINED, Real, exact_ends
-from symevidence.balls.numbers import HALF, ONE, ZERO, Number, ball, hull, is_zero
+from symevidence.balls.functions.precision import DECLINED, exact_ends
+from symevidence.balls.numbers import HALF, ONE, ZERO, Number, Rational, Real, ball, hull, is_zero
 from symevidence.balls.tails import Tail
 
 _TAIL_BITS = 10
@@ -25,7 +25,7 @@ def _with(effect: GivenEffect, new: Callable[[Number], Number]) -> GivenEffect:
     return new(a), df, new(ss), tuple(_with(other, new) for other in inner)
 
 
-def anova_elasticity(error_df: Real, error_ss: Number, effects: Effects, scale: Real) -> arb:
+def anova_elasticity(error_df: Rational, error_ss: Number, effects: Effects, scale: Real) -> arb:
     """d log M/d log s at s = `scale`, where each a and each sum of squares is given as (b, c), for b + cs.
 
     Let k of the a be multiples of s, and the others constant. With the error's precision t brought back,
@@ -71,7 +71,7 @@ def _without(effect: GivenEffect, is_pooled: bool) -> GivenEffect:
     return a, df, ss, tuple(kept)
 
 
-def marginal_or_tail(error_df: Real, error_ss: Real, effects: Effects) -> Number:
+def marginal_or_tail(error_df: Rational, error_ss: Real, effects: Effects) -> Number:
     """`anova_marginal`, where some of the a may also run to zero, or else to infinity.
 
     Let an effect and those in its stratum have D degrees of freedom. Adding u to its h leaves at least

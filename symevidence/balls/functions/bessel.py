@@ -2,7 +2,7 @@
 
 from flint import arb, ctx, fmpq
 
-from symevidence.balls.elementary import power
+from symevidence.balls.elementary import absolute, power
 from symevidence.balls.functions.method import are_real, from_bound, method, real_part, roughly
 from symevidence.balls.functions.power_integral import power_integral
 from symevidence.balls.functions.precision import (
@@ -10,13 +10,12 @@ from symevidence.balls.functions.precision import (
     FALLING,
     GUARD_BITS,
     RISING,
-    Real,
     is_accurate,
     over_corners,
     size_bits,
     with_guard_bits,
 )
-from symevidence.balls.numbers import HALF, UNIT, Number, ball, hull, is_zero
+from symevidence.balls.numbers import HALF, UNIT, Number, Real, ball, hull, is_zero
 from symevidence.errors import UndefinedError
 
 _ARB_MAX_ORDER = 100  # beyond this Arb's own function may stall or give up
@@ -40,7 +39,7 @@ def _at_rationals(order: fmpq, x: fmpq) -> arb:
 
 def bessel_k(order: Real, x: Real) -> arb:
     """K_order(x) for x > 0. As the integral of exp(-x cosh t) cosh(order t), it rises with |order|."""
-    return over_corners(_at_rationals, [abs(order), x], [RISING, FALLING])
+    return over_corners(_at_rationals, [absolute(order), x], [RISING, FALLING])
 
 
 def _bound(order: Number, z: Number) -> arb:

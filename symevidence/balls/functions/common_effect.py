@@ -17,8 +17,8 @@ from flint import arb, arb_poly, ctx, fmpq
 from symevidence.balls import budget
 from symevidence.balls.functions.chi_series import chi_series, log_length
 from symevidence.balls.functions.g_prior_series import scaled_expint
-from symevidence.balls.functions.precision import DECLINED, Real
-from symevidence.balls.numbers import UNIT, around_zero, sign
+from symevidence.balls.functions.precision import DECLINED
+from symevidence.balls.numbers import UNIT, Real, around_zero, sign
 
 _QUICK_TERMS_PER_BIT = 4  # past this, the trapezoid rule is faster than one series
 # Past these, the general quadrature is faster.
@@ -120,7 +120,7 @@ class _Mean:
         )
 
     def _half(self) -> arb:
-        return (self.precision + sum([arb(study.square) for study in self.studies])) / 2
+        return sum([arb(study.square) for study in self.studies], arb(self.precision)) / 2
 
     def by_series(self, is_half: bool, max_terms: int) -> arb:
         """Term by term. A change of a by a factor z changes the prior's density by sqrt(z) at most."""

@@ -14,13 +14,12 @@ from symevidence.balls.functions.precision import (
     FALLING,
     GUARD_BITS,
     RISING,
-    Real,
     exact_ends,
     is_accurate,
     is_narrow,
     over_corners,
 )
-from symevidence.balls.numbers import around_zero
+from symevidence.balls.numbers import Number, Real, around_zero
 
 
 def _peak(upper: list[arb], b: arb, z: arb) -> float:
@@ -46,7 +45,7 @@ def _at_rationals(*arguments: fmpq) -> arb:
         length = int(peak + 1.3 * math.sqrt(peak * wanted)) + wanted // 4
         while True:
             budget.check(100 + 5 * length)
-            value = acb(z).hypgeom(upper, [b], n=length).real
+            value = acb(z).hypgeom([*upper], [b], n=length).real
             if is_accurate(value, wanted):
                 return value
             length += length // 2 + 1
@@ -125,7 +124,7 @@ def confluent_tangent(*arguments: Real) -> tuple[arb, arb, arb]:
     return confluent(*parameters, place) * (slope * (z - place)).exp(), slope, arb(z)
 
 
-def confluent_bound(*arguments: Real | acb, tangent: tuple[arb, arb, arb]) -> arb:
+def confluent_bound(*arguments: Number, tangent: tuple[arb, arb, arb]) -> arb:
     """An upper bound of |F(z)| exp(-slope Re(z - z0)) on a complex box, for the tangent at z0.
 
     |F(z)| <= F(|z|), and |z| - Re z is greatest at the left corners. Where log F is concave it lies below its

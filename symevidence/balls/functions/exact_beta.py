@@ -3,7 +3,7 @@
 from flint import fmpq, fmpz
 
 from symevidence import limits
-from symevidence.balls.functions.precision import Rational
+from symevidence.balls.numbers import Rational
 
 _MAX_TERMS = 100_000
 
@@ -58,5 +58,6 @@ def exact_beta_mass(a: Rational, b: Rational, lo: Rational, hi: Rational) -> fmp
     if a <= 0 or b <= 0:
         return None
     below = _lower_tail(fmpq(a), fmpq(b), fmpq(lo))
-    within = None if below is None else _lower_tail(fmpq(a), fmpq(b), fmpq(hi))
-    return None if within is None else within - below
+    if below is None or (within := _lower_tail(fmpq(a), fmpq(b), fmpq(hi))) is None:
+        return None
+    return within - below

@@ -13,7 +13,6 @@ from symevidence.balls.functions.precision import (
     FALLING,
     GUARD_BITS,
     RISING,
-    Real,
     exact_ends,
     is_accurate,
     log_beta,
@@ -22,7 +21,7 @@ from symevidence.balls.functions.precision import (
     size_bits,
 )
 from symevidence.balls.functions.series import series_sum
-from symevidence.balls.numbers import HALF, ONE, ZERO, is_infinite
+from symevidence.balls.numbers import HALF, ONE, ZERO, Real, is_infinite
 
 _TERMS_PER_BIT = 50  # past this, quadrature is faster than the series
 _ARB_MAX_SHAPE = 100  # Arb's upper incomplete gamma is quick up to here at every precision
@@ -156,7 +155,7 @@ def gamma_mass(shape: Real, lo: Real, hi: Real) -> arb:
     return _mass(_Gamma, (shape,), lo, hi, arb(shape))
 
 
-def student_mass(nu: Real, lo: Real, hi: Real) -> arb:
+def student_mass(nu: fmpq | arb, lo: Real, hi: Real) -> arb:
     """The probability of (lo, hi) under Student's t, by the beta distribution of nu/(nu + t^2)."""
     if not nu > 0:
         return DECLINED
@@ -166,8 +165,9 @@ def student_mass(nu: Real, lo: Real, hi: Real) -> arb:
     def outer(x: Real) -> Real:
         return ZERO if is_infinite(x) else nu / (nu + whole_power(x, 2))
 
-    def from_centre(x: Real) -> Real:
-        share = ONE if is_infinite(x) else 1 - outer(x) if abs(x) > 1 else whole_power(x, 2) * outer(x) / nu
+    def from_centre(x: Real) -> arb:
+        is_far = x > 1 or x < -1
+        share = ONE if is_infinite(x) else 1 - outer(x) if is_far else whole_power(x, 2) * outer(x) / nu
         return side(x) * beta_mass(HALF, nu / 2, ZERO, share)
 
     if lo < 0 and hi < 0:

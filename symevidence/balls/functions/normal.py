@@ -6,13 +6,12 @@ from symevidence.balls.functions.precision import (
     FALLING,
     GUARD_BITS,
     RISING,
-    Real,
     over_corners,
     saturating,
     size_bits,
     with_guard_bits,
 )
-from symevidence.balls.numbers import HALF, is_infinite
+from symevidence.balls.numbers import HALF, Real, is_infinite
 
 
 def _erfc(x: arb) -> arb:

@@ -13,8 +13,8 @@ from operator import mul, sub
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from symevidence.balls import budget
-from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, Rational, size_bits
-from symevidence.balls.numbers import INF
+from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, size_bits
+from symevidence.balls.numbers import INF, Rational
 
 _MAX_PIECES = 20_000
 _MAX_SPREAD = fmpq(4, 5)  # of D about its central value on a piece: below 1, so that the series converges
@@ -144,11 +144,11 @@ class _Quadrature:
             power = arb(integrand.powers[root] + 1)
             factor = smooth.at(root) * arb(width) ** power / power
             series, rest = expansion.coefficients(self.epsilon * arb(-expansion.growth).exp())
-            mean = sum(g / (power + k) for k, g in enumerate(series)) * power
+            mean = sum((g / (power + k) for k, g in enumerate(series)), arb(0)) * power
         elif expansion.is_tame(self.max_growth):
             factor = integrand.at((left + right) / 2) * width
             series, rest = expansion.coefficients((self.epsilon * (1 + self.total / factor)).lower())
-            mean = sum(series[k] / (k + 1) for k in range(0, len(series), 2))
+            mean = sum((series[k] / (k + 1) for k in range(0, len(series), 2)), arb(0))
         else:
             return False
         self.total += factor * (mean + rest)
@@ -166,7 +166,7 @@ def power_integral(rate: Rational, powers: list[tuple[Rational, Rational]], lo: 
         merged[fmpq(root)] = merged.get(fmpq(root), 0) + exponent
     integrand = _Integrand(rate, {root: exponent for root, exponent in merged.items() if exponent})
     max_growth = 16 + ctx.prec // 6
-    size = size_bits(abs(rate * lo) + sum(map(abs, merged.values())))
+    size = size_bits(sum((abs(fmpq(x)) for x in merged.values()), abs(rate * lo)))
     quadrature = _Quadrature(integrand, ctx.prec + 4, max_growth)
     with ctx.workprec(ctx.prec + GUARD_BITS + size + 3 * max_growth):
         return quadrature.run(lo, hi)

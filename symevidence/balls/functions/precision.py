@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import TypeAlias
 
 from flint import arb, ctx, fmpq
 
 from symevidence import limits
 from symevidence.balls import budget
-from symevidence.balls.numbers import ZERO, Number, hull
-
-Real: TypeAlias = int | fmpq | arb
-Rational: TypeAlias = int | fmpq
+from symevidence.balls.numbers import ZERO, Number, Rational, Real, hull
 
 DECLINED = arb.nan()
 GUARD_BITS = 24

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import accumulate, count, islice
+from typing import Any
 
 from flint import arb, fmpq, fmpz
 
 from symevidence.balls import budget
-from symevidence.balls.functions.precision import DECLINED, Rational
+from symevidence.balls.functions.precision import DECLINED
+from symevidence.balls.numbers import Rational
 
 # The k-th value is first + step * k + bend * k * (k - 1) / 2.
 Quadratic = tuple[int, int, int]
@@ -47,7 +49,7 @@ def scaled_terms(
         if top_first + rise * half > bottom_first:  # the terms are still growing half way through
             return None
     scale = accuracy + _GUARD_BITS
-    term = 1 << scale
+    term: Any = 1 << scale  # an int or an fmpz
     if scale > _GMP_FROM_BITS:
         term = fmpz(term)
         max_terms = min(max_terms, _MAX_STORED_BITS // (scale + sum_bits))

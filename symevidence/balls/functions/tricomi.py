@@ -14,20 +14,19 @@ from symevidence.balls.functions.precision import (
     FALLING,
     GUARD_BITS,
     RISING,
-    Real,
     is_accurate,
     over_corners,
     size_bits,
     with_guard_bits,
 )
-from symevidence.balls.numbers import UNIT, ZERO, Number, hull
+from symevidence.balls.numbers import UNIT, ZERO, Number, Real, hull
 
 _ARB_MAX_PARAMETER = 32  # beyond this Arb's own function may stall or give up
 _ARB_MAX_DENOMINATOR = 10**6
 
 
 def _of_arb(a: Real, b: Real, z: Real) -> arb:
-    if not (abs(a) < _ARB_MAX_PARAMETER and abs(b) < _ARB_MAX_PARAMETER):
+    if not all(-_ARB_MAX_PARAMETER < x < _ARB_MAX_PARAMETER for x in (a, b)):
         return DECLINED
     # Short of the asymptotic range the series cancels: keep that under half the precision.
     extra = int(6 * float(z)) + 64 if z < ctx.prec + 4 * _ARB_MAX_PARAMETER else 0

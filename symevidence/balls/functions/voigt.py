@@ -2,17 +2,17 @@
 
 from flint import acb, arb, fmpq
 
+from symevidence.balls.elementary import absolute
 from symevidence.balls.functions.method import from_bound, method
 from symevidence.balls.functions.precision import (
     DECLINED,
     FALLING,
     GUARD_BITS,
-    Real,
     over_corners,
     size_bits,
     with_guard_bits,
 )
-from symevidence.balls.numbers import HALF, UNIT, Number, ball, box
+from symevidence.balls.numbers import HALF, UNIT, Number, Real, ball, box
 
 
 def _over_width(x: fmpq, y: fmpq) -> arb:
@@ -33,7 +33,7 @@ def _real(x: Real, y: Real) -> arb:
     """For y > 0, Re w(x + iy)/y is the integral of exp(-t^2) / (pi ((x - t)^2 + y^2)), which falls with |x|
     and with y. Below the axis, w(z) = 2 exp(-z^2) - w(-z)."""
     if y > 0:
-        return over_corners(_over_width, [abs(x), y], [FALLING, FALLING]) * y
+        return over_corners(_over_width, [absolute(x), y], [FALLING, FALLING]) * y
     mirrored = 2 * arb(y * y - x * x).exp() * arb(2 * x * y).cos()
     return mirrored - _real(x, -y) if y < 0 else mirrored / 2 if y == 0 else DECLINED
 

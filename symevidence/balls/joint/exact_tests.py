@@ -52,7 +52,7 @@ def multinomial_p_value(counts: Sequence[int], probabilities: Sequence[fmpq]) ->
             f"the exact multinomial test has too many outcomes for {n} observations in {len(counts)} cells; "
             "ev_asymptotic uses the likelihood-ratio test instead"
         )
-    seen = factorial(n) // prod(map(factorial, counts)) * prod(map(pow, weights, counts))
+    observed = factorial(n) // prod(map(factorial, counts)) * prod(map(pow, weights, counts))
     left, right = _partial_outcomes(weights[:half], n), _partial_outcomes(weights[half:], n)
     total = 0
     for m in range(n + 1):
@@ -61,7 +61,7 @@ def multinomial_p_value(counts: Sequence[int], probabilities: Sequence[fmpq]) ->
         sums = [0, *accumulate(value * right[n - m][value] for value in values)]
         ways = comb(n, m)
         for value, times in left[m].items():
-            total += ways * value * times * sums[bisect_right(values, seen // (ways * value))]
+            total += ways * value * times * sums[bisect_right(values, observed // (ways * value))]
     return fmpq(total, denominator**n)
 
 
@@ -160,7 +160,7 @@ class _Outcomes:
             if j % 64 == 0 and not exact and ratio < 1:
                 budget.check()
                 rest = term / (1 - ratio)
-                if rest < total.mid() * arb(2) ** -ctx.prec:
+                if rest < arb(total).mid() * arb(2) ** -ctx.prec:
                     return total + arb(0).union(rest)
             term *= ratio
             total += term

@@ -44,7 +44,7 @@ def _tail_from_saddle(transform: Transform, side: int) -> arb:
     width = min(abs(bend.mid()).rsqrt().mid(), *distances)
     tolerance = (width / abs(saddle)).mid() * arb(2) ** -min(goal, height.rel_accuracy_bits() + 8)
     lost = transform.size(abs(saddle) + goal * width) * (1 + abs(saddle) / width)
-    with ctx.workprec(goal + _GUARD_BITS + int(lost.log_base(2).mid().ceil().unique_fmpz())):
+    with ctx.workprec(goal + _GUARD_BITS + int(lost.log_base(2).mid().ceil().fmpz())):
         unit = height.mid()
         return side * unit * _along_ray(transform.over(unit), saddle, width, tolerance).imag / arb.pi()
 

@@ -8,12 +8,15 @@ cancel at the centre of the ball, where they can be computed precisely.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flint import acb, arb
 
 # A disc may reach this fraction of the way to a singularity; beyond it the Taylor series is too slow.
 _REACH = 0.75
+
+
+Place = TypeVar("Place", arb, acb)
 
 
 class Line(NamedTuple):
@@ -22,7 +25,7 @@ class Line(NamedTuple):
     start: arb
     rate: arb
 
-    def __call__(self, z: acb) -> acb:
+    def __call__(self, z: Place) -> Place:
         return self.start + self.rate * z
 
 
@@ -117,7 +120,7 @@ class Transform:
         if not reach < _REACH:
             return arb.nan()
         firsts = [exponent(centre) * x for (_, exponent), x in zip(powers, ratios, strict=True)]
-        seconds = [exponent.rate * radius for _, exponent in powers]
+        seconds = [acb(exponent.rate * radius) for _, exponent in powers]
         value, slope, _ = self.jet(centre)
         bound = value.real + abs(slope) * radius + self._binet([g.argument(box) + 1 for g in self.gammas])
         rest = sum(abs(term) for term in firsts + seconds) * reach / (1 - reach)
@@ -127,7 +130,7 @@ class Transform:
             order += 1
             firsts = [term * x for term, x in zip(firsts, ratios, strict=True)]
             seconds = [term * x for term, x in zip(seconds, ratios, strict=True)]
-            bound += abs(sum(firsts) / order - sum(seconds) / (order - 1))
+            bound += abs(sum(firsts, acb(0)) / order - sum(seconds, acb(0)) / (order - 1))
             rest *= reach
         return bound + rest / order
 
