@@ -1,6 +1,7 @@
 """What one evaluation may spend, and what ball arithmetic costs."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from flint import ctx
@@ -29,6 +30,19 @@ def for_value(digits: int, spare: int = 0) -> Budget:
     scratch.clear()
     _open = Budget(_usual, "prove the digits")
     return _open
+
+
+@contextmanager
+def aside(units: float) -> Iterator[None]:
+    """The budget for a small value whose result is cached, and which may be asked for amid another."""
+    global _open, obstacle, spare_bits, precision, scratch
+    saved = _open, obstacle, spare_bits, precision, scratch
+    _open, obstacle, spare_bits, precision, scratch = None, "", 0, ctx.prec, {}
+    try:
+        with Budget(units, "settle a constant", cached=True):
+            yield
+    finally:
+        _open, obstacle, spare_bits, precision, scratch = saved
 
 
 def allow_double_integral() -> None:

@@ -10,9 +10,13 @@ from typing import TypeAlias
 import sympy
 
 from symevidence import limits
+from symevidence.balls import sympy_decisions
+from symevidence.balls.constants import rough_value
 from symevidence.errors import LimitError, ParseError
 from symevidence.special import Defined, Held
 from symevidence.special.domains import conditions_in, conditions_of
+
+sympy_decisions.install()  # every constant of a user's comes in through this module
 
 Scalar: TypeAlias = int | Fraction | sympy.Expr
 
@@ -89,10 +93,7 @@ def constant(value: Scalar) -> float | None:
     if is_rational(value):
         return float(max(-1e300, min(value, 1e300)))
     expr = to_sympy(value)
-    if expr.atoms(sympy.Symbol):
-        return None
-    rough = expr.evalf(5, maxn=30)
-    return float(rough) if rough.is_Number else None
+    return rough_value(expr) if expr.is_number else None
 
 
 def moderate(value: Scalar) -> float | None:

@@ -36,38 +36,7 @@ class Function:
         result = arithmetic.keeping_domain(self.build(*arguments), () if self.binds else arguments)
         if not isinstance(result, sympy.Expr):
             return result
-        return held_if_constant(result) if is_deep or _misleads_sympy(result) else result
-
-
-def _misleads_sympy(result: sympy.Expr) -> bool:
-    """Whether it is a constant to which sympy, working in a few bits, would give a wrong sign or none.
-
-    sympy rounds a function's arguments with no regard to the result, so it takes acos(1 - 1e-8) for zero.
-    """
-    if result.free_symbols or not result.has(sympy.Function) or result.has(special.Held):
-        return False
-    for node in result.atoms(sympy.Function):
-        try:
-            rough, fine = (node._eval_evalf(bits) for bits in (2, 100))
-        except (ValueError, ZeroDivisionError):  # the argument was rounded to a pole
-            return True
-        if rough is None or fine is None:
-            continue
-        if not (rough.is_Float and fine.is_Float and rough and fine and (rough > 0) == (fine > 0)):
-            return True
-    return False
-
-
-def _stepwise(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
-    """floor or ceiling, which sympy would settle for a constant in floating point."""
-
-    def build(argument: sympy.Expr) -> sympy.Expr:
-        is_plain = argument.is_Number or all(
-            x.is_Rational or x.free_symbols for x in sympy.Add.make_args(argument)
-        )
-        return function(argument) if is_plain else held_if_constant(function(argument, evaluate=False))
-
-    return _guarded(build)
+        return held_if_constant(result) if is_deep else result
 
 
 def _guarded(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
@@ -80,7 +49,7 @@ def _guarded(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
 
 
 def _hard(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
-    """A function on which mpmath can spend minutes, when sympy asks it for the sign of a constant."""
+    """A function on which mpmath can spend minutes, when sympy sorts the terms of a sum by value."""
 
     def build(*arguments: sympy.Expr) -> sympy.Expr:
         result = function(*arguments)
@@ -124,20 +93,17 @@ def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., 
     def build(argument: Scalar) -> Scalar:
         if abs(moderate(argument) or 0) > bound:
             raise ParseError(f"{function.__name__} is not real outside [-{bound}, {bound}]")
-        expr = to_sympy(argument)
-        if expr.has(special.Held):  # sympy would reduce the x of asin(sin(x)) modulo 2 pi, at any size
-            return held_if_constant(function(expr, evaluate=False))
-        return from_sympy(function(expr))
+        try:
+            return from_sympy(function(to_sympy(argument)))
+        except TypeError:  # sympy must place the x of asin(sin(x)) within a period, and that was not proved
+            return held_if_constant(function(to_sympy(argument), evaluate=False))
 
     return build
 
 
 def _absolute(value: Scalar) -> Scalar:
     """A root stays outside: sympy would take it for complex where its base is negative."""
-    expr = to_sympy(value)
-    if expr.is_Add and expr.has(sympy.Function) and not expr.free_symbols:  # its terms may all but cancel
-        return special.Held(sympy.Abs(expr, evaluate=False))
-    factors = sympy.Mul.make_args(expr)
+    factors = sympy.Mul.make_args(to_sympy(value))
     roots, others = sympy.sift(factors, lambda f: f.is_Pow and f.exp.is_integer is False, binary=True)
     return from_sympy(sympy.Mul(*roots) * sympy.Abs(sympy.Mul(*others)))
 
@@ -203,7 +169,7 @@ def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
     def build(*arguments: Scalar) -> Scalar:
         if all(arithmetic.is_rational(a) or arithmetic.is_infinite(a) for a in arguments):
             return from_sympy(function(*map(to_sympy, arguments)))
-        # sympy would compare every pair, in floating point.
+        # sympy would compare every pair.
         return function(*map(to_sympy, arguments), evaluate=False)
 
     return build
@@ -233,8 +199,8 @@ FUNCTIONS = {
         Function("besseli", _hard(sympy.besseli), 2, 2),
         Function("digamma", _digamma),
         Function("atan", _within(sympy.atan, inf), node=sympy.atan),
-        Function("floor", _stepwise(sympy.floor)),
-        Function("ceiling", _stepwise(sympy.ceiling)),
+        Function("floor", _guarded(sympy.floor)),
+        Function("ceiling", _guarded(sympy.ceiling)),
         *(Function(name, _guarded(getattr(sympy, name)), node=getattr(sympy, name)) for name in _PLAIN),
         *(Function(name, _within(getattr(sympy, name), 1), node=getattr(sympy, name)) for name in _INVERSES),
         *map(_of_record, special.Special.named.values()),

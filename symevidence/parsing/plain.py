@@ -13,6 +13,7 @@ from typing import Any
 
 import sympy
 
+from symevidence.balls.sympy_decisions import forget_guesses
 from symevidence.errors import InputError
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, numeral, to_sympy
@@ -72,6 +73,7 @@ def parse_scalar(value: object) -> Scalar:
 
 
 def _from_user_sympy(expr: sympy.Expr) -> Scalar:
+    forget_guesses(expr)
     exact: dict[sympy.Expr, sympy.Expr] = {f: parse_expression(str(f)) for f in expr.atoms(sympy.Float)}
     exact |= {s: sympy.Symbol(s.name) for s in expr.free_symbols if isinstance(s, sympy.Symbol)}
     if expr.has(sympy.nan, sympy.zoo, sympy.I):

@@ -1,4 +1,4 @@
-"""A constant that is kept from sympy, which would take too long to work it out or to find its sign."""
+"""A constant that is kept from sympy, which would take too long to work it out."""
 
 from typing import Any
 
@@ -31,8 +31,6 @@ class Held(AtomicExpr):
         """Only these are quick in floating point at any size."""
         is_quick = isinstance(self.value, sympy.Pow | sympy.gamma | sympy.loggamma | sympy.factorial)
         is_quick = is_quick and all(argument.is_Rational for argument in self.value.args)
-        if isinstance(self.value, sympy.loggamma) and is_quick and self.value.args[0] < 3:
-            return None  # a few bits would round it to its zeros at 1 and 2
         return self.value._evalf(prec) if is_quick else None
 
     def _sympystr(self, printer: Printer) -> str:

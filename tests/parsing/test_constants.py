@@ -1,9 +1,17 @@
 """Constants on which sympy's floating point goes wrong, against mpmath at 500 digits."""
 
+import random
+import re
+import subprocess
+import sys
+
 import mpmath as mp
 import pytest
+import sympy
 
 import symevidence as se
+from symevidence.calculus.substitution import with_values
+from symevidence.parsing import parse_expression, parse_formula
 
 
 @pytest.mark.parametrize(
@@ -26,6 +34,88 @@ def test_a_constant_is_not_settled_in_floating_point(text, expected):
     with mp.workdps(500):
         wanted = float(expected())
     assert float(se.formula_of(text).evaluate()) == pytest.approx(wanted, rel=1e-12, abs=0)
+
+
+# Each is nearly zero for a small h: in plain text, in LaTeX and in mpmath.
+NEARLY_ZERO = [
+    ("acos(1 - h)", r"\arccos(1 - h)", lambda h: mp.acos(1 - h)),
+    ("loggamma(1 + h)", r"\log \Gamma(1 + h)", lambda h: mp.loggamma(1 + h)),
+    ("log(cos(h))", r"\log(\cos(h))", lambda h: mp.log(mp.cos(h))),
+    ("exp(h) - 1 - h", r"e^{h} - 1 - h", lambda h: mp.exp(h) - 1 - h),
+    ("sin(h) - h", r"\sin(h) - h", lambda h: mp.sin(h) - h),
+    ("1/gamma(h - 2)", r"\frac{1}{\Gamma(h - 2)}", lambda h: mp.rgamma(h - 2)),
+    ("beta(-1/2, 1/2 + h)", r"\mathrm{B}(-1/2, 1/2 + h)", lambda h: mp.beta(-0.5, 0.5 + h)),
+    ("Phi(h) - 1/2", r"\Phi(h) - 1/2", lambda h: mp.ncdf(h) - 0.5),
+    ("tanh(log(h)) + 1", r"\tanh(\log(h)) + 1", lambda h: mp.tanh(mp.log(h)) + 1),
+    ("sqrt(1 + h) - 1 - h/2", r"\sqrt{1 + h} - 1 - h/2", lambda h: mp.sqrt(1 + h) - 1 - h / 2),
+    ("1/atanh(h - 1)", r"\frac{1}{\operatorname{artanh}(h - 1)}", lambda h: 1 / mp.atanh(h - 1)),
+]
+# In each, sympy decides something about c.
+DECISIONS = [
+    ("abs(c)", r"|c|", abs),
+    ("sqrt(c^2)", r"\sqrt{c^2}", abs),
+    ("floor(3 + c)", r"\lfloor 3 + c \rfloor", lambda c: mp.floor(3 + c)),
+    ("ceiling(c - 3)", r"\lceil c - 3 \rceil", lambda c: mp.ceil(c - 3)),
+    ("max(c, 2*c)", r"\max(c, 2 c)", lambda c: max(c, 2 * c)),
+    ("sin(c)", r"\sin(c)", mp.sin),
+    ("exp(c) - 1", r"\exp(c) - 1", mp.expm1),
+    ("log(abs(c))", r"\log(|c|)", lambda c: mp.log(abs(c))),
+    ("asin(sin(pi/2 + c)) - pi/2", r"\arcsin(\sin(\pi/2 + c)) - \pi/2", lambda c: -abs(c)),
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nearly_degenerate_constants_by_each_way_in(seed):
+    draw = random.Random(seed)
+    for _ in range(15):
+        small, decision, k = (
+            draw.choice(NEARLY_ZERO),
+            draw.choice(DECISIONS),
+            draw.choice([6, 9, 20, 70, 250]),
+        )
+        with mp.workdps(2000):
+            wanted = decision[2](small[2](mp.mpf(10) ** -k))
+        text, latex = (_put(decision[i], "c", small[i]) for i in (0, 1))
+        ways = [
+            parse_expression(_put(text, "h", f"10^-{k}")),
+            parse_formula(_put(latex, "h", f"10^{{-{k}}}"), []),
+            with_values(parse_expression(text), {sympy.Symbol("h"): sympy.Rational(1, 10**k)}),
+        ]
+        for expr in ways:
+            found = mp.mpf(str(se.formula_of(expr).evaluate(12)))
+            assert abs(found - wanted) <= abs(wanted) * 1e-11, (text, k, expr)
+
+
+def _put(text, letter, value):
+    return re.sub(rf"\b{letter}\b", lambda _: f"({value})", text)
+
+
+def test_a_small_constant_in_a_prior_and_a_null():
+    h = "abs(loggamma(1 + 10^-9))"
+    with mp.workdps(50):
+        size = -mp.loggamma(1 + mp.mpf(10) ** -9)
+    rate = se.evaluate("posterior_mean", "y ~ exponential(r)", f"r ~ gamma(1, {h})", data="y = 0")
+    assert float(rate) == pytest.approx(float(2 / size), rel=1e-12)
+    factor = se.evaluate("bf01", "binomial(1, 1)", f"custom(1 + floor(1 - {h})*theta)", null=h)
+    assert float(factor) == pytest.approx(float(2 * size), rel=1e-12, abs=0)
+
+
+def test_what_sympy_guessed_before_the_import_is_forgotten():
+    script = """
+import sympy
+angle = sympy.acos(1 - sympy.Rational(1, 10**8))
+guess = angle.is_positive
+import symevidence as se
+print(guess, se.evaluate("bf01", "binomial(1, 1)", "beta(1, 1)", null=angle, digits=6), angle.is_positive)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert result.stdout.split()[1:] == ["0.000282843", "True"]  # twice the angle, which is sqrt(2e-8)
+
+
+def test_sympy_still_answers_for_constants_that_have_no_value_here():
+    assert sympy.zeta(3) > 1
+    assert sympy.floor(sympy.sqrt(2) + sympy.Float(0.75)) == 2
+    assert (1 + sympy.I * sympy.pi).is_positive is False
 
 
 def test_an_inner_integral_cannot_share_the_outer_variable():

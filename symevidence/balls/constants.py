@@ -1,0 +1,88 @@
+"""What a little work proves of a constant: its sign, its whole part and its size."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from flint import arb, ctx, fmpq
+from sympy import Add, Basic, Expr, I, Integral, Mul, Rational, Sum, Tuple, arg, conjugate, im, re
+
+from symevidence.balls import budget, exact
+from symevidence.balls.compiler import Program
+from symevidence.balls.evaluator import _LOCK
+from symevidence.balls.lowering.table import LOWERINGS
+from symevidence.balls.numbers import NAN, Number, ball, is_infinite, is_zero, sign
+from symevidence.budget import SECOND
+from symevidence.errors import SymevidenceError, UndefinedError
+from symevidence.special import Binder, Held, NamedIntegral
+
+_PRECISIONS = (64, 256, 2048)  # bits; after the first, products are kept exact, which settles most ties
+_WORK = SECOND / 50
+# The first are slow. sympy writes the rest around a constant that it does not know to be real.
+_LEFT_OPEN = (Integral, Sum, Binder, NamedIntegral, re, im, arg, conjugate)
+
+
+@lru_cache(maxsize=4096)
+def _kinds(expr: Basic) -> frozenset[type]:
+    parts = (expr.value,) if isinstance(expr, Held) else expr.args
+    return frozenset([type(expr)]).union(*map(_kinds, parts))
+
+
+def _is_left_open(expr: Expr) -> bool:
+    return any(issubclass(kind, _LEFT_OPEN) for kind in _kinds(expr))
+
+
+def is_foreign(expr: Expr) -> bool:
+    """Whether a constant has no value here, since it holds a float or an unknown function, or is not real."""
+    if type(I) in _kinds(expr):
+        return True
+    if expr.is_Rational or _is_left_open(expr):
+        return False
+    is_known = (kind in LOWERINGS or issubclass(kind, Add | Mul | Rational | Tuple) for kind in _kinds(expr))
+    return not all(is_known) or _enclosure(expr, _PRECISIONS[0]) is None
+
+
+@lru_cache(maxsize=4096)
+def _enclosure(expr: Expr, bits: int) -> Number | None:
+    """A ball that holds the constant, which may be nan; None if it is proved not to be real."""
+    if _is_left_open(expr):
+        return NAN
+    try:
+        program = Program((), expr)
+        with _LOCK, ctx.workprec(bits), budget.aside(_WORK):
+            return program.fast() if bits == _PRECISIONS[0] else exact.plain(program.careful())
+    except (UndefinedError, ZeroDivisionError):
+        return None
+    except SymevidenceError:
+        return NAN
+
+
+def _enclosures(expr: Expr) -> Iterator[Number]:
+    for bits in _PRECISIONS:
+        value = _enclosure(expr, bits)
+        if type(value) is fmpq or (type(value) is arb and (value.is_finite() or is_infinite(value))):
+            yield value
+
+
+def sign_of(expr: Expr) -> int | None:
+    """1, -1 or 0, or None if that is not proved."""
+    return next((sign(x) for x in _enclosures(expr) if sign(x) or is_zero(x)), None)
+
+
+def floor_of(expr: Expr) -> int | None:
+    """The floor, or None if it is not proved or has more bits than the working precision."""
+    for value in _enclosures(expr):
+        with _LOCK, ctx.workprec(_PRECISIONS[-1]):
+            if type(value) is fmpq:
+                return int(value.floor())
+            if abs(value) < 2**ctx.prec and (whole := value.floor().unique_fmpz()) is not None:
+                return int(whole)
+    return None
+
+
+def rough_value(expr: Expr) -> float | None:
+    """The constant to six digits, if so many are proved. Past the range of floats it is zero or infinite."""
+    for value in _enclosures(expr):
+        if type(value) is fmpq or value.is_exact() or value.rel_accuracy_bits() > 20:
+            with _LOCK, ctx.workprec(64):
+                return float(ball(value))
+    return None
