@@ -2,9 +2,11 @@
 
 A finding is a crash, a slow run, time that grows faster than the text, a right result that is dropped or
 accused, or a claims file on which `verify` disagrees. Each is printed with the seed that repeats it.
+Every case draws its format from all that the scanner reads. The seconds are processor time.
 """
 
 import argparse
+import html
 import itertools
 import random
 import resource
@@ -12,13 +14,18 @@ import tempfile
 import time
 import traceback
 import warnings
+from collections import Counter
 from contextlib import suppress
+from copy import deepcopy
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import docx
+from lxml import etree
 
 from symevidence.claims import verify
-from symevidence.errors import InputError, SymevidenceError
+from symevidence.errors import InputError
 from symevidence.scan import claims_text, scan
 from symevidence.scan.formats import read_document
 from symevidence.scan.text.reader import read_paper
@@ -50,12 +57,66 @@ PIECES = [
     *("Bayes factor ", " was ", " ", " ", "\n", "\t", "t(48) = 2.5, ", "p = .5, ", "BF10 = 2, ", "d = 1, "),
     *("t\tdf\tBF10\n", "t df p BF10\n", "Cauchy prior with scale ", "t(48) = 2.5, p = .5. "),
 ]
-SUFFIXES = [".txt", ".md", ".tex", ".html"]
+PLAIN = ["paper.txt", "paper.md", "paper.tex"]
+TREES = ["paper.html", "jats.xml", "tei.xml", "paper.docx"]
+NAMES = [*PLAIN, *TREES, "paper.pdf"]
+FRAMES = {
+    "paper.html": "<html><body>{}</body></html>",
+    "jats.xml": "<article><body><sec>{}</sec></body></article>",
+    "tei.xml": '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body><div>{}</div></body></text></TEI>',
+}
+MARKUP_ELEMENTS = """
+    p sup sub table tr td th row cell caption head note fn pre math msup msubsup mfrac mfenced msqrt mi
+    alternatives tex-math xref a br label h1 body ref-list table-wrap
+"""
+WORD_ELEMENTS = "p r t tbl tr tc tcPr gridSpan sym rPr rStyle vanish vertAlign del txbxContent body"
+TABLES = [["table", "tr", "td"], ["table", "row", "cell"], ["tbl", "tr", "tc", "tcPr", "gridSpan"]]
+ATTRIBUTES = ["colspan", "rowspan", "cols", "rows", "rend", "separators", "open", "val", "char"]
+VALUES = ["", "0", "-1", "2", "9999", "1e9", "sup", "superscript", "F02D", "٣"]
+FORMATS_TRIED: Counter[str] = Counter()
 
 
-def written(folder: Path, draw: random.Random, text: str, suffixes: list[str] = SUFFIXES) -> Path:
-    file = folder / f"paper{draw.choice(suffixes)}"
-    file.write_text(text, encoding="utf-8")
+def pdf(text: str) -> bytes:
+    """Pages of 50 lines, in which what follows a ^ is raised. The font has the Windows code page."""
+    lines = [text[at : at + 2000] for text in text.split("\n") for at in range(0, len(text) + 1, 2000)]
+    pages = [lines[at : at + 50] for at in range(0, len(lines), 50)]
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"
+    kids = " ".join(f"{3 + 2 * at} 0 R" for at in range(len(pages)))
+    objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
+    for page in pages:
+        drawn = (
+            " 4 Ts ".join(f"<{piece.encode('cp1252', 'replace').hex()}> Tj" for piece in line.split("^"))
+            for line in page
+        )
+        stream = f"BT /F 10 Tf 14 TL 50 750 Td {' 0 Ts T* '.join(drawn)} ET"
+        objects += [
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << /Font << /F {font} >> >> "
+            f"/Contents {len(objects) + 2} 0 R >>",
+            f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF".encode()
+
+
+def word(text: str) -> bytes:
+    document, content = docx.Document(), BytesIO()
+    paragraphs = text.split("\n\n")
+    for paragraph in [*paragraphs[:20], " ".join(paragraphs[20:])]:  # python-docx is slow to add thousands
+        document.add_paragraph(paragraph.replace("\n", " "))
+    document.save(content)
+    return content.getvalue()
+
+
+def encoded(name: str, text: str) -> bytes:
+    if name in FRAMES:
+        return FRAMES[name].format("".join(f"<p>{html.escape(p)}</p>" for p in text.split("\n\n"))).encode()
+    return {"paper.pdf": pdf, "paper.docx": word}.get(name, str.encode)(text)
+
+
+def written(folder: Path, draw: random.Random, text: str, names: list[str] = NAMES) -> Path:
+    file = folder / draw.choice(names)
+    file.write_bytes(encoded(file.name, text))
+    FORMATS_TRIED[file.name] += 1
     return file
 
 
@@ -68,7 +129,7 @@ def neighbours(folder: Path, draw: random.Random) -> None:
     results = draw.choices(RIGHT, k=4)
     text = "".join(result + draw.choice(JOINTS) for result in results)
     text = "".join("\n" if character == " " and draw.random() < 0.1 else character for character in text)
-    verdicts = [outcome.verdict for outcome in scan(written(folder, draw, text, SUFFIXES[:3]))]
+    verdicts = [outcome.verdict for outcome in scan(written(folder, draw, text, PLAIN + TREES))]
     assert len(verdicts) == 2 * len(results) and "fails" not in verdicts, (text, verdicts)
 
 
@@ -91,25 +152,61 @@ def mutated(folder: Path, draw: random.Random) -> None:
 def repeated(folder: Path, draw: random.Random) -> None:
     """A long run of a few pieces is where a pattern would backtrack."""
     start, unit = ("".join(draw.choices(PIECES, k=draw.randint(1, 3))) for _ in range(2))
-    text, started = start + unit * (40_000 // len(unit)), time.process_time()
+    text = start + unit * (40_000 // len(unit))
+    file, started = written(folder, draw, text), time.process_time()
     with suppress(InputError):  # as HTML that is nested too deeply
-        read(written(folder, draw, text))
+        read(file)
     assert time.process_time() - started < SLOW_MICROSECONDS * 1e-6 * len(text), (start, unit, "slow")
 
 
-def damaged(folder: Path, draw: random.Random) -> None:
-    file = folder / "paper.docx"
-    document = docx.Document()
-    document.add_paragraph(draw.choice(RIGHT))
-    document.save(str(file))
-    content = bytearray(file.read_bytes())
-    for _ in range(draw.randint(1, 4)):
-        content[-draw.randrange(1, draw.choice([1200, len(content)]))] = draw.randrange(256)
-    file.write_bytes(content)
+def read_or_refused(file: Path) -> None:
+    started = time.process_time()
     try:
         read(file)
-    except SymevidenceError as error:
-        assert file.name in str(error)
+    except InputError as error:
+        assert file.name in str(error), error
+    assert time.process_time() - started < SLOW_SECONDS, (file.name, "slow")
+
+
+def damaged(folder: Path, draw: random.Random) -> None:
+    """Bytes are changed, most often near the end, where an archive and a PDF keep their index."""
+    file = written(folder, draw, "\n\n".join(draw.choices(RIGHT, k=3)))
+    content = bytearray(file.read_bytes())
+    for _ in range(draw.randint(1, 4)):
+        at = -draw.randrange(1, min(draw.choice([1200, len(content)]), len(content)))
+        content[at] = draw.choice([draw.randrange(256), draw.choice(b"0123456789-")])
+    file.write_bytes(content[: draw.choice([None, None, None, draw.randrange(len(content))])])
+    read_or_refused(file)
+
+
+def rearranged(folder: Path, draw: random.Random) -> None:
+    """Well-formed markup, with elements and attributes where no writer would put them."""
+    file = written(folder, draw, "\n\n".join(draw.choices(RIGHT, k=3)), TREES)
+    if file.suffix != ".docx":
+        file.write_bytes(shuffled(draw, file.read_bytes(), MARKUP_ELEMENTS, ""))
+    else:
+        with ZipFile(BytesIO(file.read_bytes())) as before, ZipFile(file, "w") as after:
+            for name in before.namelist():
+                part = before.read(name)
+                is_text = name == "word/document.xml"
+                after.writestr(
+                    name, shuffled(draw, part, WORD_ELEMENTS, docx.oxml.ns.qn("w:")) if is_text else part
+                )
+    read_or_refused(file)
+
+
+def shuffled(draw: random.Random, markup: bytes, names: str, namespace: str) -> bytes:
+    root = etree.fromstring(markup)
+    for _ in range(draw.randint(1, 12)):
+        elements = list(root.iter())[1:]
+        inner = draw.choice(elements)
+        for name in draw.choice([draw.choices(names.split(), k=2), *TABLES]):
+            inner = etree.SubElement(inner, namespace + name)
+            inner.text = draw.choice([None, draw.choice(PIECES), draw.choice(RIGHT)])
+            inner.set(namespace + draw.choice(ATTRIBUTES), draw.choice(VALUES))
+        if draw.random() < 0.3:
+            inner.append(deepcopy(draw.choice(elements[-10:])))
+    return etree.tostring(root)
 
 
 def main() -> int:
@@ -119,19 +216,22 @@ def main() -> int:
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     warnings.simplefilter("ignore", UserWarning)
-    deadline, findings = time.monotonic() + options.seconds, 0
+    deadline, findings = time.process_time() + options.seconds, 0
     with tempfile.TemporaryDirectory() as folder:
         for seed in itertools.count(options.seed):
             draw = random.Random(seed)
-            case = draw.choice([neighbours, mutated, mutated, repeated, damaged])
+            case = draw.choice(
+                [neighbours, mutated, mutated, repeated, damaged, damaged, rearranged, rearranged]
+            )
             try:
                 case(Path(folder), draw)
             except Exception as error:
                 findings += 1
-                print(f"seed {seed}, {case.__name__}: {error!r}")
+                print(f"seed {seed}, {case.__name__}: {error!r}", flush=True)
                 traceback.print_exc()
-            if time.monotonic() > deadline:
+            if time.process_time() > deadline:
                 break
+    print(", ".join(f"{name}: {count}" for name, count in sorted(FORMATS_TRIED.items())))
     print(f"{seed + 1 - options.seed} cases, {findings} findings")
     return min(findings, 1)
 

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -50,10 +51,15 @@ def map_in_order(
     """
     rest = iter(items)
     if executor is not None:
-        yield from _map_on(executor, workers or cores(), work, rest)
+        on_executor = partial(_map_on, executor, workers or cores(), work)
+        # Of others' executors, only Dask's goes on after a death.
+        killed = getattr(sys.modules.get("distributed"), "KilledWorker", None)
+        yield from _despite(killed, on_executor, rest, if_fatal) if if_fatal and killed else on_executor(rest)
         return
-    if if_fatal and workers and workers > 1:
-        yield from _map_despite_deaths(workers, work, deque(rest), if_fatal)
+    if if_fatal and workers:
+        listed = list(rest)
+        on_pool = partial(_map_on_new_pool, min(workers, len(listed)), work)
+        yield from _despite(_WorkersStoppedError, on_pool, listed, if_fatal)
         return
     deadline = None
     for item in rest:
@@ -78,21 +84,24 @@ def _map_on_new_pool(
         pool.shutdown(cancel_futures=True)
 
 
-def _map_despite_deaths(
-    workers: int, work: Callable[[Item], Result], waiting: deque[Item], if_fatal: Callable[[Item], Result]
+def _despite(
+    death: type[Exception],
+    mapped: Callable[[Iterator[Item]], Generator[tuple[Item, Result], None, None]],
+    items: Iterable[Item],
+    if_fatal: Callable[[Item], Result],
 ) -> Iterator[tuple[Item, Result]]:
-    """One death fails all of a pool's items, so the first of them is then tried alone before it is blamed."""
-    is_alone = False
+    """One death fails other items too, so the first that failed is tried alone before it is blamed."""
+    waiting, is_alone = deque(items), False
     while waiting:
-        items = [waiting[0]] if is_alone else list(waiting)
+        tried = [waiting[0]] if is_alone else list(waiting)
         try:
-            with closing(_map_on_new_pool(min(workers, len(items)), work, items)) as done:
+            with closing(mapped(iter(tried))) as done:
                 for pair in done:
                     waiting.popleft()
                     yield pair
-        except _WorkersStoppedError:
+        except death:
             if is_alone:
-                yield waiting.popleft(), if_fatal(items[0])
+                yield waiting.popleft(), if_fatal(tried[0])
         is_alone = not is_alone
 
 
@@ -153,7 +162,7 @@ def _release() -> str:
 
 def _map_on(
     executor: Executor, workers: int, work: Callable[[Item], Result], items: Iterator[Item]
-) -> Iterator[tuple[Item, Result]]:
+) -> Generator[tuple[Item, Result], None, None]:
     pending: deque[tuple[list[Item], Future[tuple[list[Result], float]]]] = deque()
     size = 1
     try:

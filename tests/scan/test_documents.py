@@ -215,3 +215,12 @@ def test_pdf_thousands_as_tex_spaces_them(paper, line, printed, verdict):
     """The values are from BayesFactor's ttest.tstat."""
     outcome = scan(paper(pdf([line]), ".pdf"))[-1]
     assert (outcome.printed, outcome.verdict) == (printed, verdict)
+
+
+def test_word_cell_whose_span_has_no_value(tmp_path, found):
+    document = docx.Document()
+    cell = document.add_table(1, 1).cell(0, 0)
+    cell.text = "t(48) = 2.50, BF10 = 2.55"
+    cell._tc.tcPr.append(parse_xml(f"<w:gridSpan {nsdecls('w')}/>"))
+    document.save(file := tmp_path / "paper.docx")
+    assert found(file) == [("2.55", "2.50")]

@@ -1,6 +1,7 @@
 import pytest
 
 from symevidence.errors import LimitError
+from symevidence.scan import scan
 from symevidence.scan.text import reader
 
 
@@ -129,3 +130,8 @@ def test_too_many_numbers_are_refused(paper, read, monkeypatch):
     monkeypatch.setattr(reader, "MAX_PAPER_NUMBERS", 3)
     with pytest.raises(LimitError, match="at most 3 named numbers"):
         read(paper("p = .1. " * 4))
+
+
+def test_a_second_factor_between_two_tests_is_not_held_against_the_first(paper):
+    text = "t(30) = -1.10, p = .28, BF01 = 3.01 BF10 = 203, t(48) = 4.20, p < .001."
+    assert [o.verdict for o in scan(paper(text)) if o.is_factor] == ["consistent", "undecided"]

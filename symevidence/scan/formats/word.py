@@ -90,7 +90,8 @@ class _Reader:
 
     def _cell(self, cell: Any) -> str:
         """A merged cell is followed by an empty one for each further column, of Word's 63."""
-        return self.text(cell) + CELL * (min(cell.grid_span, 63) - 1)
+        columns = int(_value(cell, f"{_W}tcPr/{_W}gridSpan", default="1"))
+        return self.text(cell) + CELL * (min(columns, 63) - 1)
 
     def _is_hidden(self, run: Any) -> bool:
         """A run's own setting decides, then that of its character style, then of its paragraph's style."""

@@ -204,6 +204,8 @@ def _tie_chain(chain: list[tuple[Gap, Mention]], tied: Ties) -> None:
                 tied.results.append(current.result)
             elif mention.role is Role.P and current.result.all(Role.P):
                 current.blur = Tie.LOOSE
+            elif ahead and mention.role is Role.FACTOR and current.result.all(Role.FACTOR):
+                current.blur = Tie.LOOSE  # it may as well open the next result
             elif mention.role is Role.UNKNOWN or (
                 gap is not Gap.COMMA and commas and mention.role not in CHECKED
             ):
