@@ -42,7 +42,7 @@ def main() -> None:
         run(*SYMEVIDENCE, "scan", "paper.txt", "--report", "report.html")
         window = ("--window-size=640,900", "--force-device-scale-factor=1.5", "--hide-scrollbars")
         run("chromium", "--headless", "--no-sandbox", *window, "--screenshot=report.png", "report.html")
-        save(folder / "report.png", "scan-report.png", cut_below=0.76)  # above the key to the verdicts
+        save(folder / "report.png", "scan-report.png", cut_below=0.72)  # above the key to the verdicts
 
 
 if __name__ == "__main__":

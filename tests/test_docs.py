@@ -44,7 +44,7 @@ def run_console(source):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_and_links_of_a_page(page, tmp_path, monkeypatch):
+def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for register, name in (
         (se.models.MODELS, "rayleigh"),
@@ -61,8 +61,20 @@ def test_the_examples_and_links_of_a_page(page, tmp_path, monkeypatch):
             run_python(source, namespace, page)
         elif language == "console":
             run_console(source)
-    for target in re.findall(r"\]\((?!https?:)([\w./-]+\.\w+|[\w./-]+/)(?:#[\w-]+)?\)", text):
-        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_the_links_of_a_page(page):
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    for name, anchor in re.findall(r'(?:\]\(|src=")([\w./-]*)(?:#([\w-]+))?[)"]', prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        headings = (
+            re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE) if anchor else [""]
+        )
+        assert anchor in [
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+        ], name
 
 
 def test_the_catalogue_is_what_the_code_gives():

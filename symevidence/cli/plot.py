@@ -28,6 +28,7 @@ _OPTIONS_OF = {"posterior": (), "rb": ("q",), "surprise": ("reference",)}
 @click.option("--vary", metavar="SYMBOL", help="curve: the symbol. The default is the only one.")
 @click.option("--values", metavar="X,Y,...", help="curve: its values, in place of a range.")
 @click.option("--points", type=int, metavar="N", help="curve: how many points in the range.")
+@click.option("--mark", metavar="CONDITION", help='curve: shade where this holds, such as "bf10 > 3".')
 @click.option("--log-x/--linear-x", default=None, help="curve: the default is log for a wide range.")
 @click.option("--log-y/--linear-y", default=None, help="curve: the default is log for a wide ratio.")
 @digits_option
@@ -65,7 +66,8 @@ def command(kind: str, output: Path, **flags: Any) -> None:
 
     check_outputs([output], [data_file(flags)])
     if kind == "curve" and output.suffix.lower() in TABLE_SUFFIXES:
-        stated.pop("log_y", None)
+        for only_drawn in ("log_y", "mark"):
+            stated.pop(only_drawn, None)
         figures.tabulate(**stated).save(output)
     else:
         figure_format(output)  # before the work, not after it

@@ -2,6 +2,8 @@
 
 import re
 from decimal import MAX_EMAX, MIN_EMIN, Context
+from functools import partial
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +17,7 @@ from symevidence.render import expression_latex
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 LABEL_DIGITS = 3
 ROUGH = Context(prec=17, Emax=MAX_EMAX, Emin=MIN_EMIN)  # a float's digits, without its limits on size
@@ -35,7 +38,14 @@ def axes_or_new(ax: "Axes | None", size: tuple[float, float] = (5.6, 3.7)) -> "A
     figure = import_extra("matplotlib.figure", "plot").Figure(figsize=size, layout="constrained")
     made: Axes = figure.add_subplot()
     made.spines[["top", "right"]].set_visible(False)
+    vars(made)["_repr_png_"] = partial(_png, figure)  # without pyplot, a notebook would not show it
     return made
+
+
+def _png(figure: "Figure") -> bytes:
+    content = BytesIO()
+    figure.savefig(content, format="png", dpi=100, bbox_inches="tight")
+    return content.getvalue()
 
 
 def legend_above(ax: "Axes", columns: int = 2) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ from symevidence.models.anova import Anova
 from symevidence.problem.problem import Problem
 from symevidence.special import Label
 from symevidence.special.listing import Listing
+
+_MODEL_HEADING = ("Model", "P(M)", "P(M|data)", "BF_M", "BF10")
+_EFFECT_HEADING = ("Effect", "P(incl)", "P(excl)", "P(incl|data)", "P(excl|data)", "BF_incl")
 
 
 class ModelRow(NamedTuple):
@@ -48,11 +52,19 @@ class AnovaTables:
     notes: tuple[str, ...]
 
     def __str__(self) -> str:
-        models = _aligned(("Model", "P(M)", "P(M|data)", "BF_M", "BF10"), self.models)
-        effects = _aligned(
-            ("Effect", "P(incl)", "P(excl)", "P(incl|data)", "P(excl|data)", "BF_incl"), self.effects
-        )
+        models, effects = _aligned(_MODEL_HEADING, self.models), _aligned(_EFFECT_HEADING, self.effects)
         return "\n".join([*models, "", *effects, "", *self.notes])
+
+    def _repr_html_(self) -> str:
+        tables = _html(_MODEL_HEADING, self.models) + _html(_EFFECT_HEADING, self.effects)
+        return f"{tables}<p>{escape(' '.join(self.notes))}</p>"
+
+
+def _html(heading: Sequence[str], rows: Sequence[ModelRow | EffectRow]) -> str:
+    def line(cells: Sequence[object], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+    return f"<table>{line(heading, 'th')}{''.join(line(row, 'td') for row in rows)}</table>"
 
 
 def _aligned(heading: Sequence[str], rows: Sequence[ModelRow | EffectRow]) -> Iterator[str]:
