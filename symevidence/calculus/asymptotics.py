@@ -10,18 +10,18 @@ from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, Budget, deadline
 from symevidence.calculus.branches import OPPOSITE
 from symevidence.calculus.cases import Impossible, Leaf, Path, explore
-from symevidence.calculus.domain import UNDEFINED, Domain
+from symevidence.calculus.domain import Domain
 from symevidence.calculus.expansion import Expander
 from symevidence.calculus.identity import is_identity
 from symevidence.calculus.merging import formula_serves, merged
-from symevidence.calculus.refutation import SIGNS
 from symevidence.calculus.series import EXACT, Arithmetic, Series, TooShort, Vanishes, as_formula
+from symevidence.calculus.sign_forms import SIGNS
 from symevidence.calculus.substitution import as_conditions, with_values
 from symevidence.calculus.tidy import as_factors, exponential_as_powers, size, tidy
 from symevidence.errors import InputError, SymevidenceError, UndefinedError, UnprovedError
 from symevidence.limits import MAX_SERIES_TERMS
 from symevidence.parsing.arithmetic import check_power
-from symevidence.special.variables import depends, free_symbols
+from symevidence.special.variables import UNDEFINED, depends, free_symbols
 
 LIMIT_WORK = 4 * SECOND  # for one case
 

@@ -13,7 +13,6 @@ from symevidence.special.samples import OverSample
 
 BRANCHING = (sympy.Abs, sympy.sign, sympy.Max, sympy.Min, sympy.Piecewise, IfLess)
 OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
-_SHAPES = {special.BetaMass: 2, special.GammaMass: 1, special.StudentMass: 1}  # leading arguments, all > 0
 
 
 def difference(a: Expr, b: Expr) -> Expr:
@@ -92,7 +91,8 @@ def needs(expr: Expr) -> Iterator[Guard]:
         yield Guard(expr.args[0], ">=")  # the logarithm of 0 is -inf
     elif expr.func in (sympy.asin, sympy.acos, sympy.atanh, sympy.erfinv):
         yield from (Guard(1 + side * expr.args[0], ">=") for side in (1, -1))
-    yield from (Guard(shape, ">") for shape in expr.args[: _SHAPES.get(expr.func, 0)])
+    elif isinstance(expr, special.Special):
+        yield from (Guard(value, ">" if strict else ">=") for value, strict in expr.conditions(*expr.args))
     for part in expr.args:
         yield from needs(part)
 

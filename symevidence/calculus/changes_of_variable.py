@@ -14,7 +14,7 @@ from sympy import Add, Expr, Integral, Rational, S, Symbol, log, oo
 from symevidence.calculus.estimates import Estimates, are_close
 from symevidence.calculus.kernels import parabola
 from symevidence.calculus.tidy import as_factors
-from symevidence.special.variables import depends, stock_symbol, with_value
+from symevidence.special.variables import UNDEFINED, depends, has_one_range, stock_symbol, with_value
 
 HALF_LINE, LINE = stock_symbol("u", positive=True), stock_symbol("w", real=True)
 _POWERS = (S.One, S.NegativeOne, S(2), S(-2), S.Half, -S.Half)
@@ -35,7 +35,7 @@ class Standard:
 
 def standard_forms(integral: Integral, sign: Callable[[Expr], int | None]) -> Iterator[Standard]:
     """The integral over a standard range, and over the other if a logarithm takes it there."""
-    if [len(limit) for limit in integral.limits] != [3] or integral.has(sympy.Piecewise):
+    if not has_one_range(integral) or integral.has(sympy.Piecewise):
         return
     (x, lo, hi), u = integral.limits[0], HALF_LINE
     if (lo, hi) == (-oo, oo):
@@ -99,15 +99,11 @@ def _changes(first: Standard, second: Standard, sign: Callable[[Expr], int | Non
 def _peaks(form: Standard, sign: Callable[[Expr], int | None]) -> list[tuple[Expr, Expr]]:
     """The centre and width of each quadratic in the integrand."""
     found = {(S.Zero, S.One): None}
-    exponent = Add(*(node.exp for node in form.integrand.atoms(sympy.exp)))
     parts = [node.exp for node in form.integrand.atoms(sympy.exp)]
-    for expr in (exponent, *parts, *(power.base for power in form.integrand.atoms(sympy.Pow))):
+    exponents = [Add(*parts), *parts]
+    for expr in (*exponents, *(power.base for power in form.integrand.atoms(sympy.Pow))):
         if quadratic := parabola(expr, form.x):
-            square = (
-                -1 / quadratic.curvature
-                if expr == exponent or expr in parts
-                else quadratic.top / quadratic.curvature
-            )
+            square = (-1 if expr in exponents else quadratic.top) / quadratic.curvature
             if sign(square) == 1:
                 found[quadratic.centre, sympy.sqrt(square)] = None
     return list(found)
@@ -142,10 +138,6 @@ def ratio(
         side = sign(with_value(slope, x, S.One))
         moved = with_value(second.integrand, x, change) * slope * (side or 0)
         constant = side and with_value(first.integrand, x, S.One) / with_value(moved, x, S.One)
-        if (
-            constant
-            and not constant.has(S.NaN, S.ComplexInfinity)
-            and are_equal(first.integrand, constant * moved)
-        ):
+        if constant and not constant.has(*UNDEFINED) and are_equal(first.integrand, constant * moved):
             return constant
     return None

@@ -4,20 +4,21 @@ from collections.abc import Callable, Set
 from contextlib import suppress
 
 import sympy
-from sympy import Basic, Dummy, Expr, Integral, Mul, S, Sum, Symbol, bernoulli, beta, exp, gamma, oo, sqrt
+from sympy import Dummy, Expr, Integral, Mul, S, Sum, Symbol, bernoulli, beta, exp, gamma, oo, sqrt
 
 from symevidence.balls.compiler import Guard
 from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.integrals import integrate
 from symevidence.calculus.kernels import coefficients, kernel_of, parabola
-from symevidence.calculus.refutation import SIGNS
 from symevidence.calculus.rules.base import Task
 from symevidence.calculus.rules.gaussian import noncentral_factor
+from symevidence.calculus.sign_forms import SIGNS
 from symevidence.calculus.tidy import as_factors, exponential_as_powers, tidy
 from symevidence.errors import InputError
-from symevidence.special import BetaMass, Either, GammaMass, HalfCorrelation, Hyp2F1, IfLess, NamedIntegral
-from symevidence.special.variables import depends, with_value
+from symevidence.special import BetaMass, GammaMass, HalfCorrelation, Hyp2F1, IfLess
+from symevidence.special.rewriting import without_fast_routes
+from symevidence.special.variables import depends, has_one_range, with_value
 
 _MAX_DEGREE = 6
 _SMOOTH = (gamma, beta, exp)
@@ -36,11 +37,6 @@ class KnownSigns(Context):
             if signs <= SIGNS[relation]:
                 return relation
         raise Undecidable
-
-
-def written_out(expr: Basic) -> Basic:
-    expr = expr.replace(Either, lambda quick, safe: safe)
-    return expr.replace(lambda node: isinstance(node, NamedIntegral), lambda node: node.as_integral())
 
 
 def in_factors(expr: Expr, x: Symbol, domain: Domain) -> Expr | None:
@@ -83,10 +79,9 @@ def _within(integral: Integral, domain: Domain) -> tuple[Expr, Symbol, Domain] |
 def closed(expr: Expr, domain: Domain) -> Expr:
     """The formula with each integral and sum that a rule knows replaced by its value, the innermost first."""
     if isinstance(expr, Sum):
-        ends = (end for limit in expr.limits for end in limit[1:] if end is not oo)
-        if not all(end.is_integer for end in ends):
+        if not (has_one_range(expr) and all(end.is_integer or end is oo for end in expr.limits[0][1:])):
             return expr
-        return _polynomial_sum(expr, domain) or _tail_probability(expr) or expr
+        return _polynomial_sum(expr, domain) or _tail_probability(expr, domain) or expr
     if not expr.has(Integral, Sum) or not (
         expr.is_Add or expr.is_Mul or expr.is_Pow or isinstance(expr, Integral | sympy.log)
     ):
@@ -110,7 +105,7 @@ def closed(expr: Expr, domain: Domain) -> Expr:
             if context.less(node.args[0] / 2, node.args[2] + 2):
                 value = value.xreplace({node: _half_correlation(*node.args)})
         if not value.has(oo) or value.has(Integral):
-            return written_out(value)
+            return without_fast_routes(value)
     return Integral(integrand, (x, lo, hi))
 
 
@@ -171,8 +166,6 @@ def _half_correlation(n: Expr, r: Expr, e: Expr) -> Expr:
 
 def _polynomial_sum(total: Sum, domain: Domain) -> Expr | None:
     """By Bernoulli's polynomials, if the sum is proved not to run backwards. Its limits are whole."""
-    if [len(limit) for limit in total.limits] != [3]:
-        return None
     j, lo, hi = total.limits[0]
     if (hi - lo).has(oo, -oo) or domain.signs(hi - lo + 1) - {0, 1}:
         return None
@@ -181,10 +174,8 @@ def _polynomial_sum(total: Sum, domain: Domain) -> Expr | None:
     return found and sympy.Add(*(c * (bernoulli(k, hi + 1) - bernoulli(k, lo)) / k for c, k in terms))
 
 
-def _tail_probability(total: Sum) -> Expr | None:
+def _tail_probability(total: Sum, domain: Domain) -> Expr | None:
     """A tail of a binomial or Poisson distribution, told by the ratio of its terms. Its limits are whole."""
-    if [len(limit) for limit in total.limits] != [3]:
-        return None
     j, lo, hi = total.limits[0]
     term = total.function.replace(sympy.factorial, lambda x: gamma(x + 1))
     binomials = [
@@ -195,6 +186,8 @@ def _tail_probability(total: Sum) -> Expr | None:
     if any(depends(base, j) or depends(power.diff(j), j) for base, power in powers):
         return None
     odds = Mul(*(base ** power.diff(j) for base, power in powers))
+    if domain.sign(odds) != 1:  # terms of alternating sign are no probabilities
+        return None
     first = with_value(term / counting, j, S.Zero)
     if not binomials:
         below = S.One if hi is oo else GammaMass(hi + 1, odds, oo)

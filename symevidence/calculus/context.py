@@ -17,15 +17,14 @@ from symevidence.calculus.branches import difference
 from symevidence.calculus.cases import Path
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.families import as_text
-from symevidence.calculus.refutation import SIGNS, assumed_signs
+from symevidence.calculus.sign_forms import SIGNS
+from symevidence.calculus.sign_knowledge import assumed_signs
 from symevidence.calculus.signs import sign_throughout
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import Substitution
 from symevidence.errors import InputError, UndefinedError
 from symevidence.parsing.arithmetic import Scalar, from_sympy
 from symevidence.special.variables import depends, free_symbols
-
-__all__ = ["Context", "Question", "Undecidable", "difference"]
 
 
 class Undecidable(Exception):
@@ -103,10 +102,11 @@ class Context:
             self.steps.append(step)
 
     @contextmanager
-    def unrecorded(self) -> Iterator[None]:
-        """Keep no steps of work that only serves the evaluator."""
-        count = len(self.steps)
-        yield
+    def unrecorded(self) -> Iterator[list[Step]]:
+        """Keep no steps of work that only serves the evaluator, or is a trial. The list gets them."""
+        count, withheld = len(self.steps), list[Step]()
+        yield withheld
+        withheld += self.steps[count:]
         del self.steps[count:]
 
     def assume(self, a: Expr, relation: str, b: Expr) -> None:

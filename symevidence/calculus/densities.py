@@ -10,7 +10,7 @@ from sympy import Abs, Add, Expr, Integral, Mul, Pow, S, Symbol, default_sort_ke
 from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.integrals import integrate, integrate_between
 from symevidence.calculus.kernels import coefficients, kernel_of
-from symevidence.calculus.kinks import KINKS, branches, sign_changes
+from symevidence.calculus.kinks import KINKS, sign_changes, without_a_kink
 from symevidence.calculus.tidy import common_factors
 from symevidence.errors import UndefinedError, UnprovedError
 from symevidence.special import Either, IfLess
@@ -175,7 +175,7 @@ def split_positive(expr: Expr, x: Symbol) -> tuple[Expr, Expr]:
 
 
 def _cut_at_kinks(context: Context, term: Term, x: Symbol) -> Iterator[Term]:
-    found = branches(context, term.expr, x)
+    found = without_a_kink(context, term.expr, x)
     if found is None and term.expr != 0:
         yield term
     for expr, lo, hi in found or ():

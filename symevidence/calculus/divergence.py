@@ -9,6 +9,7 @@ from symevidence.calculus.asymptotics import limit
 from symevidence.calculus.substitution import with_values
 from symevidence.errors import SymevidenceError
 from symevidence.special import Held
+from symevidence.special.variables import has_one_range
 
 
 def divergent_end(expr: Expr, values: Mapping[Symbol, Expr]) -> tuple[Symbol, Expr] | None:
@@ -18,7 +19,7 @@ def divergent_end(expr: Expr, values: Mapping[Symbol, Expr]) -> tuple[Symbol, Ex
     integrand whose ratio to it tends to anything but 0.
     """
     for integral in _integrals(expr):
-        if [len(limits) for limits in integral.limits] != [3]:
+        if not has_one_range(integral):
             continue
         (x, lo, hi), far = integral.limits[0], Dummy(positive=True)
         lo, hi = with_values(lo, values), with_values(hi, values)

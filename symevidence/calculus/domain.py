@@ -19,13 +19,14 @@ from symevidence.calculus.branches import (
     negated,
     safeguards,
 )
-from symevidence.calculus.refutation import ANY, RELATIONS, SIGNS, Signs, are_refuted, factors_of
+from symevidence.calculus.kernels import coefficients
+from symevidence.calculus.refutation import are_refuted
+from symevidence.calculus.sign_forms import ANY, RELATIONS, SIGNS, Signs, factors_of
 from symevidence.calculus.substitution import as_conditions, held, with_values
 from symevidence.special import IfLess
 from symevidence.special.samples import Element
-from symevidence.special.variables import depends, free_symbols
+from symevidence.special.variables import UNDEFINED, free_symbols
 
-UNDEFINED = (S.NaN, S.ComplexInfinity)
 _INFINITE = (oo, -oo, S.ComplexInfinity)
 _ASSUMED = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
@@ -96,7 +97,9 @@ class Domain:
 
     def sign(self, expr: Expr) -> int | None:
         """1 or -1 if expr is proved to have that sign, or else to be 0. None if it may have either."""
-        return next((side for side in (1, -1) if not self.allows(Guard(expr, "<>"[side < 0]))), None)
+        if not self.allows(Guard(expr, "<")):
+            return 1
+        return None if self.allows(Guard(expr, ">")) else -1
 
     def strict_sign(self, expr: Expr) -> int | None:
         side = self.sign(expr)
@@ -239,13 +242,5 @@ def _whole(domain: Domain) -> list[Expr]:
 
 def as_line(expr: Expr, x: Symbol) -> tuple[Expr, Expr] | None:
     """The slope and the offset, if the formula is linear in x."""
-    if expr == x or not depends(expr, x):
-        return (S.One, S.Zero) if expr == x else (S.Zero, expr)
-    if expr.is_Add:
-        lines = [as_line(term, x) for term in expr.args]
-        return None if None in lines else (Add(*(a for a, _ in lines)), Add(*(b for _, b in lines)))  # type: ignore[misc]
-    inner = [factor for factor in expr.args if depends(factor, x)]
-    if not (expr.is_Mul and len(inner) == 1 and (line := as_line(inner[0], x))):
-        return None
-    scale = Mul(*(factor for factor in expr.args if factor is not inner[0]))
-    return scale * line[0], scale * line[1]
+    line = coefficients(expr, x, 1)
+    return None if line is None else (line[1] if len(line) == 2 else S.Zero, line[0])

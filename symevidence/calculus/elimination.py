@@ -173,17 +173,13 @@ class _Elimination:
     def _by_a_rule(self, expr: Expr, x: Variable, span: Limits, steps: list[Step]) -> Expr | None:
         context, kernel = self.context, kernel_of(expr, x)
         for lo, hi in dict.fromkeys([span[:2], span[2:4]]):
-            with context.unrecorded():
-                count = len(context.steps)
+            with context.unrecorded() as inner:
                 closed = recognise(context, expr, x, lo, hi, span.a, span.b)
-                inner = context.steps[count:]
             if _is_closed(closed.value, kernel.rest):
                 before = Integral(kernel.rest, (x, span.a, span.b))
                 value = tidy(closed.value)
-                steps += [
-                    *inner,
-                    Step(closed.name, f"Integrate out {x.name}. {closed.reason}", before, value),
-                ]
+                reason = f"Integrate out {x.name}. {closed.reason}"
+                steps += [*inner, Step(closed.name, reason, before, value)]
                 return oo if value is oo else kernel.constant * value
         return None
 

@@ -16,8 +16,8 @@ from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, Budget, OutOfWork, deadline
 from symevidence.calculus.cases import Leaf
 from symevidence.calculus.changes_of_variable import HALF_LINE, Standard, ratio, standard_forms
-from symevidence.calculus.closing import closed, written_out
-from symevidence.calculus.domain import UNDEFINED, Domain
+from symevidence.calculus.closing import closed
+from symevidence.calculus.domain import Domain
 from symevidence.calculus.estimates import are_apart, typical_point
 from symevidence.calculus.hypergeometric import without_elementary_series
 from symevidence.calculus.identity import IDENTITY_WORK, compared, is_identity
@@ -27,6 +27,7 @@ from symevidence.calculus.substitution import held, with_values
 from symevidence.parsing.sample_sums import expanded_sums
 from symevidence.special import Hyp1F1
 from symevidence.special.joint import BetaExceeds
+from symevidence.special.rewriting import without_fast_routes
 from symevidence.special.samples import (
     Element,
     OverSample,
@@ -36,7 +37,7 @@ from symevidence.special.samples import (
     SampleSum,
     elements_of,
 )
-from symevidence.special.variables import with_value
+from symevidence.special.variables import UNDEFINED, with_value
 
 EQUIVALENCE_WORK = 4 * SECOND
 
@@ -127,7 +128,7 @@ def _opened(expr: Expr) -> Expr:
     integrals = {node: node.value for node in expr.atoms(special.Held) if node.value.has(Integral, Sum)}
     if integrals:
         return _opened(expr.xreplace(integrals))
-    return written_out(held(expr)).replace(lambda node: isinstance(node, Integral), _over_tangents)
+    return without_fast_routes(held(expr)).replace(lambda node: isinstance(node, Integral), _over_tangents)
 
 
 def _over_tangents(integral: Integral) -> Expr:
@@ -259,9 +260,7 @@ def _in_fewer_functions(a: Expr, b: Expr) -> tuple[Expr, Expr]:
         pair = pair.replace(special.StudentMass, lambda nu, lo, hi: _student(nu, hi) - _student(nu, lo))
     elif pair.has(special.BetaMass) and pair.has(special.StudentMass):
         pair = pair.replace(special.BetaMass, _beta_as_student)
-    pair = pair.replace(
-        special.Hh, lambda nu, y: 2 ** ((nu - 1) / 2) * gamma((nu + 1) / 2) if y == 0 else special.Hh(nu, y)
-    )
+    pair = pair.replace(special.Hh, lambda nu, y: special.Hh.at_zero(nu) if y == 0 else special.Hh(nu, y))
     a, b = without_elementary_series(pair)
     return a, b
 

@@ -5,7 +5,6 @@ import operator
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, reduce
-from typing import Any
 
 import mpmath
 import sympy
@@ -14,16 +13,17 @@ from sympy import Basic, Expr, Symbol
 from symevidence.balls.compiler import Guard
 from symevidence.budget import spend
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.refutation import SIGNS
+from symevidence.calculus.sign_forms import SIGNS
 from symevidence.special import Held, IfLess, NamedIntegral, Special
 from symevidence.special.samples import Element, SampleMax, SampleMin, SampleSize, SampleSum
+from symevidence.special.variables import has_one_range
 
 Values = list[float]  # one, or one for each node of an integral or element of a sample
 
 _APART = 0.02
 _DRAWS = 150
 _STEP, _REACH = 1 / 16, 56  # of the double exponential rule
-_ELEMENTARY: dict[Any, Callable[..., float]] = {
+_ELEMENTARY: dict[type, Callable[..., float]] = {
     sympy.Pow: math.pow,
     sympy.Abs: abs,
     sympy.Min: min,
@@ -44,7 +44,7 @@ _ELEMENTARY: dict[Any, Callable[..., float]] = {
     ),
     IfLess: lambda a, b, then, otherwise: then if a < b else otherwise,
 }
-_OVER_SAMPLE: dict[Any, Callable[[Values], float]] = {
+_OVER_SAMPLE: dict[type, Callable[[Values], float]] = {
     SampleSum: sum,
     SampleMax: max,
     SampleMin: min,
@@ -101,9 +101,7 @@ class Estimates:
         return [_safely(function, row) for row in rows]
 
     def _integral(self, expr: sympy.Integral) -> float:
-        if [len(limit) for limit in expr.limits] != [3] or any(
-            len(v) > 1 for v in map(self.values, expr.free_symbols)
-        ):
+        if not has_one_range(expr) or any(len(v) > 1 for v in map(self.values, expr.free_symbols)):
             return math.nan
         x, lo, hi = expr.limits[0]
         key = x, self(lo), self(hi)
@@ -115,7 +113,7 @@ class Estimates:
         return sum(filter(math.isfinite, terms)) if math.isfinite(terms[len(terms) // 2]) else math.nan
 
 
-def _safely(function: Callable[..., Any], arguments: Sequence[float]) -> float:
+def _safely(function: Callable[..., float], arguments: Sequence[float]) -> float:
     try:
         return float(function(*arguments))
     except (ArithmeticError, ValueError, TypeError, StopIteration, mpmath.libmp.NoConvergence):
@@ -123,7 +121,7 @@ def _safely(function: Callable[..., Any], arguments: Sequence[float]) -> float:
 
 
 @cache
-def _function(kind: type) -> Callable[..., Any] | None:
+def _function(kind: type) -> Callable[..., float] | None:
     if kind in (sympy.Add, sympy.Mul):
         return lambda *values: reduce(operator.add if kind is sympy.Add else operator.mul, values)
     known = _ELEMENTARY.get(kind) or getattr(kind, "_imp_", None)
@@ -176,9 +174,9 @@ def typical_point(formulas: Iterable[Expr], domain: Domain, seed: int = 0) -> Es
 
     best, most = None, -1
     for _ in range(_DRAWS):
-        point: dict[Basic, Any] = {symbol: draw(symbol) for symbol in symbols}
-        size = next((int(value) for symbol, value in point.items() if str(symbol) == "n"), 5)
-        point |= {symbol: [draw(symbol) for _ in range(size)] for symbol in lists}
+        scalars = {symbol: draw(symbol) for symbol in symbols}
+        size = next((int(value) for symbol, value in scalars.items() if str(symbol) == "n"), 5)
+        point = scalars | {symbol: [draw(symbol) for _ in range(size)] for symbol in lists}
         estimates = Estimates(point | {x: Estimates(point)(value) for x, value in domain.solutions.items()})
         met = sum(
             all(_sign(v) in SIGNS[relation] for v in estimates.values(expr)) for expr, relation in tests

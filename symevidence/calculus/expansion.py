@@ -11,23 +11,11 @@ from symevidence.calculus import large_parameters
 from symevidence.calculus.branches import branches, difference, is_branching
 from symevidence.calculus.series import Arithmetic, Series, constant
 from symevidence.errors import UnprovedError
-from symevidence.special import BetaMass, Defined, GMixture, Hyp2F1, Logistic, NormalMass, Phi
-from symevidence.special.rewriting import AS_GAMMAS
+from symevidence.special import BetaMass, Defined, GMixture, Hyp2F1, Phi
+from symevidence.special.rewriting import AS_PHI, DEFINITIONS, inert_gamma
 
-_REWRITES: dict[type, Callable[..., Expr]] = {
-    **AS_GAMMAS,
-    sympy.loggamma: lambda z: log(_gamma(z), evaluate=False),
-    sympy.erf: lambda z: 2 * Phi(sqrt(2) * z) - 1,
-    sympy.erfc: lambda z: 2 * Phi(-sqrt(2) * z),
-    sympy.tanh: lambda z: 1 - 2 / (exp(2 * z) + 1),
-    NormalMass: lambda lo, hi: Phi(hi) - Phi(lo),
-    Logistic: lambda z: 1 / (1 + exp(-z)),
-}
+_REWRITES = DEFINITIONS | AS_PHI
 _SMOOTH_ON_THE_LINE = (Phi, sympy.atan, sympy.sin, sympy.cos)
-
-
-def _gamma(z: Expr) -> Expr:
-    return gamma(z, evaluate=False)
 
 
 class Expander:
@@ -115,7 +103,7 @@ class Expander:
         point = arithmetic.limit(self.expand(z))
         if point not in (oo, -oo):
             if expr.func is gamma and point == 0:
-                return self.expand(_gamma(z + 1) / z)
+                return self.expand(inert_gamma(z + 1) / z)
             if expr.func is gamma and arithmetic.sign(point) < 0:
                 raise UnprovedError("no rule expands gamma at a negative number")
             return self._near(expr.func, z)

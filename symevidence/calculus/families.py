@@ -10,7 +10,8 @@ from sympy import Expr, Symbol
 
 from symevidence.errors import InputError, unknown_name
 from symevidence.parsing.arithmetic import is_rational, to_sympy
-from symevidence.parsing.plain import Call, parse_scalar, parse_term
+from symevidence.parsing.plain import parse_scalar, parse_term
+from symevidence.parsing.templates import Call
 
 
 @dataclass(frozen=True, eq=False)

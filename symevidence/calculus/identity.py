@@ -5,7 +5,7 @@ is an identity, so a proof is never false; a true identity that needs some other
 Where a maximum, a case or a root turns on a sign that is not known, each sign gets a proof of its own.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import reduce
 from math import prod
 
@@ -14,23 +14,22 @@ from sympy import Expr, S, erf, exp, gamma, log, oo, pi, sqrt
 
 from symevidence import special
 from symevidence.balls.compiler import Guard
+from symevidence.balls.polynomials import RationalFunction
 from symevidence.budget import SECOND, Budget, OutOfWork, deadline, spent
 from symevidence.calculus.branches import branches, needs, outer_nodes
 from symevidence.calculus.cases import Leaf, Path, explore
-from symevidence.calculus.domain import UNDEFINED, Domain
+from symevidence.calculus.domain import Domain
 from symevidence.calculus.exponential_form import (
     MAX_EXPANDED_POWER,
     Algebra,
     Form,
     GiveUp,
     OutOfGenerators,
-    Rational,
-    whole_number,
 )
 from symevidence.calculus.substitution import held, with_values
-from symevidence.special.rewriting import AS_GAMMAS
+from symevidence.special.rewriting import DEFINITIONS, inert_gamma
 from symevidence.special.samples import OverSample, SampleSize, SampleSum, elements_of
-from symevidence.special.variables import free_symbols
+from symevidence.special.variables import UNDEFINED, free_symbols, has_one_range
 
 IDENTITY_WORK = 2 * SECOND
 
@@ -40,10 +39,6 @@ _MAX_EXACT_GAMMA = 1_000
 
 # Distribution functions, as the masses are written in them.
 _BetaCdf, _GammaCdf, _StudentOdd = map(sympy.Function, ("beta_cdf", "gamma_cdf", "student_odd"))
-
-
-def _gamma(x: Expr) -> Expr:
-    return gamma(x, evaluate=False)
 
 
 def _clipped(x: Expr, *ends: int) -> Expr:
@@ -65,20 +60,16 @@ def _extreme(direction: int) -> Callable[..., sympy.Expr]:
 
 
 _DEFINITIONS: dict[type, Callable[..., sympy.Expr]] = {
-    **AS_GAMMAS,
-    sympy.RisingFactorial: lambda x, k: _gamma(x + k) / _gamma(x),
-    sympy.loggamma: lambda x: log(_gamma(x), evaluate=False),
+    **DEFINITIONS,
+    sympy.RisingFactorial: lambda x, k: inert_gamma(x + k) / inert_gamma(x),
     special.Defined: lambda x, is_strict: S.One,
     sympy.erfc: lambda x: 1 - erf(x),
     sympy.sinh: lambda x: (exp(x) - exp(-x)) / 2,
     sympy.cosh: lambda x: (exp(x) + exp(-x)) / 2,
-    sympy.tanh: lambda x: (exp(2 * x) - 1) / (exp(2 * x) + 1),
     sympy.atanh: lambda x: (log(1 + x) - log(1 - x)) / 2,
     sympy.Min: _extreme(-1),
     sympy.Max: _extreme(1),
-    special.Logistic: lambda x: 1 / (1 + exp(-x)),
     special.Phi: lambda x: (1 + erf(x / sqrt(2))) / 2,
-    special.NormalMass: lambda lo, hi: special.Phi(hi) - special.Phi(lo),
     special.BetaMass: lambda a, b, lo, hi: _BetaCdf(a, b, hi) - _BetaCdf(a, b, lo),
     special.GammaMass: lambda s, lo, hi: _GammaCdf(s, hi) - _GammaCdf(s, lo),
     special.StudentMass: lambda nu, lo, hi: _student(nu, hi) - _student(nu, lo),
@@ -86,21 +77,8 @@ _DEFINITIONS: dict[type, Callable[..., sympy.Expr]] = {
 _ODD_IN_LAST = (erf, sympy.atan, sympy.asin, sympy.sin, sympy.tan, _StudentOdd)
 
 
-def prove_identical(
-    a: sympy.Expr,
-    b: sympy.Expr,
-    assumptions: Mapping[sympy.Symbol, sympy.Symbol],
-    conditions: Iterable[sympy.Basic] = (),
-) -> bool:
-    """True if a = b is proved wherever both are defined. False means only that no proof was found.
-
-    Symbols are real. `assumptions` maps a symbol to one that carries what else is known of it, and
-    `conditions` are inequalities that may be relied on.
-    """
-    return is_identity(a, b, Domain.of(conditions, assumptions))
-
-
 def is_identity(a: Expr, b: Expr, domain: Domain, work: float = IDENTITY_WORK) -> bool:
+    """True if a = b is proved wherever both are defined. False means only that no proof was found."""
     return a == b or all(leaf.result is True for leaf in compared(a, b, domain, work))
 
 
@@ -156,7 +134,7 @@ def _are_equal(a: Expr, b: Expr, domain: Domain, questions: list[Expr]) -> bool:
             return _Prover(count, domain, questions).are_equal(a, b)
         except OutOfGenerators:
             continue
-        except (GiveUp, OutOfWork, RecursionError, ZeroDivisionError, sympy.HeuristicGCDFailed):
+        except (GiveUp, OutOfWork, RecursionError, ZeroDivisionError):
             break
     return False
 
@@ -180,7 +158,7 @@ class _Prover:
     def __init__(self, generators: int, domain: Domain, questions: list[Expr]) -> None:
         self.algebra, self.domain, self._questions = Algebra(generators, self._sign), domain, questions
         self._forms: dict[sympy.Expr, Form] = {}
-        self._gamma_arguments: list[Rational] = []
+        self._gamma_arguments: list[RationalFunction] = []
         self._variables: dict[Hashable, sympy.Dummy] = {}
         self._depth = 0
 
@@ -200,10 +178,10 @@ class _Prover:
         return x
 
     def are_equal(self, a: sympy.Expr, b: sympy.Expr) -> bool:
-        negated = self.algebra.multiply(self.form(b), self.algebra.form(-1))
+        negated = self.algebra.multiply(self.form(b), self.algebra.form(-self.algebra.one))
         return not self.algebra.add(self.form(a), negated).above
 
-    def rational(self, expr: sympy.Expr) -> Rational:
+    def rational(self, expr: sympy.Expr) -> RationalFunction:
         return self.algebra.rational(self.form(expr))
 
     def form(self, expr: sympy.Expr) -> Form:
@@ -214,7 +192,7 @@ class _Prover:
     def _convert(self, expr: sympy.Expr) -> Form:
         algebra = self.algebra
         if expr.is_Rational:
-            return algebra.form(algebra.field(expr.p) / expr.q)
+            return algebra.form(algebra.one * expr.p / expr.q)
         if expr.is_Number or expr in (sympy.zoo, sympy.I):
             raise GiveUp
         if expr.is_Symbol:
@@ -286,7 +264,7 @@ class _Prover:
         algebra, x = self.algebra, self.rational(argument)
         if argument.is_Rational and argument.q <= 2 and abs(argument) <= _MAX_EXACT_GAMMA:
             return self.form(gamma(argument))
-        gaps = [(whole_number(2 * (x - seen)), seen) for seen in self._gamma_arguments]
+        gaps = [((2 * (x - seen)).whole_number, seen) for seen in self._gamma_arguments]
         near = [(gap, seen) for gap, seen in gaps if gap is not None and abs(gap) <= 2 * MAX_EXPANDED_POWER]
         if not near:
             self._gamma_arguments.append(x)
@@ -294,39 +272,40 @@ class _Prover:
         gap, seen = near[0]
         if gap % 2:
             lower = argument - S.Half
-            doubled = sympy.Pow(2, 1 - 2 * lower, evaluate=False), sqrt(pi), _gamma(2 * lower)
-            return self.form(sympy.Mul(*doubled, 1 / _gamma(lower), evaluate=False))
-        value = algebra.form(algebra.generator((gamma, seen), _gamma(algebra.meaning(seen))))
+            doubled = sympy.Pow(2, 1 - 2 * lower, evaluate=False), sqrt(pi), inert_gamma(2 * lower)
+            return self.form(sympy.Mul(*doubled, 1 / inert_gamma(lower), evaluate=False))
+        value = algebra.form(algebra.generator((gamma, seen), inert_gamma(algebra.meaning(seen))))
         for step in range(abs(gap) // 2):
-            value = algebra.multiply(value, algebra.form(seen + step if gap > 0 else 1 / (x + step)))
+            value = algebra.multiply(value, algebra.form(seen + step if gap > 0 else (x + step) ** -1))
         return value
 
-    def _unopened(self, expr: sympy.Expr) -> Rational:
+    def _unopened(self, expr: sympy.Expr) -> RationalFunction:
         """A generator, which is the same for equal arguments."""
-        if isinstance(expr, sympy.Integral | sympy.Sum) and [len(limit) for limit in expr.limits] == [3]:
+        if isinstance(expr, sympy.Integral | sympy.Sum) and has_one_range(expr):
             return self._integral(expr)
         if not isinstance(expr, sympy.Function | OverSample) or expr.func is sympy.Piecewise:
             return self.algebra.generator(expr, expr)
         arguments, sign = [self._argument(argument) for argument in expr.args], 1
-        if expr.func in _ODD_IN_LAST and arguments[-1].numer.LC < 0:
+        if expr.func in _ODD_IN_LAST and arguments[-1].numer.leading_coefficient() < 0:
             arguments[-1], sign = -arguments[-1], -1
         return sign * self.algebra.generator((expr.func, *arguments), sign * _as_mass(expr))
 
-    def _sum(self, expr: SampleSum) -> Rational:
+    def _sum(self, expr: SampleSum) -> RationalFunction:
         """A sum over the sample, as a combination of the sums of its monomials."""
         algebra, term = self.algebra, self.rational(expr.term)
-        varies = [
-            bool(elements_of(algebra.meaning(x))) or algebra.meaning(x).is_Dummy for x in algebra.field.gens
-        ]
-        inner_divisor = any(
-            vary and degree > 0 for vary, degree in zip(varies, term.denom.degrees(), strict=True)
-        )
-        total = algebra.field.zero
-        for monomial, coefficient in term.numer.terms():
-            parts = list(zip(algebra.field.gens, monomial, varies, strict=True))
-            inner = prod((x**k for x, k, vary in parts if vary), start=algebra.field.one)
-            outer = prod((x**k for x, k, vary in parts if not vary), start=algebra.field(coefficient))
-            inner, outer = (inner / term.denom, outer) if inner_divisor else (inner, outer / term.denom)
+        varying = {index for index, x in enumerate(algebra.meanings) if x.is_Dummy or elements_of(x)}
+        divisor, total = term.sides[1], algebra.zero
+        for coefficient, powers in term.terms():
+            inner = prod(
+                (algebra.generators[x] ** k for x, k in powers.items() if x in varying), start=algebra.one
+            )
+            outer = prod(
+                (algebra.generators[x] ** k for x, k in powers.items() if x not in varying),
+                start=algebra.one * coefficient,
+            )
+            inner, outer = (
+                (inner / divisor, outer) if any(map(divisor.holds, varying)) else (inner, outer / divisor)
+            )
             if inner == 1:
                 total += outer * self.rational(SampleSize(min(elements_of(expr.term), key=str)))
             else:
@@ -335,10 +314,10 @@ class _Prover:
                 )
         return total
 
-    def _argument(self, expr: sympy.Basic) -> Rational:
+    def _argument(self, expr: sympy.Basic) -> RationalFunction | sympy.Basic:
         return self.rational(expr) if isinstance(expr, sympy.Expr) and expr not in (oo, -oo) else expr
 
-    def _integral(self, expr: sympy.Integral | sympy.Sum) -> Rational:
+    def _integral(self, expr: sympy.Integral | sympy.Sum) -> RationalFunction:
         """Integrals are the same if their integrands and ends are, whatever their variables are called."""
         variable, lo, hi = expr.limits[0]
         place = (self._depth, lo, hi) if lo.is_Number and hi.is_Number else self._depth

@@ -9,7 +9,7 @@ from symevidence import special
 from symevidence.calculus.closing import closed
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.kernels import parabola
-from symevidence.special.variables import depends
+from symevidence.special.variables import depends, has_one_range
 
 HAVE_INTEGRALS = (special.Special, sympy.besselk, sympy.erfc)
 
@@ -29,46 +29,45 @@ def _definitions(node: Expr, domain: Domain) -> Iterator[Expr]:
     def are_positive(*values: Expr) -> bool:
         return all(domain.strict_sign(value) == 1 for value in values)
 
-    match type(node).__name__, node.args:
-        case "Integral", _:
+    match node:
+        case Integral():
             yield node
-        case "Hyp2F1", (a, b, c, z):
+        case special.Hyp2F1(args=(a, b, c, z)):
             for first, second in ((a, b), (b, a)):
                 if are_positive(second, c - second):
                     yield special.Hyp2F1(first, second, c, z).as_integral()
-        case "Hyp1F1", (a, c, z) if are_positive(a, c - a):
+        case special.Hyp1F1(args=(a, c, z)) if are_positive(a, c - a):
             yield Integral(u ** (a - 1) * (1 - u) ** (c - a - 1) * exp(z * u), (u, 0, 1)) / beta(a, c - a)
-        case "HypU", (a, c, z) if are_positive(a, z):
-            yield special.HypU(a, c, z).as_integral()
-        case "besselk", (order, z) if are_positive(z):
+        case special.HypU(args=(a, _, z)) if are_positive(a, z):
+            yield node.as_integral()
+        case sympy.besselk(args=(order, z)) if are_positive(z):
             yield Integral(u ** (order - 1) * exp(-z * (u + 1 / u) / 2), (u, 0, oo)) / 2
-        case "Phi", (z,):
+        case special.Phi(args=(z,)):
             yield Integral(exp(-((u - z) ** 2) / 2), (u, 0, oo)) / sqrt(2 * pi)
-        case "erfc", (z,):
+        case sympy.erfc(args=(z,)):
             yield 2 * Integral(exp(-((u + z) ** 2)), (u, 0, oo)) / sqrt(pi)
-        case "Voigt", (x, y):
+        case special.Voigt(args=(x, y)):
             w = Dummy("w", real=True)
             yield y / pi * Integral(exp(-(w**2)) / (y**2 + (x - w) ** 2), (w, -oo, oo))
-        case "Hh" | "BetaMass" | "GammaMass" | "StudentMass", _:
+        case special.Hh() | special.BetaMass() | special.GammaMass() | special.StudentMass():
             yield node.as_integral()
 
 
 def _as_scale_mixture(integral: Integral, domain: Domain) -> Expr | None:
     """With a Student kernel q^-p as the integral of g^(-p - 1) exp(-q/g)/Gamma(p), in the other order."""
-    if len(integral.limits) != 1 or len(integral.limits[0]) != 3:
+    if not has_one_range(integral):
         return None
     x, g = integral.variables[0], Dummy("g", positive=True)
     for factor in Mul.make_args(integral.function):
         base, power = factor.as_base_exp()
         quadratic = None if depends(power, x) else parabola(base, x)
-        if quadratic and all(
-            domain.strict_sign(part) == 1 for part in (quadratic.top, quadratic.curvature, -power)
-        ):
+        if quadratic is None:
+            continue
+        top, curvature, centre = quadratic
+        if all(domain.strict_sign(part) == 1 for part in (top, curvature, -power)):
             rest = Mul(*(other for other in Mul.make_args(integral.function) if other != factor))
-            normal = exp(-quadratic.curvature * (x - quadratic.centre) ** 2 / g)
+            normal = exp(-curvature * (x - centre) ** 2 / g)
             inner = closed(Integral(rest * normal, *integral.limits), domain.within(Domain.of((), {g: g})))
             if not inner.has(Integral):
-                return Integral(inner * g ** (power - S.One) * exp(-quadratic.top / g), (g, 0, oo)) / gamma(
-                    -power
-                )
+                return Integral(inner * g ** (power - S.One) * exp(-top / g), (g, 0, oo)) / gamma(-power)
     return None

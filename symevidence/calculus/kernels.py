@@ -1,11 +1,11 @@
 """An integrand split into what is free of the variable and the kernel that remains."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sympy import Add, Expr, Mul, S, Symbol, exp
 
@@ -13,30 +13,63 @@ from symevidence.calculus.tidy import as_factors, tidy
 from symevidence.special.products import as_product
 from symevidence.special.variables import depends
 
+Key = TypeVar("Key")
 
-def coefficients(expr: Expr, x: Symbol, max_degree: int = 2) -> list[Expr] | None:
-    """The coefficients of a polynomial in x, lowest first and not expanded; None for anything else."""
-    if not depends(expr, x):
-        return [expr]
-    if expr == x:
-        return [S.Zero, S.One]
-    if expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp <= max_degree:
-        parts = [expr.base] * int(expr.exp)
+
+def multiplied_out(
+    expr: Expr,
+    as_term: Callable[[Expr], dict[Key, Expr] | None],
+    times: Callable[[Key, Key], Key | None],
+    max_power: int = 2,
+) -> dict[Key, Expr] | None:
+    """The coefficient of each monomial, in a sum of products of terms; None for anything else.
+
+    `as_term` reads a part that is a single term, which is not opened, so that a sum of squares among the
+    coefficients is still seen to be one. `times` multiplies two monomials, or declines.
+    """
+    if (term := as_term(expr)) is not None:
+        return term
+    if expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp <= max_power:
+        parts = (expr.base,) * int(expr.exp)
     elif expr.is_Add or expr.is_Mul:
-        parts = list(expr.args)
+        parts = expr.args
     else:
         return None
-    total: dict[int, Expr] = {} if expr.is_Add else {0: S.One}
+    total: dict[Key, Expr] = {}
     for part in parts:
-        found = coefficients(part, x, max_degree)
-        if found is None:
+        if (terms := multiplied_out(part, as_term, times, max_power)) is None:
             return None
-        result: dict[int, Expr] = defaultdict(int, total if expr.is_Add else {})
-        for degree, coefficient in enumerate(found):
-            for shift, factor in {0: 1}.items() if expr.is_Add else total.items():
-                result[degree + shift] += coefficient * factor
-        total = result
-    return [S(total[degree]) for degree in range(len(total))] if len(total) <= max_degree + 1 else None
+        pairs: Iterable[tuple[Key | None, Expr]] = terms.items()
+        if total and not expr.is_Add:
+            pairs, total = [(times(j, k), a * b) for j, a in terms.items() for k, b in total.items()], {}
+        for key, coefficient in pairs:
+            if key is None:
+                return None
+            total[key] = total[key] + coefficient if key in total else coefficient
+    return total
+
+
+def coefficients(expr: Expr, x: Symbol, max_degree: int = 2) -> list[Expr] | None:
+    """The coefficients of a polynomial in x, lowest first; None for anything else."""
+    terms = multiplied_out(
+        expr,
+        lambda part: {0: part} if not depends(part, x) else {1: S.One} if part == x else None,
+        lambda j, k: j + k if j + k <= max_degree else None,
+        max_degree,
+    )
+    return None if terms is None else [terms.get(degree, S.Zero) for degree in range(max(terms) + 1)]
+
+
+def by_degree(expr: Expr, x: Symbol) -> dict[Expr, Expr] | None:
+    """The same for a sum of any powers of x, by their degrees."""
+
+    def as_term(part: Expr) -> dict[Expr, Expr] | None:
+        if not depends(part, x):
+            return {S.Zero: part}
+        base, degree = part.as_base_exp()
+        return {degree: S.One} if base == x and not depends(degree, x) else None
+
+    return multiplied_out(expr, as_term, Add)
 
 
 class Line(NamedTuple):
@@ -116,6 +149,11 @@ class Kernel:
 
     def of_type(self, kind: type) -> list[Expr]:
         return [base for base in self.powers if isinstance(base, kind)]
+
+    def only(self, kind: type) -> Expr | None:
+        """The factor of this kind, if there is just one and its power is 1."""
+        found = self.of_type(kind)
+        return found[0] if len(found) == 1 and self.powers[found[0]] == 1 else None
 
     def without(self, *bases: Expr) -> "Kernel":
         powers = {base: power for base, power in self.powers.items() if base not in bases}

@@ -65,7 +65,7 @@ def _choices(kink: Expr) -> tuple[Expr, Expr, Expr]:
     return first - second if isinstance(kink, Max) else second - first, kept[0], kept[1]
 
 
-def branches(context: Context, expr: Expr, x: Symbol) -> list[Branch] | None:
+def without_a_kink(context: Context, expr: Expr, x: Symbol) -> list[Branch] | None:
     """expr with one of its kinks taken out, on ranges that cover the line; None if no kink can be placed."""
     for kink in sorted((node for node in expr.atoms(*KINKS) if depends(node, x)), key=default_sort_key):
         decider, *forms = _choices(kink)

@@ -12,20 +12,14 @@ from symevidence.calculus.series import Series, constant
 from symevidence.calculus.tidy import as_factors
 from symevidence.errors import UnprovedError
 from symevidence.special import GMixture
-from symevidence.special.variables import depends, with_value
+from symevidence.special.rewriting import inert_gamma
+from symevidence.special.variables import depends, has_one_range, with_value
 
 if TYPE_CHECKING:
     from symevidence.calculus.expansion import Expander
 
-_ORDERS = {
-    1: 0,
-    2: 1,
-    4: 1,
-}  # of the corrections to a mean over g, which grow fast, by the length of a series
-
-
-def _gamma(z: Expr) -> Expr:
-    return gamma(z, evaluate=False)
+# How many corrections to a mean over g are taken, by the length of a series. They grow fast.
+_ORDERS = {1: 0, 2: 1, 4: 1}
 
 
 def _times(expander: "Expander", front: Expr, series: Series) -> Series:
@@ -41,9 +35,8 @@ def hypergeometric(expander: "Expander", a: Expr, b: Expr, c: Expr, z: Expr) -> 
     if not any(depends(parameter, x) for parameter in (a, b, c)):
         if point == 0:
             return _termwise(expander, a, b, c, z)
-        if point == 1 and (
-            side := arithmetic.sign(rest)
-        ):  # Gauss's value, after Euler's transformation if need be
+        if point == 1 and (side := arithmetic.sign(rest)):
+            # Gauss's value, after Euler's transformation if need be.
             value = gamma(c) * gamma(side * rest) / Mul(*map(gamma, lower if side > 0 else (a, b)))
             # The next term is smaller by a power of 1 - z, and so by more than a power of log x.
             series = Series(constant(value).terms, (0, -1))
@@ -56,7 +49,9 @@ def hypergeometric(expander: "Expander", a: Expr, b: Expr, c: Expr, z: Expr) -> 
             return _times(expander, Pow(1 - z, rest), _termwise(expander, *lower, c, z))
         if grows[0] and not (depends(b, x) or depends(c, x)) and min(map(arithmetic.sign, (z, b, c))) > 0:
             # Of the two solutions about z = 1, the other is smaller by a factor of (1 - z)^a.
-            front = _gamma(-rest) / _gamma(a) * gamma(c) / gamma(b) * Pow(1 - z, rest) * z ** (b - c)
+            front = (
+                inert_gamma(-rest) / inert_gamma(a) * gamma(c) / gamma(b) * Pow(1 - z, rest) * z ** (b - c)
+            )
             return _times(expander, front, _termwise(expander, 1 - b, c - b, rest + 1, 1 - 1 / z))
     raise UnprovedError("no rule expands this hypergeometric function")
 
@@ -71,7 +66,7 @@ def _termwise(expander: "Expander", a: Expr, b: Expr, c: Expr, z: Expr) -> Serie
 
 def integral(expander: "Expander", node: Integral) -> Series:
     """An integral that the rules know, once the signs are those that hold in the end."""
-    if [len(limits) for limits in node.limits] != [3] or node.limits[0][1:] != (0, oo):
+    if not has_one_range(node) or node.limits[0][1:] != (0, oo):
         raise UnprovedError("no rule expands this integral")
     g = Dummy("g", positive=True)
     integrand = with_value(node.function, node.variables[0], g)

@@ -8,7 +8,7 @@ from sympy import Expr, Min, S, exp, oo, sqrt
 from symevidence.budget import spend
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Term
-from symevidence.calculus.kernels import kernel_of
+from symevidence.calculus.kernels import by_degree, kernel_of
 from symevidence.calculus.level_sets import is_flat, supremum
 from symevidence.calculus.products import Product
 from symevidence.calculus.quadratic_forms import Gaussian
@@ -22,7 +22,7 @@ from symevidence.calculus.regions import (
     settled,
     substituted,
 )
-from symevidence.calculus.rules.powers import by_degree, quadratic_in_a_power
+from symevidence.calculus.rules.powers import quadratic_in_a_power
 from symevidence.calculus.signs import Variable, sign_of, variables_in
 from symevidence.calculus.simplex import cell_powers, greatest
 from symevidence.calculus.steps import Step
@@ -79,11 +79,10 @@ def _of_group(context: Context, piece: Piece) -> Maximum:
     best: tuple[Maximum, list[Step]] | None = None
     for block in sorted(piece.last_first, key=lambda block: not members(block)[0].is_location):
         spend(_COST_OF_A_TRY)
-        with context.unrecorded(), suppress(NoMaximum):
-            count = len(context.steps)
+        with context.unrecorded() as steps, suppress(NoMaximum):
             top = _starting_with(context, piece, block)
             if best is None or top.is_unimodal:
-                best = top, context.steps[count:]
+                best = top, steps
             if top.is_unimodal:
                 break
     # A search over a profile would have to bound a loop over the sample by its slope, far out.

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import combinations_with_replacement
 
-from sympy import Add, Dummy, Expr, Mul, S, beta, binomial, cancel, exp, factorial, gamma, log, loggamma
+from sympy import Add, Dummy, Expr, Mul, S, cancel, exp, gamma, log, loggamma
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.products import Product
 from symevidence.calculus.signs import Variable, sign_of, variables_in
+from symevidence.special.rewriting import AS_GAMMAS
 from symevidence.special.samples import Element, SampleMax, SampleMin, SampleSum
 from symevidence.special.variables import with_value
 
@@ -77,14 +78,10 @@ class Plate:
 
     def _log(self, base: Expr) -> Expr:
         """The logarithm of the size of a factor."""
-        if isinstance(base, binomial):
-            n, k = base.args
-            return loggamma(n + 1) - loggamma(k + 1) - loggamma(n - k + 1)
-        if isinstance(base, beta):
-            a, b = base.args
-            return loggamma(a) + loggamma(b) - loggamma(a + b)
-        if isinstance(base, gamma | factorial):
-            return loggamma(base.args[0] + (1 if isinstance(base, factorial) else 0))
+        gammas = AS_GAMMAS[base.func](*base.args) if base.func in AS_GAMMAS else base
+        pairs = [factor.as_base_exp() for factor in Mul.make_args(gammas)]
+        if all(isinstance(part, gamma) for part, _ in pairs):
+            return Add(*(power * loggamma(*part.args) for part, power in pairs))
         return log(base) if sign_of(self.context, base) == 1 else log(base**2, evaluate=False) / 2
 
     def total(self, expr: Expr) -> Expr:

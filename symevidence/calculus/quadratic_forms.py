@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 from sympy import Add, Expr, Mul, S, exp, pi
 
 from symevidence.calculus.context import Context
+from symevidence.calculus.kernels import multiplied_out
 from symevidence.calculus.products import Product
 from symevidence.calculus.regions import Piece
 from symevidence.calculus.signs import Variable, sign_of, variables_in
@@ -147,32 +148,15 @@ def _by_weight(exponent: Expr, z: list[Variable]) -> dict[Expr, Polynomial] | No
     for term in Add.make_args(exponent):
         factors = Mul.make_args(term)
         weight = Mul(*(part for part in factors if variables_in(part) and variables_in(part).isdisjoint(z)))
-        if (form := _polynomial(term / weight, z)) is None:
+        if (form := _quadratic(term / weight, z)) is None:
             return None
-        forms[weight] = _sum([forms[weight], form])
+        for positions, coefficient in form.items():
+            forms[weight][positions] = forms[weight].get(positions, 0) + coefficient
     return forms
 
 
-def _sum(parts: Sequence[Polynomial]) -> Polynomial:
-    return {
-        key: Add(*(part.get(key, 0) for part in parts)) for key in {key for part in parts for key in part}
-    }
+def _quadratic(expr: Expr, z: list[Variable]) -> Polynomial | None:
+    def as_term(part: Expr) -> Polynomial | None:
+        return {(z.index(part),): S.One} if part in z else None if variables_in(part) else {(): part}
 
-
-def _polynomial(expr: Expr, z: list[Variable]) -> Polynomial | None:
-    if not variables_in(expr) or expr in z:
-        return {(z.index(expr),): S.One} if expr in z else {(): expr}
-    is_square = expr.is_Pow and expr.exp == 2
-    if not (expr.is_Add or expr.is_Mul or is_square):
-        return None
-    parts = [
-        found for part in ((expr.base,) * 2 if is_square else expr.args) if (found := _polynomial(part, z))
-    ]
-    if len(parts) != (2 if is_square else len(expr.args)):
-        return None
-    if expr.is_Add:
-        return _sum(parts)
-    total = parts[0]
-    for part in parts[1:]:
-        total = _sum([{tuple(sorted(j + k)): a * b} for j, a in total.items() for k, b in part.items()])
-    return total if max(map(len, total)) <= 2 else None
+    return multiplied_out(expr, as_term, lambda j, k: tuple(sorted(j + k)) if len(j + k) <= 2 else None)

@@ -15,11 +15,16 @@ from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, Budget, OutOfWork, spend, spent
 from symevidence.calculus.branches import branches, outer_nodes
 from symevidence.calculus.linear import are_contradictory
-from symevidence.calculus.sign_forms import ANY, RELATIONS, SIGNS, Signs, factors_of, linear_form, rows_of
-from symevidence.calculus.sign_knowledge import Contradiction, Knowledge, assumed_signs
+from symevidence.calculus.sign_forms import (
+    ANY,
+    RELATIONS,
+    SIGNS,
+    factors_of,  # noqa: F401
+    linear_form,
+    rows_of,
+)
+from symevidence.calculus.sign_knowledge import Contradiction, Knowledge
 from symevidence.special.variables import free_symbols
-
-__all__ = ["ANY", "RELATIONS", "SIGNS", "Signs", "are_refuted", "assumed_signs", "factors_of"]
 
 REFUTATION_WORK = SECOND // 10
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sympy import Abs, Add, Expr, Mul, S, exp, log, oo
 
-from symevidence.calculus.context import Context, difference
+from symevidence.calculus.branches import difference
+from symevidence.calculus.context import Context
 from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.signs import Variable, sign_of, variables_in
 from symevidence.calculus.tidy import tidy

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations_with_replacement
 
 import sympy
@@ -28,7 +28,7 @@ from symevidence.calculus.sign_forms import (
 from symevidence.errors import SymevidenceError
 from symevidence.special.rewriting import AS_GAMMAS
 from symevidence.special.samples import Element, OverSample, SampleMax, SampleMin, SampleSize, elements_of
-from symevidence.special.variables import free_symbols
+from symevidence.special.variables import UNDEFINED, free_symbols
 
 _ABOVE, _BELOW, _ZERO, _NOT_BELOW = (SIGNS[relation] for relation in (">", "<", "==", ">="))
 _SILENT = (ANY, SIGNS["!="])  # they make no inequality
@@ -38,12 +38,7 @@ _LARGEST_EXPONENT = 1100  # of ten, in the bounds on a constant
 _ODD = (sympy.erf, sympy.atan, sympy.asin, sympy.tanh, sympy.atanh, sympy.sinh, sympy.asinh)
 _DISTRIBUTIONS = (special.Phi, special.Logistic)
 _RISING = (exp, log, *_ODD, *_DISTRIBUTIONS)
-_SUPPORTS = {
-    special.NormalMass: (-oo, oo),
-    special.StudentMass: (-oo, oo),
-    special.GammaMass: (S.Zero, oo),
-    special.BetaMass: (S.Zero, S.One),
-}
+_MASSES = (special.NormalMass, special.StudentMass, special.GammaMass, special.BetaMass)
 
 
 class Contradiction(Exception):
@@ -191,7 +186,7 @@ class Knowledge:
         if expr.is_Rational or expr in (oo, -oo):
             self.signs[expr] = frozenset([int(sympy.sign(expr))])
             return
-        if expr.has(S.NaN, S.ComplexInfinity):
+        if expr.has(*UNDEFINED):
             return
         if not free_symbols(expr):
             self.signs[expr], ends = _constant(expr)
@@ -267,8 +262,8 @@ class Knowledge:
             self._product(expr, 1, ((arguments[0], 2),))
         elif kind in _DISTRIBUTIONS:
             self._between(0, expr, 1, is_finite)
-        elif kind in _SUPPORTS:
-            self._open_mass(expr, arguments[-2], arguments[-1], *_SUPPORTS[kind])
+        elif kind in _MASSES:
+            self._open_mass(expr, arguments[-2], arguments[-1], *kind.support)
         elif kind in AS_GAMMAS:
             self._same_sign(expr, AS_GAMMAS[kind](*arguments))
         elif kind in (sympy.Max, sympy.Min):
@@ -291,7 +286,7 @@ class Knowledge:
         if isinstance(expr, SampleMin | SampleMax):
             self.narrow(expr.term - expr, SIGNS[">=" if isinstance(expr, SampleMin) else "<="])
         for signs in (_ABOVE, _BELOW, _NOT_BELOW, SIGNS["<="]):
-            self._when({expr.term: signs}, lambda signs=signs: self.narrow(expr, signs))  # type: ignore[misc]
+            self._when({expr.term: signs}, partial(self.narrow, expr, signs))
 
     def _open_mass(self, expr: Expr, lo: Expr, hi: Expr, start: Expr, end: Expr) -> None:
         def gap(a: Expr, b: Expr) -> Expr:

@@ -1,20 +1,20 @@
 """Probabilities of runs of whole numbers, recognised from the ratio of one term to the one before."""
 
-from sympy import Expr, Mul, S, Sum, Symbol, binomial, factorial, gamma, oo
+from sympy import Expr, Mul, S, Sum, Symbol, gamma, oo
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.tidy import as_factors
 from symevidence.errors import UnprovedError
 from symevidence.special import BetaMass, GammaMass, IfLess
+from symevidence.special.rewriting import AS_GAMMAS, rewritten
 from symevidence.special.variables import depends
 
 
 def _term_ratio(term: Expr, k: Symbol) -> Expr:
     """term(k + 1)/term(k), for a product of powers and gamma functions."""
-    term = term.replace(binomial, lambda n, j: gamma(n + 1) / (gamma(j + 1) * gamma(n - j + 1)))
     ratio = S.One
-    for factor in Mul.make_args(term.replace(factorial, lambda n: gamma(n + 1))):
+    for factor in Mul.make_args(rewritten(term, AS_GAMMAS)):
         base, power = factor.as_base_exp()
         if isinstance(base, gamma) and not depends(power, k) and (step := base.args[0].diff(k)) in (1, -1):
             ratio *= (base.args[0] if step == 1 else 1 / (base.args[0] - 1)) ** power

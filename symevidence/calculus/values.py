@@ -11,10 +11,9 @@ from symevidence.calculus.kinks import KINKS
 from symevidence.errors import UndefinedError
 from symevidence.special import OneSidedLimit
 from symevidence.special.samples import elements_of
-from symevidence.special.variables import depends, with_value
+from symevidence.special.variables import UNDEFINED, depends, with_value
 
 _MOST_DERIVATIVES = 4
-_UNDEFINED = (S.NaN, S.ComplexInfinity)
 
 
 class _NoRule(Exception):
@@ -92,7 +91,7 @@ class _Neighbourhood(NamedTuple):
         has_kink = expr.has(*KINKS)
         for order in range(_MOST_DERIVATIVES):
             value = with_value(expr, self.x, self.point)
-            if value.has(*_UNDEFINED) or value in (oo, -oo) or (order and has_kink):
+            if value.has(*UNDEFINED) or value in (oo, -oo) or (order and has_kink):
                 break
             if not self.context.equal(value, 0):
                 return _Leading(S(order), value)
@@ -127,7 +126,7 @@ def value_at(
         return {1: S.Zero, -1: oo, 0: kernel.constant * leading.coefficient}[near.fall(leading)]
 
     try:
-        if not (plain.has(*_UNDEFINED) or any(context.equal(with_value(b, x, point), 0) for b in lines)):
+        if not (plain.has(*UNDEFINED) or any(context.equal(with_value(b, x, point), 0) for b in lines)):
             return plain
         if context.equal(point, upper):
             return limit(-1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sympy import Abs, Dummy, Expr, Integral, Max, Min, S, exp, log, oo, pi, sqrt
 
-from symevidence.calculus.context import difference
+from symevidence.calculus.branches import difference
 from symevidence.calculus.densities import Density, Term, clipped, summed
 from symevidence.calculus.integrals import integrate
 from symevidence.calculus.kernels import Parabola

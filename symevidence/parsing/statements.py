@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sympy import Expr, Symbol
 
 from symevidence.errors import InputError, ParseError
-from symevidence.parsing.plain import Term, parse_expression, parse_term
+from symevidence.parsing.plain import parse_expression, parse_term
 from symevidence.parsing.source import check_length, spell
+from symevidence.parsing.templates import Term
 
 _NAME = r"[^\W\d]\w*"
 _STATEMENT = re.compile(rf"({_NAME})\s*(?:\[\s*(\w+)\s*\])?\s*([~∼]|=|<-)(.*)", re.DOTALL)

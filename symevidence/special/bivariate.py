@@ -1,6 +1,6 @@
 """The top of a function of two variables, and the mass of its level sets."""
 
-from typing import Any
+from sympy.printing.printer import Printer
 
 from symevidence.special.binders import Binder
 
@@ -33,6 +33,6 @@ class JointMass(Binder):
     latex_template = r"\left[\iint_{{{7} {9} {8}}} {0}\, d{1}\, d{4}\right]"
     text_template = "integral({0}, over {4} and {1} with {7} {9} {8})"
 
-    def _fields(self, printer: Any, latex: bool) -> list[str]:
+    def _fields(self, printer: Printer, latex: bool) -> list[str]:
         relation = ">" if self.args[9] else r"\le" if latex else "<="
         return [*map(printer._print, self.args[:9]), relation]

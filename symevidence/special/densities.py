@@ -1,8 +1,7 @@
 """A density that a derivation shows by its name."""
 
-from typing import Any
-
 from sympy import Expr, exp, gamma, pi, sqrt
+from sympy.printing.printer import Printer
 
 from symevidence.special.functions import Hh, Special
 
@@ -30,6 +29,6 @@ class StudentDensity(Special):
     def _eval_is_positive(self) -> bool:
         return True
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         nu, *rest = map(printer._print, self.args)
         return "T_{}({} | {}, {})".format(nu if self.args[0].is_Atom else f"{{{nu}}}", *rest)

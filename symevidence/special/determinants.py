@@ -1,6 +1,7 @@
 """Determinants, as the normal integral in many variables gives them."""
 
-from typing import Any
+from sympy import Tuple
+from sympy.printing.printer import Printer
 
 from symevidence.special.binders import Binder
 
@@ -10,8 +11,8 @@ class Determinant(Binder):
 
     bound_positions = ()
 
-    def _shown(self, printer: Any, latex: bool) -> str:
-        def matrix(rows: Any) -> str:
+    def _shown(self, printer: Printer, latex: bool) -> str:
+        def matrix(rows: Tuple) -> str:
             cells = [list(map(printer._print, row)) for row in rows]
             if not latex:
                 return f"[{', '.join('[' + ', '.join(row) + ']' for row in cells)}]"
@@ -29,8 +30,8 @@ class Determinant(Binder):
             else f"coefficient(u^{degree}, det({pencil}))"
         )
 
-    def _latex(self, printer: Any) -> str:
+    def _latex(self, printer: Printer) -> str:
         return rf"\left\{{{self._shown(printer, True)}\right\}}"
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return self._shown(printer, False)

@@ -207,8 +207,11 @@ class Hh(Special):
 
     @classmethod
     def eval(cls, nu: Expr, y: Expr) -> Expr | None:
-        is_central = y == 0 and not nu.is_number  # sympy would work out a huge factorial
-        return 2 ** ((nu - 1) / 2) * sympy.gamma((nu + 1) / 2) if is_central else None
+        return cls.at_zero(nu) if y == 0 and not nu.is_number else None  # a number's factorial may be huge
+
+    @staticmethod
+    def at_zero(nu: Expr) -> Expr:
+        return 2 ** ((nu - 1) / 2) * sympy.gamma((nu + 1) / 2)
 
     def _eval_is_positive(self) -> bool:
         return True

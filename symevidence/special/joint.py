@@ -1,8 +1,7 @@
 """Integrals and probabilities in several parameters, or over several counts."""
 
-from typing import Any
-
 from sympy import Symbol
+from sympy.printing.printer import Printer
 
 from symevidence.special.binders import Binder
 
@@ -43,13 +42,13 @@ class SurpriseMass(Joint):
     def bound_symbols(self) -> list[Symbol]:
         return list(self.args[0])
 
-    def _fields(self, printer: Any, latex: bool) -> list[str]:
+    def _fields(self, printer: Printer, latex: bool) -> list[str]:
         relation = ">" if self.args[4] else r"\le" if latex else "<="
         return [*map(printer._print, self.args[:4]), relation]
 
 
 class _ExactTest(Joint):
-    def _fields(self, printer: Any, latex: bool) -> list[str]:
+    def _fields(self, printer: Printer, latex: bool) -> list[str]:
         rows = [part for part in self.args if not part.is_Atom]
         return ["; ".join(", ".join(map(printer._print, row)) for row in rows)]
 
@@ -60,7 +59,7 @@ class FisherTest(_ExactTest):
     latex_template = r"p_{{\mathrm{{Fisher}}}}^{{{1}}}\left({0}\right)"
     text_template = "fisher_p{1}({0})"
 
-    def _fields(self, printer: Any, latex: bool) -> list[str]:
+    def _fields(self, printer: Printer, latex: bool) -> list[str]:
         sides = ("", ">", "<") if latex else ("", "_greater", "_less")
         return [*super()._fields(printer, latex), sides[int(self.args[2])]]
 

@@ -1,6 +1,6 @@
 """Several numbers that are evaluated together."""
 
-from typing import Any
+from sympy.printing.printer import Printer
 
 from symevidence.special.binders import Binder
 
@@ -10,8 +10,8 @@ class Listing(Binder):
 
     bound_positions = ()
 
-    def _latex(self, printer: Any) -> str:
+    def _latex(self, printer: Printer) -> str:
         return ", ".join(self._fields(printer, True))
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return ", ".join(self._fields(printer, False))

@@ -1,7 +1,7 @@
 """Probabilities of intervals under the standard distributions. A tail is an interval too, never 1 - p."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import mpmath
 import sympy
@@ -28,10 +28,10 @@ class Phi(Special):
     def fdiff(self, argindex: int = 1) -> Expr:
         return exp(-(self.args[0] ** 2) / 2) / sqrt(2 * pi)
 
-    def _eval_rewrite_as_erfc(self, x: Expr, **hints: Any) -> Expr:
+    def _eval_rewrite_as_erfc(self, x: Expr, **hints: object) -> Expr:
         return sympy.erfc(-x / sqrt(2)) / 2
 
-    def _eval_rewrite_as_erf(self, x: Expr, **hints: Any) -> Expr:
+    def _eval_rewrite_as_erf(self, x: Expr, **hints: object) -> Expr:
         return (1 + sympy.erf(x / sqrt(2))) / 2
 
     def _eval_is_positive(self) -> bool | None:
@@ -47,6 +47,7 @@ class NormalMass(Special):
 
     template = r"\left[\Phi\left({1}\right) - \Phi\left({0}\right)\right]"
     meaning, signature = Phi.meaning, "lo, hi"
+    support = -oo, oo
 
     @classmethod
     def eval(cls, lo: Expr, hi: Expr) -> Expr | None:
@@ -62,7 +63,7 @@ class NormalMass(Special):
     def fdiff(self, argindex: int = 1) -> Expr:
         return (-1) ** argindex * Phi(self.args[argindex - 1], evaluate=False).fdiff()
 
-    def _eval_rewrite_as_erf(self, lo: Expr, hi: Expr, **hints: Any) -> Expr:
+    def _eval_rewrite_as_erf(self, lo: Expr, hi: Expr, **hints: object) -> Expr:
         return (Phi(hi) - Phi(lo)).rewrite(sympy.erf)
 
     @staticmethod

@@ -1,39 +1,67 @@
 """Equal forms of an expression: with fewer kinds of function in it, or with less to cancel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import sympy
-from sympy import Add, Expr, Mul, Pow, cosh, erf, erfc, exp, sinh, sqrt, tanh
+from sympy import Add, Basic, Expr, Mul, Pow, cosh, erf, erfc, exp, sinh, sqrt, tanh
 
 from symevidence.special.confluent import Hyp0F1
-from symevidence.special.functions import Logistic
+from symevidence.special.functions import Logistic, NamedIntegral
 from symevidence.special.masses import NormalMass, Phi
+from symevidence.special.notation import Either
 
 
-def _gamma(x: Expr) -> Expr:
+def inert_gamma(x: Expr) -> Expr:
+    """gamma(x), not worked out however large x is."""
     return sympy.gamma(x, evaluate=False)
 
 
 def _quotient(top: list[Expr], bottom: list[Expr]) -> Expr:
-    return Mul(*map(_gamma, top), *(1 / _gamma(x) for x in bottom), evaluate=False)
+    return Mul(*map(inert_gamma, top), *(1 / inert_gamma(x) for x in bottom), evaluate=False)
 
 
-# Each as a product of gamma functions. They are not worked out, however large their arguments.
+# Each as a product of gamma functions.
 AS_GAMMAS: dict[type, Callable[..., Expr]] = {
-    sympy.factorial: lambda n: _gamma(n + 1),
+    sympy.factorial: lambda n: inert_gamma(n + 1),
     sympy.beta: lambda a, b: _quotient([a, b], [a + b]),
     sympy.catalan: lambda n: _quotient([2 * n + 1], [n + 1, n + 2]),  # sympy's form of beta(n, n + 1)
     sympy.binomial: lambda n, k: _quotient([n + 1], [k + 1, n - k + 1]),
 }
 
 
+# What a proof or a series need not know as a function of its own.
+DEFINITIONS: dict[type, Callable[..., Expr]] = AS_GAMMAS | {
+    sympy.loggamma: lambda x: sympy.log(inert_gamma(x), evaluate=False),
+    NormalMass: lambda lo, hi: Phi(hi) - Phi(lo),
+    Logistic: lambda x: 1 / (1 + exp(-x)),
+    tanh: lambda x: 1 - 2 / (exp(2 * x) + 1),
+}
+AS_PHI: dict[type, Callable[..., Expr]] = {
+    erf: lambda x: 2 * Phi(sqrt(2) * x) - 1,
+    erfc: lambda x: 2 * Phi(-sqrt(2) * x),
+}
+
+
 def _bessel_i(order: Expr, x: Expr) -> Expr:
     """The modified Bessel function of the first kind, by 0F1."""
-    return Pow(x / 2, order, evaluate=not x.is_number) * Hyp0F1(order + 1, x**2 / 4) / _gamma(order + 1)
+    return Pow(x / 2, order, evaluate=not x.is_number) * Hyp0F1(order + 1, x**2 / 4) / inert_gamma(order + 1)
 
 
 IN_FEWER_KINDS = AS_GAMMAS | {sympy.besseli: _bessel_i}
+
+
+def rewritten(expr: Expr, forms: Mapping[type, Callable[..., Expr]]) -> Expr:
+    """expr with each function of these kinds in its other form."""
+    return expr.replace(lambda node: type(node) in forms, lambda node: forms[type(node)](*node.args))
+
+
+def without_fast_routes(expr: Basic) -> Basic:
+    """The formula as a reader knows it, with what serves only the evaluator written out."""
+    if not expr.has(Either, NamedIntegral):
+        return expr
+    expr = expr.replace(Either, lambda quick, safe: safe)
+    return expr.replace(lambda node: isinstance(node, NamedIntegral), lambda node: node.as_integral())
 
 
 def _without_cancelling(total: Add) -> Expr:
@@ -66,8 +94,7 @@ def in_stable_terms(expr: Expr) -> Expr:
     expr = expr.replace(
         lambda node: isinstance(node, cosh | sinh | tanh), lambda node: node.rewrite(exp, deep=False)
     )
-    expr = expr.replace(erf, lambda y: 2 * Phi(sqrt(2) * y) - 1)
-    expr = expr.replace(erfc, lambda y: 2 * Phi(-sqrt(2) * y))
+    expr = rewritten(expr, AS_PHI)
     return expr.replace(lambda node: node.is_Add, _without_cancelling)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from sympy import Expr, S, Symbol
+from sympy.printing.printer import Printer
 
 from symevidence.special.variables import free_symbols
 
@@ -54,10 +55,10 @@ class Element(Expr):
     def _eval_derivative(self, x: Symbol) -> Expr:
         return S.Zero
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return f"{printer._print(self.column)}[i]"
 
-    def _latex(self, printer: Any) -> str:
+    def _latex(self, printer: Printer) -> str:
         name = printer._print(self.column)
         return f"{{{name}}}_{{i}}" if "_" in name else f"{name}_{{i}}"
 
@@ -87,10 +88,10 @@ class OverSample(Expr):
     def _eval_is_extended_nonnegative(self) -> bool | None:
         return self.term.is_extended_nonnegative or None
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return f"{self.text_name}({printer._print(self.term)})"
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
+    def _latex(self, printer: Printer, exp: str | None = None) -> str:
         text = rf"\left({self.latex_name}_{{i}} {printer.parenthesize(self.term, 50, strict=True)}\right)"
         return text if exp is None else f"{text}^{{{exp}}}"
 

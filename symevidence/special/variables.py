@@ -2,7 +2,9 @@
 
 from functools import cache, lru_cache
 
-from sympy import Basic, Dummy, Expr, Max, Min, Symbol
+from sympy import Basic, Dummy, Expr, Integral, Max, Min, S, Sum, Symbol
+
+UNDEFINED = (S.NaN, S.ComplexInfinity)
 
 
 @lru_cache(maxsize=65536)
@@ -15,6 +17,11 @@ def free_symbols(expr: Basic) -> frozenset[Symbol]:
 
 def depends(expr: Basic, x: Symbol) -> bool:
     return x in free_symbols(expr)
+
+
+def has_one_range(node: Integral | Sum) -> bool:
+    """Whether it is over one variable, between two ends."""
+    return [len(limit) for limit in node.limits] == [3]
 
 
 def with_value(expr: Basic, x: Symbol, value: Expr) -> Expr:

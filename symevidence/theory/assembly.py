@@ -11,7 +11,7 @@ from symevidence.balls.compiler import Guard
 from symevidence.calculus.asymptotics import Limit, limits
 from symevidence.calculus.branches import outer_nodes
 from symevidence.calculus.cases import Leaf
-from symevidence.calculus.domain import UNDEFINED, Domain
+from symevidence.calculus.domain import Domain
 from symevidence.calculus.identity import is_identity
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import as_conditions
@@ -25,6 +25,7 @@ from symevidence.limits import MAX_SERIES_TERMS
 from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.render import expression_latex, expression_text
 from symevidence.special import IfLess, Label, Parts
+from symevidence.special.variables import UNDEFINED
 from symevidence.theory.pieces import Piece
 
 _LARGEST_TIDIED_POWER = 64

@@ -4,7 +4,8 @@ import mpmath
 import pytest
 import sympy
 
-from symevidence.calculus.identity import prove_identical
+from symevidence.calculus.domain import Domain
+from symevidence.calculus.identity import is_identity
 from symevidence.parsing import parse_expression as read
 
 ASSUMPTIONS = {
@@ -16,7 +17,7 @@ CONDITIONS = [read("p") < 1, read("k") <= read("n"), read("r") > -1, read("r") <
 
 
 def proves(left, right):
-    return prove_identical(read(left), read(right), ASSUMPTIONS, CONDITIONS)
+    return is_identity(read(left), read(right), Domain.of(CONDITIONS, ASSUMPTIONS))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_does_not_prove_what_is_false_somewhere(left, right):
 
 
 def test_signs_need_their_conditions():
-    assert not prove_identical(read("abs(1 - p)"), read("1 - p"), ASSUMPTIONS)
+    assert not is_identity(read("abs(1 - p)"), read("1 - p"), Domain.of((), ASSUMPTIONS))
     assert proves("abs(1 - p)", "1 - p")
 
 

@@ -14,14 +14,14 @@ from symevidence.special.variables import depends
 def gamma_mixture(task: Task) -> Closed | None:
     """x^(s - 1) exp(-rate x) times 0F1 or 1F1 of a multiple of x."""
     kernel, x, ask = task.kernel, task.kernel.x, task.context
-    series = kernel.of_type(Confluent)
-    if (task.a, task.b) != (0, oo) or len(series) != 1 or kernel.powers[series[0]] != 1:
+    series = kernel.only(Confluent)
+    if (task.a, task.b) != (0, oo) or series is None:
         return None
-    *upper, b, z = series[0].args
+    *upper, b, z = series.args
     argument, exponent = coefficients(z, x, 1), coefficients(kernel.exponent, x, 1)
     if not (argument and argument[0] == 0 and exponent and len(exponent) == 2):
         return None
-    if set(kernel.powers) - {x, *series} or any(depends(parameter, x) for parameter in (*upper, b)):
+    if set(kernel.powers) - {x, series} or any(depends(parameter, x) for parameter in (*upper, b)):
         return None
     shape, rate = tidy(kernel.powers.get(x, S.Zero) + 1), tidy(-exponent[1])
     if not ask.less(0, shape):

@@ -78,12 +78,11 @@ def voigt(task: Task) -> Closed | None:
 
 def noncentral_factor(task: Task) -> tuple[Expr, Expr, Expr] | None:
     """The kernel's factor Hh(nu, slope x), with nu and the slope."""
-    factors = task.kernel.of_type(Hh)
-    if len(factors) != 1 or task.kernel.powers[factors[0]] != 1:
+    if (factor := task.kernel.only(Hh)) is None:
         return None
-    nu, y = factors[0].args
+    nu, y = factor.args
     line = coefficients(y, task.kernel.x, 1)
-    return None if line is None or line[0] != 0 or depends(nu, task.kernel.x) else (factors[0], nu, line[1])
+    return None if line is None or line[0] != 0 or depends(nu, task.kernel.x) else (factor, nu, line[1])
 
 
 def noncentral(task: Task) -> Closed | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sympy import Add, Expr, Mul, S, beta, exp, gamma, oo, pi, sqrt
+from sympy import Add, Mul, S, beta, exp, gamma, oo, pi, sqrt
 
 from symevidence.calculus.kernels import coefficients, parabola
 from symevidence.calculus.rules.base import Closed, Task
@@ -37,13 +37,8 @@ def student_moments(task: Task) -> Closed | None:
     return Closed("student moments", "This is a moment of a Student t density.", area * tidy(Add(*terms)))
 
 
-def _only_factor(task: Task, kind: type) -> Expr | None:
-    found = task.kernel.of_type(kind)
-    return found[0] if len(found) == 1 and task.kernel.powers[found[0]] == 1 else None
-
-
 def beta_ordering(task: Task) -> Closed | None:
-    mass, x = _only_factor(task, BetaMass), task.kernel.x
+    mass, x = task.kernel.only(BetaMass), task.kernel.x
     if mass is None or task.kernel.exponent != 0 or (task.a, task.b) != (0, 1):
         return None
     powers = {x: S.Zero, 1 - x: S.Zero} | task.kernel.without(mass).powers
@@ -60,7 +55,7 @@ def beta_ordering(task: Task) -> Closed | None:
 
 
 def gamma_ordering(task: Task) -> Closed | None:
-    mass, x, ask = _only_factor(task, GammaMass), task.kernel.x, task.context
+    mass, x, ask = task.kernel.only(GammaMass), task.kernel.x, task.context
     line = coefficients(task.kernel.exponent, x, 1)
     if mass is None or (task.a, task.b) != (0, oo) or not line or len(line) != 2:
         return None
@@ -80,7 +75,7 @@ def gamma_ordering(task: Task) -> Closed | None:
 
 
 def normal_ordering(task: Task) -> Closed | None:
-    mass = _only_factor(task, Phi)
+    mass = task.kernel.only(Phi)
     line = mass and coefficients(mass.args[0], task.kernel.x, 1)
     if not line or len(task.kernel.powers) > 1 or not task.is_whole_line or not (found := as_normal(task)):
         return None

@@ -1,12 +1,11 @@
 """Kernels made of powers and at most one exponential: the beta, gamma and Student families."""
 
-from sympy import Add, Expr, S, Symbol, beta, exp, gamma, log, oo, sqrt
+from sympy import Expr, S, beta, exp, gamma, log, oo, sqrt
 
-from symevidence.calculus.kernels import Line, coefficients, parabola
+from symevidence.calculus.kernels import Line, by_degree, coefficients, parabola
 from symevidence.calculus.rules.base import Closed, Task, mapped
 from symevidence.calculus.tidy import tidy
 from symevidence.special import BetaMass, GammaMass, Hh, StudentMass
-from symevidence.special.variables import depends
 
 DIVERGES = Closed("divergence", "The integral diverges at an end of its range.", oo)
 
@@ -68,30 +67,9 @@ def beta_kernel(task: Task) -> Closed | None:
 
 
 def monomials(task: Task) -> dict[Expr, Expr] | None:
-    """The exponent as the sum of coefficient * x^degree, by degree."""
-    found = by_degree(task.kernel.exponent, task.kernel.x)
+    """The exponent as the sum of coefficient * x^degree, by degree. None if it is no such sum, or is 0."""
+    found = None if task.kernel.exponent == 0 else by_degree(task.kernel.exponent, task.kernel.x)
     return found and {degree: tidy(coefficient) for degree, coefficient in found.items()}
-
-
-def by_degree(expr: Expr, x: Symbol) -> dict[Expr, Expr] | None:
-    """Only what holds x is multiplied out, so that a sum of squares is still seen to be one."""
-    base, degree = expr.as_base_exp()
-    if not depends(expr, x) or (base == x and not depends(degree, x)):
-        return {degree: S.One} if depends(expr, x) else {S.Zero: expr}
-    is_square = expr.is_Pow and degree == 2
-    if not (expr.is_Add or expr.is_Mul or is_square):
-        return None
-    total: dict[Expr, Expr] = {} if expr.is_Add else {S.Zero: S.One}
-    for part in (base, base) if is_square else expr.args:
-        if (terms := by_degree(part, x)) is None:
-            return None
-        pairs = (
-            [*total.items(), *terms.items()]
-            if expr.is_Add
-            else [(d + e, c * k) for d, c in total.items() for e, k in terms.items()]
-        )
-        total = {d: Add(*(c for e, c in pairs if e == d)) for d, _ in pairs}
-    return total
 
 
 def power_of_x(task: Task) -> Expr | None:
@@ -134,7 +112,7 @@ def gamma_kernel(task: Task) -> Closed | None:
 
 def noncentral_kernel(task: Task) -> Closed | None:
     """x^power exp(-a u^2 + b u), where u is a power of x."""
-    terms = monomials(task) if (task.a, task.b) == (0, oo) and task.kernel.exponent != 0 else None
+    terms = monomials(task) if (task.a, task.b) == (0, oo) else None
     found, power = terms and quadratic_in_a_power(terms), power_of_x(task)
     if not found or power is None:
         return None

@@ -10,7 +10,7 @@ from symevidence.special import HalfCorrelation, Hyp2F1
 
 
 def bessel(task: Task) -> Closed | None:
-    terms = monomials(task) if (task.a, task.b) == (0, oo) and task.kernel.exponent != 0 else None
+    terms = monomials(task) if (task.a, task.b) == (0, oo) else None
     if terms is None or set(terms) != {1, -1} or (power := power_of_x(task)) is None:
         return None
     rate, scale, order = -terms[S.One], -terms[S.NegativeOne], tidy(power + 1)
@@ -60,11 +60,11 @@ def euler(task: Task) -> Closed | None:
 
 def fisher(task: Task) -> Closed | None:
     """(1 - x^2)^e (1 - r x)^(1 - c) 2F1(1/2, 1/2; c; (1 + r x)/2), the kernel of Pearson's correlation."""
-    x, series = task.kernel.x, task.kernel.of_type(Hyp2F1)
-    if len(series) != 1 or task.kernel.exponent != 0 or task.kernel.powers[series[0]] != 1:
+    x, series = task.kernel.x, task.kernel.only(Hyp2F1)
+    if series is None or task.kernel.exponent != 0:
         return None
-    a, b, c, z = series[0].args
-    argument, lines = coefficients(z, x, 1), task.kernel.without(*series).lines()
+    a, b, c, z = series.args
+    argument, lines = coefficients(z, x, 1), task.kernel.without(series).lines()
     if (a, b) != (S.Half, S.Half) or argument is None or argument[0] != S.Half or lines is None:
         return None
     r, n, powers = 2 * argument[1], c + S.Half, {line[:2]: line.power for line in lines}

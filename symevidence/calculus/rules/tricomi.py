@@ -11,9 +11,8 @@ from symevidence.special import HypU
 
 def tricomi(task: Task) -> Closed | None:
     """x^p (1 + d x)^q exp(-rate x), or with 1/x in the exponent, which becomes that for u = 1/x."""
-    terms = monomials(task) if task.kernel.exponent != 0 else None
-    found = half_line_powers(task) if terms is not None and set(terms) in ({1}, {-1}) else None
-    if terms is None or found is None:
+    terms = monomials(task) or {}
+    if set(terms) not in ({1}, {-1}) or (found := half_line_powers(task)) is None:
         return None
     constant, power, *lines = found
     lines = [line for line in lines if line.power != 0]
