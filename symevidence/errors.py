@@ -5,6 +5,13 @@ from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
 
+_NEEDS_EXTRA = {
+    "plot": "drawing a figure",
+    "scan": "reading PDF, Word, HTML or XML",
+    "xlsx": "an Excel file",
+    "dask": "a Dask cluster",
+}
+
 
 class SymevidenceError(Exception):
     """The base of all our exceptions. The message names the cause."""
@@ -57,5 +64,6 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f'this needs the {extra!r} extra: in the symevidence folder, run pip install ".[{extra}]"'
+            f"{_NEEDS_EXTRA[extra]} needs the {extra!r} extra: in the symevidence folder, "
+            f'run pip install ".[{extra}]" (for a wheel, put its path in place of the dot)'
         ) from error

@@ -7,6 +7,7 @@ import click
 
 from symevidence.cli.arguments import digits_option, echo_json, json_option
 from symevidence.cli.running import chosen_workers, progress, worker_options
+from symevidence.errors import import_extra
 
 if TYPE_CHECKING:
     from symevidence.scan import Review
@@ -98,6 +99,8 @@ def _check_outputs(files: list[Path], report: Path | None, summary: Path | None,
 
         if summary.suffix.lower() not in TABLE_SUFFIXES:
             raise click.BadParameter(f"write to {', '.join(TABLE_SUFFIXES)}", param_hint="--summary")
+        if summary.suffix.lower() == ".xlsx":
+            import_extra("openpyxl", "xlsx")
     for flag, file in {"--report": report, "--claims": claims}.items():
         if file and file.is_file() and not is_replaceable(file):
             raise click.UsageError(
