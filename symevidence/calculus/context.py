@@ -97,9 +97,12 @@ class Context:
         )
 
     def step(self, name: str, reason: str, before: Expr, after: Expr) -> None:
-        step = Step(name, reason, before, after)
-        if step not in self.steps:
-            self.steps.append(step)
+        self.record([Step(name, reason, before, after)])
+
+    def record(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            if step not in self.steps:
+                self.steps.append(step)
 
     @contextmanager
     def unrecorded(self) -> Iterator[list[Step]]:

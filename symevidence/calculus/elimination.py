@@ -97,8 +97,7 @@ class _Elimination:
             if not best.left:
                 break
         assert best is not None
-        for step in best.steps:
-            self.context.step(step.name, step.reason, step.before, step.after)
+        self.context.record(best.steps)
         return [part for left in best.pieces for part in self._as_integrals(left)]
 
     def _outcomes(self, piece: Piece) -> Iterator[_Outcome]:

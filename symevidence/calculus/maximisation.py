@@ -93,7 +93,7 @@ def _of_group(context: Context, piece: Piece) -> Maximum:
     if best is None:
         names = " and ".join(x.name for x in piece.variables)
         raise NoMaximum(f"could not prove a maximum over {names}: more than one of them needs a search")
-    context.steps += best[1]
+    context.record(best[1])
     return best[0]
 
 

@@ -59,6 +59,16 @@ class Prior(Family):
         }
         return self.substituted(**inner) if inner else self
 
+    @property
+    def original(self) -> "Prior":
+        """If this is the posterior of several parameters, the prior that they had before any data."""
+        return self
+
+    @property
+    def studies(self) -> tuple[Any, ...]:
+        """The problems whose data took `original` to this prior."""
+        return ()
+
     def with_formula(self, derive: Callable[[], Any]) -> Self:
         """This distribution as the posterior of a problem, whose density `derive` gives."""
         return self.substituted(_derive=derive)

@@ -43,6 +43,7 @@ class Assembly:
     """One hypothesis. `laws` and `replaced` take the place of statements, and `values` may start it off.
 
     A name is worked out when it is first needed, so a parameter that the hypothesis does not use drops out.
+    An earlier study takes its parameters from the `later` one.
     """
 
     context: Context
@@ -53,9 +54,10 @@ class Assembly:
     kinds: Mapping[Name, Kind] = field(default_factory=dict)
     lengths: Mapping[Name, int] = field(default_factory=dict)
     values: dict[Name, Any] = field(default_factory=dict)
+    later: "Assembly | None" = None
 
     def __post_init__(self) -> None:
-        self.priors: dict[Block, list[Piece]] = {}
+        self.priors: dict[Block, list[Piece]] = self.later.priors if self.later else {}
         self.densities: dict[Variable, Density] = {}
         self.improper: set[Block] = set()
         self._elements: dict[Variable, Element] = {}
@@ -114,6 +116,8 @@ class Assembly:
         return self.values[name]
 
     def _worked_out(self, name: Name) -> Any:
+        if self.later and name in self.structure.parameters:
+            return self.later.value(name)
         if name in self.replaced or name in self.structure.definitions:
             return self.resolved(self.replaced.get(name, self.structure.definitions.get(name)))
         if name in self.structure.observed:
@@ -354,11 +358,10 @@ class Assembly:
         checked = [self._within_support(name, plate) for name in names]
         parts = multiplied(*(pieces for x, pieces in self._latent.items() if x in held), *zip(checked))
         if held - elements.keys():
-            count = len(context.steps)
-            parts = _without_latent(
-                context, parts, [c.gap for piece in observed for c in piece.conditions], plate
-            )
-            context.steps[count:] = [replace(step, name="latent") for step in context.steps[count:]]
+            gaps = [condition.gap for piece in observed for condition in piece.conditions]
+            with context.unrecorded() as steps:
+                parts = _without_latent(context, parts, gaps, plate)
+            context.record(replace(step, name="latent") for step in steps)
         if not elements or not parts:
             return parts
         if len({part.conditions for part in parts}) > 1:

@@ -12,7 +12,6 @@ from symevidence.evidence.levels import PiecewiseFunction
 from symevidence.evidence.outcomes import Outcomes, bounds_data, direction, statistic
 from symevidence.evidence.quantity import View, quantity
 from symevidence.evidence.setting import Setting
-from symevidence.models.t import T
 from symevidence.special import IfLess, NamedIntegral, UnimodalSet
 from symevidence.special.variables import depends, with_value
 
@@ -92,8 +91,7 @@ def prior_conflict(setting: Setting) -> Expr:
         return outcomes.no_likelier_than(seen)
     if log_parabola(context, f, x) is None and _has_one_mode(setting):
         is_shifted = _is_shifted(setting)
-        # A t statistic is a shifted normal over a random scale, which keeps a mode at a centre of symmetry.
-        if (is_shifted or type(setting.model) is T) and _is_even(setting):
+        if (is_shifted or setting.model.keeps_central_mode) and _is_even(setting):
             a, b, mass = outcomes.interval
             return 1 - 2 * with_value(with_value(mass, a, S.Zero), b, Abs(seen))
         if is_shifted:

@@ -1,98 +1,21 @@
 """Bounds on the probability of evidence that hold at every size in a range, so that a search can skip it.
 
 Index the data by their score at a point null. Under the null the score and each likelihood ratio are
-martingales as the sample grows. In the families here the ratio is a convex function of the score, so by
-Jensen's inequality it falls with the size at any fixed score, and so does BF10 under any prior. The scores at
-which BF01 is above a level are therefore an interval that only grows. Its ends at the first and the last size
-bound it at all sizes between, and what is left is to bound the probability of a fixed interval of scores.
+martingales as the sample grows. In the models that have `over_sizes` the ratio is a convex function of the
+score, so by Jensen's inequality it falls with the size at any fixed score, and so does BF10 under any prior.
+The scores at which BF01 is above a level are therefore an interval that only grows. Its ends at the first and
+the last size bound it at all sizes between. What is left is to bound the probability of a fixed interval.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from sympy import Abs, Dummy, Expr, S, Symbol, erfinv, exp, gamma, oo, sqrt
+from sympy import Abs, Dummy, Expr, S, Symbol, erfinv, sqrt
 
 from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.tidy import tidy
 from symevidence.evidence.outcomes import Outcomes, natural_slope
 from symevidence.models import Model
-from symevidence.models.correlation import Correlation
-from symevidence.models.normal import Normal
-from symevidence.models.t import T
 from symevidence.special import IfLess, Phi, SetMass
 from symevidence.special.outcomes import EstimateFloor, Floor, SumFloor
 from symevidence.special.variables import depends, with_value
-
-_Resize = Callable[[Expr], Expr]  # puts one size for the variable
-
-
-class _Estimate(NamedTuple):
-    """A statistic whose estimate has, at each size in the range, at least `share` of its density at the last.
-
-    `carried` takes an outcome and its size, and gives two outcomes at the last size. Between their estimates
-    lie those that have the outcome's score at any size in the range.
-    """
-
-    share: Expr
-    carried: Callable[[Expr, _Resize], tuple[Expr, Expr]]
-    # If the data tell no more than a normal mean does: its precision at the last size.
-    precision: Expr | None = None
-
-
-def _normal(model: Normal, null: Expr, first: _Resize, last: _Resize) -> _Estimate:
-    """The score is n (mean - null). The density of the mean is sqrt(n) times a factor that falls with n."""
-
-    def carried(x: Expr, own: _Resize) -> tuple[Expr, Expr]:
-        score = own(model.n) * (x - null)
-        return null + score / first(model.n), null + score / last(model.n)
-
-    return _Estimate(sqrt(first(model.n) / last(model.n)), carried, last(model.n / model.sd**2))
-
-
-def _correlation(model: Correlation, null: Expr, first: _Resize, last: _Resize) -> _Estimate | None:
-    """The ratio is a multiple of E exp(rho r W), and n - 2 < E W < n - 1: W is a product of two chis.
-
-    Fisher's density is a constant that rises with n, times factors that fall with n.
-    """
-    n = model.n
-    constant = (n - 2) * gamma(n - 1) / gamma(n - S.Half)
-
-    def carried(r: Expr, own: _Resize) -> tuple[Expr, Expr]:
-        return r * own(n - 1) / first(n - 2), r * own(n - 2) / last(n - 1)
-
-    return _Estimate(first(constant) / last(constant), carried) if null == 0 else None
-
-
-def _t(model: T, null: Expr, first: _Resize, last: _Resize) -> _Estimate | None:
-    """The ratio is a multiple of E exp(delta sqrt(N) x U), for x = t/sqrt(nu + t^2) and U a chi.
-
-    Here nu < (E U)^2 < nu + 1. The estimate t/sqrt(N) is a function of a normal mean and of a chi-square over
-    nu. The density of each is a constant that rises with the size, times a factor that falls with it.
-    """
-    if null != 0 or model.df is not None or model.n1 is None:
-        return None
-    groups = [size for size in (model.n1, model.n2) if size is not None]
-    nu, size = sum(groups) - len(groups), 1 / sum(1 / group for group in groups)
-    constant = sqrt(size) * (nu / 2) ** (nu / 2) * exp(-nu / 2) / gamma(nu / 2)
-
-    def outcome(score: Expr, at: _Resize) -> Expr:
-        """The t, at the last size, of the estimate that has sqrt(N nu) x = score at this size."""
-        room = at(size) - score**2 / at(nu)
-        return IfLess(S.Zero, room, score * sqrt(last(size) / at(size) / room), oo)
-
-    def carried(t: Expr, own: _Resize) -> tuple[Expr, Expr]:
-        root = t * sqrt(own(size) / (own(nu) + t**2))
-        least = root * sqrt(own(nu) * first(nu / (nu + 1)))
-        return outcome(root * sqrt(own(nu + 1)), first), outcome(least, last)
-
-    return _Estimate(first(constant) / last(constant), carried, last(size))
-
-
-_ESTIMATES: dict[type[Model], Callable[..., _Estimate | None]] = {
-    Normal: _normal,
-    Correlation: _correlation,
-    T: _t,
-}
 
 
 def size_names(model: Model) -> set[str]:
@@ -153,8 +76,7 @@ def floors_over_sizes(
 
     if _is_a_sum(outcomes, n):
         return S.Zero, SumFloor(probability, n, m, first(Outcomes(setting, null).typical))
-    rule = _ESTIMATES.get(type(model))
-    if rule is None or (estimate := rule(model, null, first, last)) is None:
+    if (estimate := model.over_sizes(null, first, last)) is None:
         return None
     x, level = Dummy("x", real=True), probability.args[0].args[4]
     has_rough = inside and level != 1 and estimate.precision is not None

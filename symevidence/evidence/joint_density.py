@@ -1,7 +1,7 @@
 """Likelihood times prior in any number of parameters, and the integrals of it that quantities need."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
@@ -33,6 +33,7 @@ class JointDensity:
     """`priors` has each parameter's, given the earlier ones. The likelihood's own blocks are latent values.
 
     `resolve` puts the variables into a formula of the user's, and `cut` is where the alternative lies.
+    `update` is what earlier data multiply the priors by, which ties each parameter to all the others.
     """
 
     context: Context
@@ -42,6 +43,7 @@ class JointDensity:
     improper: frozenset[Block] = frozenset()
     densities: Mapping[Variable, Density] = field(default_factory=dict)
     cut: tuple[Condition, ...] = ()
+    update: Sequence[Piece] = ()
 
     @property
     def dimension(self) -> int:
@@ -60,13 +62,25 @@ class JointDensity:
     def ancestors(self, variables: Iterable[Variable]) -> list[Block]:
         """The blocks of these variables, and all those on which their priors depend."""
         needed = set(variables)
+        if needed and self.update:
+            return list(self.priors)
         for block in reversed(list(self.priors)):
             if not needed.isdisjoint(members(block)):
                 needed |= held_by(self.priors[block])
         return [block for block in self.priors if not needed.isdisjoint(members(block))]
 
     def prior_pieces(self, blocks: Iterable[Block]) -> list[Piece]:
-        return multiplied(*(self.priors[block] for block in blocks), [Piece(S.One, (), self.cut)])
+        priors = [self.priors[block] for block in blocks]
+        update = [self.update] if priors and self.update else []
+        return multiplied(*priors, *update, [Piece(S.One, (), self.cut)])
+
+    def after(self, likelihoods: Iterable[Sequence[Piece]]) -> "JointDensity":
+        """With the posterior that these likelihoods give in place of the prior."""
+        earlier = replace(self, likelihood=multiplied(*likelihoods))
+        if earlier.total == 0:
+            raise UndefinedError("the earlier data are impossible under this hypothesis")
+        update = multiplied(earlier.integrated_likelihood, [Piece(1 / earlier.total)])
+        return replace(self, update=update, improper=frozenset(), densities={})
 
     @cached_property
     def integrated_likelihood(self) -> list[Piece]:

@@ -43,7 +43,7 @@ from symevidence.models.several import Recipe
 from symevidence.priors.flat import Flat
 from symevidence.problem.problem import Problem
 from symevidence.problem.relations import Relation, Relations
-from symevidence.problem.structure import Structure
+from symevidence.problem.structure import Structure, parents
 from symevidence.render import expression_latex
 from symevidence.special import Label
 
@@ -59,14 +59,15 @@ def _prior_densities(joint: JointDensity) -> Iterator[tuple[Symbol, Block, Expr]
 class JointSetting(AnySetting):
     def __init__(self, context: Context, problem: Problem) -> None:
         super().__init__(context, problem)
+        self.prior = problem.prior and problem.prior.original
         self.structure, self.data = self._statements()
 
     def _statements(self) -> tuple[Structure, Mapping[str, Any]]:
         if not isinstance(self.model, Recipe):
-            model, prior, data = self.model, self.problem.prior, self.problem.data
+            model, prior, data = self.model, self.prior, self.problem.data
             assert isinstance(model, Statements) and isinstance(prior, Statements)
             return Structure(model, prior, frozenset(data)), data
-        observations, laws = self.model.observations(), self.laws_of(self.problem.prior or Unstated())
+        observations, laws = self.model.observations(), self.laws_of(self.prior or Unstated())
         stated = {name: law for name, (law, _) in observations.items()}
         stated |= {x: law for x, law in self.model.definitions(frozenset(laws)).items() if x not in laws}
         for name in (name for name in self.model.parameters if name not in {*laws, *stated}):
@@ -100,15 +101,44 @@ class JointSetting(AnySetting):
         return self.assembly()
 
     @cached_property
+    def _earlier(self) -> list["JointSetting"]:
+        """The studies whose posterior is the prior."""
+        studies = self.problem.prior.studies if self.problem.prior else ()
+        settings = [JointSetting(self.context, study) for study in studies]
+        for setting in settings:
+            laws = [{x: own.structure.laws[x] for x in own.structure.parameters} for own in (self, setting)]
+            if laws[0] != laws[1] or frozenset().union(*map(parents, laws[0].values())) - laws[0].keys():
+                raise InputError(
+                    "a posterior of several parameters can be the prior of a model that has the same ones, if"
+                    " their first prior holds no data. To carry one parameter over, name it with of"
+                )
+        return settings
+
+    def _joint_density(self, assembly: Assembly) -> JointDensity:
+        """Earlier studies update each hypothesis from its own prior."""
+        if not self._earlier:
+            return assembly.joint_density()
+        with self.context.unrecorded() as steps:
+            earlier = (study.assembly(later=assembly, replaced=assembly.replaced) for study in self._earlier)
+            likelihoods = [study.joint_density().likelihood for study in earlier]
+        self.context.record(step for step in steps if step.name == "notation")
+        joint = assembly.joint_density()
+        with self.context.unrecorded():
+            return joint.after(likelihoods)
+
+    @cached_property
     def uncut(self) -> JointDensity:
         """All parameters free, whatever the alternative."""
-        joint = self.full.joint_density()
+        joint = self._joint_density(self.full)
         self._check_boundaries(joint)
         self._record_likelihood(joint)
         for name, block, density in _prior_densities(joint):
-            reason = f"The prior density of {name}{', up to a constant' * (block in joint.improper)}."
+            reason = f"The prior density of {name}{', up to a constant' * (block in self.full.improper)}."
             label = Label(rf"\pi({expression_latex(name)})", f"pi({name})")
             self.context.step("prior", reason, label, density)
+        if len(joint.update) == 1:
+            reason = "Earlier data multiply the prior by their likelihood, over their marginal likelihood."
+            self.context.step("update", reason, self.label("u", "u"), joint.update[0].expr)
         return joint
 
     def _check_boundaries(self, joint: JointDensity) -> None:
@@ -186,7 +216,7 @@ class JointSetting(AnySetting):
             if null and null.is_sharp and null.tested and null.tested.expr == Name(self.model.parameter.name):
                 given, null = null.tested.lo, None
             if null is None and (
-                sharp := self.model.sharp_null(self.context, given, self.problem.prior, plain_prior)
+                sharp := self.model.sharp_null(self.context, given, self.prior, plain_prior)
             ):
                 relations = tuple(Relation(name, "=", value) for name, value in sharp.replaced.items())
                 null, plain_prior = Null(relations, sharp.priors, sharp.kinds, sharp.lengths), None
@@ -288,9 +318,9 @@ class JointSetting(AnySetting):
 
     def _of_sharp_null(self) -> tuple[Expr, Expr]:
         whole, assembly = self.whole, self.under_null()
-        count, steps = len(self.context.steps), self.context.steps
-        joint = assembly.joint_density()
-        steps[count:] = [step for step in steps[count:] if step.name == "notation"]  # the rest would repeat
+        with self.context.unrecorded() as steps:
+            joint = self._joint_density(assembly)
+        self.context.record(step for step in steps if step.name == "notation")  # the rest would repeat
         for name in self.hypothesis.priors.keys() - assembly.values.keys():
             raise InputError(f"null_prior: the null does not use {name}")
         own = {name.name for name in self.hypothesis.priors}

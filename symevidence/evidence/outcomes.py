@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from sympy import Abs, Add, Dummy, Expr, Integral, Max, Min, Mul, S, Symbol, oo, sqrt
+from sympy import Abs, Add, Dummy, Expr, Integral, Max, Min, Mul, S, Symbol, oo
 
 from symevidence.calculus.densities import Density, Term
 from symevidence.calculus.integrals import integrate
@@ -13,9 +13,8 @@ from symevidence.calculus.sums import Counts, summed_between
 from symevidence.calculus.tidy import tidy
 from symevidence.distributions.base import Prior
 from symevidence.evidence.setting import Setting
-from symevidence.models.t import T
 from symevidence.special import Either, IfLess, LevelSet, NamedIntegral, SetMass, Span, Special, UnimodalSet
-from symevidence.special.outcomes import CountSet, NoncentralBelow
+from symevidence.special.outcomes import CountSet
 from symevidence.special.variables import depends, with_value
 
 
@@ -142,8 +141,8 @@ class Outcomes:
         setting, is_hard = self.setting, self.term.expr.has(Integral, Special)
         if isinstance(self.at, Expr) or not (is_hard and has_fixed_range(setting)):
             return None
-        if type(setting.model) is T and self.term.expr.has(Integral):
-            below = self._averaged_t
+        if self.term.expr.has(Integral) and setting.model.lower_tail(setting.theta, a) is not None:
+            below = self._averaged_below
             return IfLess(b, oo, below(b), S.One) - IfLess(-oo, a, below(a), S.Zero)
         density = Density.of(self.x, *Outcomes(setting, setting.theta).normalised)
         mass = density.total_between(setting.context, a, b)
@@ -158,17 +157,16 @@ class Outcomes:
 
         return None if mass.has(Integral) else mean(mass, S.One)
 
-    def _averaged_t(self, c: Expr) -> Expr:
-        """The probability of a t below c. Each sign of the effect takes the tail that dies away there."""
+    def _averaged_below(self, c: Expr) -> Expr:
+        """The probability below c. Each sign of the effect takes the tail that dies away there."""
         context, theta, prior = self.setting.context, self.setting.theta, self._design.prior_kernel
-        assert isinstance(self.setting.model, T)
-        nu, size = self.setting.model._sizes()
+        tail = self.setting.model.lower_tail
         positive, negative = (
             prior.restricted(context, S.Zero, oo),
             prior.restricted(context, -oo, S.Zero, False),
         )
-        above = negative.times(NoncentralBelow(nu, -theta * sqrt(size), -c)).total(context)
-        below = positive.times(NoncentralBelow(nu, theta * sqrt(size), c)).total(context)
+        above = negative.times(tail(-theta, -c)).total(context)
+        below = positive.times(tail(theta, c)).total(context)
         return (below + negative.total(context) - above) / self._design.prior_total
 
     def of_set(self, outcomes: LevelSet, inside: bool) -> Expr:

@@ -17,7 +17,7 @@ from symevidence.evidence.quantity import QUANTITIES
 from symevidence.evidence.setting import Setting
 from symevidence.evidence.views import setting_for
 from symevidence.models import Model
-from symevidence.models.several import SeveralParameters
+from symevidence.models.several import Recipe, SeveralParameters
 from symevidence.priors import PRIORS, Prior
 from symevidence.problem.problem import ALTERNATIVES, Problem
 from symevidence.special.variables import with_value
@@ -49,6 +49,23 @@ class Posterior(Prior):
     @property
     def arguments(self) -> dict[str, Any]:
         return {"model": self.model, "prior": self.prior}
+
+    @property
+    def _is_joint(self) -> bool:
+        if self.subject is not None or not isinstance(self.model, SeveralParameters):
+            return False
+        if isinstance(self.model, Recipe):
+            return True
+        structure = self.problem.structure
+        return len(structure.parameters) > 1 or any(structure.is_counts(x.name) for x in structure.observed)
+
+    @property
+    def original(self) -> Prior:
+        return self.prior.original if self._is_joint else self
+
+    @property
+    def studies(self) -> tuple[Problem, ...]:
+        return (*self.prior.studies, self.problem) if self._is_joint else ()
 
     def mapped(self, visit: Visit) -> Self:
         return self.substituted(**_parts(self.problem.mapped(visit)))

@@ -10,7 +10,6 @@ from symevidence.calculus.signs import variables_in
 from symevidence.distributions.base import Prior
 from symevidence.distributions.statements import Name, names_in
 from symevidence.errors import InputError, UndefinedError
-from symevidence.evidence.bayes_factor import BAYES_FACTORS
 from symevidence.evidence.joint_setting import JointSetting
 from symevidence.evidence.quantity import Quantity, View
 from symevidence.evidence.reduction import KnownPrior, ProfileSetting, ReducedSetting
@@ -32,18 +31,6 @@ def setting_for(model: Model, quantity: Quantity, context: Context, problem: Pro
         raise InputError("null_prior is for a model with several parameters")
     _refuse_terms(problem)
     setting = Setting(context, problem)
-    tests = {
-        *BAYES_FACTORS,
-        "p_value",
-        "bic_bf01",
-        "bic_bf10",
-        *(() if setting.model.nested() else ("marginal", "rb")),
-    }
-    if model.only_null is not None and quantity.name not in tests:
-        raise UndefinedError(
-            f"{quantity.name} is not defined for {model.name}, whose slopes are integrated out:"
-            " ask for a Bayes factor, posterior_null or p_value"
-        )
     if "of" not in problem.options or quantity.view not in _OF_ONE_PARAMETER:
         return setting
     return _of_a_formula(setting, quantity.view)

@@ -26,6 +26,22 @@ class Sample(NamedTuple):
     greatest: Expr
 
 
+Resize = Callable[[Expr], Expr]  # puts one size for the variable
+
+
+class GrowingEstimate(NamedTuple):
+    """A statistic whose estimate has, at each size in a range, at least `share` of its density at the last.
+
+    `carried` takes an outcome and its size, and gives two outcomes at the last size. Between their estimates
+    lie those that have the outcome's score at any size in the range.
+    """
+
+    share: Expr
+    carried: Callable[[Expr, Resize], tuple[Expr, Expr]]
+    # If the data tell no more than a normal mean does: its precision at the last size.
+    precision: Expr | None = None
+
+
 @dataclass(frozen=True)
 class Wording:
     """How a derivation states a model. A sentence has its arguments in braces, and its parameter as {_}."""
@@ -50,7 +66,9 @@ class Model(Family):
     increasing: ClassVar[bool] = True  # whether the statistic tends to rise with the parameter
     # Of order 3, in the statistic and the parameter. An exponential family need not say so: that is proved.
     totally_positive: ClassVar[bool] = False
-    # Set where the parameter is the variance of a prior, so that only tests have meaning.
+    # Whether a prior that is even and has one mode gives the statistic a predictive density that is so too.
+    keeps_central_mode: ClassVar[bool] = False
+    # Set where the parameter is the variance of a prior, so that no other null has meaning.
     only_null: ClassVar[Expr | None] = None
     named_nulls: ClassVar[tuple[str, ...]] = ()
     default_null: ClassVar[object] = None  # as a user would give it
@@ -94,6 +112,14 @@ class Model(Family):
 
     def resized(self, size: Expr) -> Self:
         return self.substituted(**{self.size or "": size})
+
+    def over_sizes(self, null: Expr, first: Resize, last: Resize) -> GrowingEstimate | None:
+        """What lets the search for a sample size skip a range of sizes: see `evidence.growth`."""
+        return None
+
+    def lower_tail(self, theta: Expr, x: Expr) -> Expr | None:
+        """The probability of a statistic below x, where that is a special function and the model is even."""
+        return None
 
     def nested(self) -> tuple[Self, Self] | None:
         """If the null is a smaller model: that model, and one for what the larger adds to it."""

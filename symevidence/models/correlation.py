@@ -6,7 +6,7 @@ from sympy import Expr, S, Symbol, gamma, pi, sqrt
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.families import Argument, Kind, argument, whole_from
-from symevidence.models.base import Model, Wording
+from symevidence.models.base import GrowingEstimate, Model, Resize, Wording
 from symevidence.special import Hyp2F1
 
 
@@ -34,3 +34,16 @@ class Correlation(Model):
 
     def least_squares(self) -> tuple[Expr, Expr, Expr]:
         return self.n, S.One, 1 - self.r**2
+
+    def over_sizes(self, null: Expr, first: Resize, last: Resize) -> GrowingEstimate | None:
+        """The ratio is a multiple of E exp(rho r W), and n - 2 < E W < n - 1: W is a product of two chis.
+
+        Fisher's density is a constant that rises with n, times factors that fall with n.
+        """
+        n = self.n
+        constant = (n - 2) * gamma(n - 1) / gamma(n - S.Half)
+
+        def carried(r: Expr, own: Resize) -> tuple[Expr, Expr]:
+            return r * own(n - 1) / first(n - 2), r * own(n - 2) / last(n - 1)
+
+        return GrowingEstimate(first(constant) / last(constant), carried) if null == 0 else None

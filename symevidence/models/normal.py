@@ -8,7 +8,7 @@ from sympy import Expr, Symbol, oo, sqrt
 from symevidence.calculus.context import Context
 from symevidence.calculus.families import POSITIVE, REAL, SIZE, Argument, argument
 from symevidence.distributions import normal
-from symevidence.models.base import Model, Sample, Wording
+from symevidence.models.base import GrowingEstimate, Model, Resize, Sample, Wording
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,3 +38,12 @@ class Normal(Model):
 
     def density(self, context: Context, theta: Symbol) -> Expr:
         return normal.Normal.of(theta, self.sd / sqrt(self.n)).density(self.mean)
+
+    def over_sizes(self, null: Expr, first: Resize, last: Resize) -> GrowingEstimate:
+        """The score is n (mean - null). The mean's density is sqrt(n) times a factor that falls with n."""
+
+        def carried(x: Expr, own: Resize) -> tuple[Expr, Expr]:
+            score = own(self.n) * (x - null)
+            return null + score / first(self.n), null + score / last(self.n)
+
+        return GrowingEstimate(sqrt(first(self.n) / last(self.n)), carried, last(self.n / self.sd**2))

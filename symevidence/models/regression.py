@@ -16,9 +16,21 @@ from symevidence.calculus.regions import Piece
 from symevidence.calculus.signs import Variable
 from symevidence.calculus.tidy import tidy
 from symevidence.distributions.gamma import Gamma
+from symevidence.errors import UndefinedError
 from symevidence.models.base import Model, Wording
 
 _SHARE = Kind("at least 0 and below 1", ((">=", 0), ("<", 1)))
+_ANSWERED = (
+    *(prefix + name for prefix in ("", "log_", "log10_", "bic_") for name in ("bf01", "bf10")),
+    "posterior_null",
+    "p_value",
+)
+_ABOUT_G = ("posterior_mean", "posterior_sd", "posterior_quantile", "credible_interval", "posterior_density")
+
+
+def _squares(df: Expr, variance: Expr) -> Gamma:
+    """The distribution of a sum of squares."""
+    return Gamma.of(df / 2, 1 / (2 * variance))
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +41,8 @@ class Regression(Model):
         (
             "{p} predictors explain the share {r2} of the variance of {n} cases. "
             "The slopes have a g-prior with factor {_}.",
+            "{p} predictors explain the share {r2} of the variance of {n} cases, and {p_null} of them "
+            "explain {r2_null}. In both models the slopes have a g-prior with factor {_}.",
         ),
         "r2=R2 f=F r2_null=R2_0 p_null=p_0",
     )
@@ -64,6 +78,14 @@ class Regression(Model):
             )
         return self
 
+    def check_question(self, context: Context, quantity: str, null: object) -> None:
+        of_one_model = ("marginal", "rb", *_ABOUT_G) if self.p_null is None else ()
+        if quantity not in (*_ANSWERED, *of_one_model):
+            raise UndefinedError(
+                f"{quantity} is not defined for regression, whose slopes are integrated out: ask for a Bayes"
+                " factor, posterior_null or p_value"
+            )
+
     def nested(self) -> "tuple[Regression, Regression] | None":
         if self.p_null is None:
             return None
@@ -75,18 +97,18 @@ class Regression(Model):
         return self.n, self.p - (self.p_null or 0), (1 - self.r2) / (1 - (self.r2_null or 0))
 
     def density(self, context: Context, theta: Symbol) -> Expr:
-        left = context.define("df2", self.n - 1 - self.p, positive=True)
-        unexplained = context.define("u", 1 - self.r2, positive=True)
-        # Given g and the error variance v, the explained and the residual sum of squares are independent
-        # gammas. R^2 is the first one's share of the two, whose density is theirs with v integrated out.
-        v, g, share = Variable.on("v", S.Zero), Variable.on("g", S.Zero), Dummy("R2", positive=True)
-        explained = Gamma.of(self.p / 2, 1 / (2 * v * (1 + g))).density(share)
-        residual = Gamma.of(left / 2, 1 / (2 * v)).density(unexplained)
+        """Given g and the error variance v, the explained and the residual sum of squares are independent.
+
+        R^2 is the first one's share of the two, whose density is theirs with v integrated out under 1/v.
+        """
+        df = context.define("df2", self.n - 1 - self.p, positive=True)
+        residual, explained = context.define("u", 1 - self.r2, positive=True), Dummy("R2", positive=True)
+        v, g = Variable.on("v", S.Zero), Variable.on("g", S.Zero)
+        sums = _squares(self.p, v * (1 + g)).density(explained) * _squares(df, v).density(residual)
         with context.unrecorded():
-            mixed = total(context, [Piece(explained * residual / v, (v,))])
-        parts = Product(context, mixed, thorough=True)
-        powers = (base.xreplace({share: 1 - unexplained}).expand() ** p for base, p in parts.powers.items())
-        return tidy(parts.constant).xreplace({share: self.r2}) * Mul(*powers).xreplace({g: theta})
+            parts = Product(context, total(context, [Piece(sums / v, (v,))]), thorough=True)
+        powers = (base.xreplace({explained: 1 - residual}).expand() ** p for base, p in parts.powers.items())
+        return tidy(parts.constant).xreplace({explained: self.r2}) * Mul(*powers).xreplace({g: theta})
 
     def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
         return S.Zero, S.One

@@ -13,9 +13,10 @@ from symevidence.balls.compiler import Guard
 from symevidence.calculus.context import Context
 from symevidence.calculus.families import POSITIVE, REAL, SIZE, Argument, argument
 from symevidence.errors import InputError
-from symevidence.models.base import Model, Wording
+from symevidence.models.base import GrowingEstimate, Model, Resize, Wording
 from symevidence.models.several_t import SeveralT
-from symevidence.special import Hh
+from symevidence.special import Hh, IfLess
+from symevidence.special.outcomes import NoncentralBelow
 
 _FREE_OF_SIZES = ("p_value", "min_bf01", "ev_asymptotic")
 
@@ -44,6 +45,7 @@ class T(Model):
     space = (-oo, oo)
     statistic = "t"
     totally_positive = True
+    keeps_central_mode = True  # as a shifted normal over a random scale
     size = "n1"
     t: Argument = argument(REAL, None)
     n1: Argument = argument(SIZE, None)
@@ -136,3 +138,31 @@ class T(Model):
             * exp(-nu * size * theta**2 / (2 * spread))
             * Hh(nu, self.t * sqrt(size) * theta / sqrt(spread))
         )
+
+    def lower_tail(self, theta: Expr, x: Expr) -> Expr:
+        nu, size = self._sizes()
+        return NoncentralBelow(nu, theta * sqrt(size), x)
+
+    def over_sizes(self, null: Expr, first: Resize, last: Resize) -> GrowingEstimate | None:
+        """The ratio is a multiple of E exp(delta sqrt(N) x U), for x = t/sqrt(nu + t^2) and U a chi.
+
+        Here nu < (E U)^2 < nu + 1. The estimate t/sqrt(N) is a function of a normal mean and of a chi-square
+        over nu. Each has for density a constant that rises with the size, times a factor that falls with it.
+        """
+        if null != 0 or self.df is not None or self.n1 is None:
+            return None
+        groups = [size for size in (self.n1, self.n2) if size is not None]
+        nu, size = sum(groups) - len(groups), 1 / sum(1 / group for group in groups)
+        constant = sqrt(size) * (nu / 2) ** (nu / 2) * exp(-nu / 2) / gamma(nu / 2)
+
+        def outcome(score: Expr, at: Resize) -> Expr:
+            """The t, at the last size, of the estimate that has sqrt(N nu) x = score at this size."""
+            room = at(size) - score**2 / at(nu)
+            return IfLess(S.Zero, room, score * sqrt(last(size) / at(size) / room), oo)
+
+        def carried(t: Expr, own: Resize) -> tuple[Expr, Expr]:
+            root = t * sqrt(own(size) / (own(nu) + t**2))
+            least = root * sqrt(own(nu) * first(nu / (nu + 1)))
+            return outcome(root * sqrt(own(nu + 1)), first), outcome(least, last)
+
+        return GrowingEstimate(first(constant) / last(constant), carried, last(size))

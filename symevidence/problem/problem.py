@@ -212,7 +212,8 @@ class Problem:
 
     def _with_names(self, given: object) -> "Problem":
         """With each name that has a statement, or data, told from a symbol."""
-        model, prior, priors = self.model, self.prior, [self.prior, *self.options.values()]
+        model, prior = self.model, self.prior and self.prior.original
+        priors = [prior, *self.options.values()]
         if isinstance(model, Recipe):
             own = {*model.parameters, *model.definitions(frozenset())}
             return self._marked({name.name for name in own} | left_sides(priors))
@@ -221,10 +222,17 @@ class Problem:
         if prior is None:
             prior = self._asked_about(mentioned([model]) - left_sides([model]) - data.keys())
         elif not isinstance(prior, StatedPrior):
+            if prior is not self.prior:
+                raise InputError(
+                    "to carry a named model's posterior over to statements, give that model its prior as"
+                    " statements too"
+                )
             prior = _for_the_free_name(prior, mentioned([model]) - left_sides([model]) - data.keys())
         parts = [model, prior, *self.options.values()]
         names = left_sides(parts) | indexed(parts) | data.keys()
-        problem = replace(self, prior=prior, data=data)._marked(names)
+        problem = replace(
+            self, prior=self.prior if self.prior and self.prior.studies else prior, data=data
+        )._marked(names)
         # Equal problems must number their slots alike, and two mappings are equal in any order.
         return replace(
             problem, data=dict(sorted(completed(data, problem.structure, mentioned(parts)).items()))
@@ -253,7 +261,7 @@ class Problem:
     @cached_property
     def structure(self) -> Structure:
         """Of a model in statements. It is shared by equal problems, so only its names are to be used."""
-        return structure_of(self.model, self.prior, frozenset(self.data))
+        return structure_of(self.model, self.prior and self.prior.original, frozenset(self.data))
 
     def mapped(self, visit: Visit) -> "Problem":
         """The problem with each number, list and expression replaced by what `visit` gives for it."""
