@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import sympy
-from sympy import Add, Basic, Expr, Integral, Mul, Pow, S, default_sort_key, exp
+from sympy import Add, Basic, Expr, Integral, Mul, Pow, S, beta, default_sort_key, exp, gamma
 
 from symevidence.balls.polynomials import factored
 from symevidence.special.products import powers_multiply
+from symevidence.special.rewriting import betas_as_gammas
+
+_MOST_GAMMA_STEPS = 8
 
 
 @lru_cache(maxsize=16384)
@@ -66,6 +69,21 @@ def tidy(expr: Basic) -> Basic:
         return constant * Integral(rest, *arguments[1:])
     unevaluated = isinstance(expr, sympy.Min | sympy.Max | sympy.Rel)
     return expr.func(*arguments, evaluate=False) if unevaluated else expr.func(*arguments)
+
+
+def cancelled_gammas(ratio: Expr) -> Expr:
+    """The ratio without its gammas and betas, if Γ(x + 1) = x Γ(x) cancels them all."""
+    if not ratio.has(gamma, beta) or ratio.has(Integral):
+        return ratio
+    gammas = betas_as_gammas(ratio)
+    arguments = [node.args[0] for node in gammas.atoms(gamma)]
+    lowered = {}
+    for x in arguments:
+        steps = max(gap for y in arguments if (gap := x - y).is_Integer)
+        if 0 < steps <= _MOST_GAMMA_STEPS:
+            lowered[gamma(x)] = gamma(x - steps) * Mul(*(x - k for k in range(1, steps + 1)))
+    plain = gammas.xreplace(lowered)
+    return ratio if plain.has(gamma) else plain
 
 
 def exponential_as_powers(exponent: Expr) -> Expr:

@@ -101,7 +101,7 @@ class Event:
         guess = ends[0] if bounds_data(setting) else Outcomes(setting, Add(*ends) / len(ends)).typical
         return UnimodalSet(ratio, x, lo, hi, self.level, (), guess, self.closed, *sides[::way])
 
-    def _set_of_any_shape(self) -> LevelSet:
+    def _general_level_set(self) -> LevelSet:
         setting, x, (ratio, lo, hi) = self.setting, self.outcomes.x, self._ratio
         if not has_fixed_range(setting):
             raise UnprovedError(f"could not order the outcomes of {setting.model.name}, whose range varies")
@@ -129,7 +129,7 @@ class Event:
             found = above(context, self._ratio, outcomes.x, self.level, reached=self.level == 1)
             if isinstance(found, list):
                 return outcomes.of_spans(found, self.inside)
-        found_set = self.unimodal_set or self._set_of_any_shape()
+        found_set = self.unimodal_set or self._general_level_set()
         mass, allowed, possible = outcomes.chance_of(found_set, self.inside), self._ratio.hi, outcomes.term.hi
         if not self.inside and allowed != possible and context.less(allowed, possible):
             mass += outcomes.between(allowed, possible)  # data that the null rules out

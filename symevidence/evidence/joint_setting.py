@@ -107,7 +107,12 @@ class JointSetting(AnySetting):
         settings = [JointSetting(self.context, study) for study in studies]
         for setting in settings:
             laws = [{x: own.structure.laws[x] for x in own.structure.parameters} for own in (self, setting)]
-            if laws[0] != laws[1] or frozenset().union(*map(parents, laws[0].values())) - laws[0].keys():
+            cells = [[own.full.length(x) for x in laws[0]] for own in (self, setting)]
+            if (
+                laws[0] != laws[1]
+                or cells[0] != cells[1]
+                or frozenset().union(*map(parents, laws[0].values())) - laws[0].keys()
+            ):
                 raise InputError(
                     "a posterior of several parameters can be the prior of a model that has the same ones, if"
                     " their first prior holds no data. To carry one parameter over, name it with of"

@@ -62,10 +62,10 @@ def for_statistic(setting: Setting, condition: Condition) -> Expr | None:
     interval = Event(setting, setting.null[0], condition.quantity != "rb", level, True, False).unimodal_set
     if interval is None or depends(interval, x) or not has_fixed_range(setting):
         return None
-    ratio, y, lo, hi, _, anchors, guess, *shape = interval.args
+    ratio, y, lo, hi, _, anchors, guess, *sides = interval.args
     lo, hi, guess = (end if end in (oo, -oo) else (end - line[0]) / line[1] for end in (lo, hi, guess))
     ratio = with_value(ratio, y, line[0] + line[1] * x)
-    return condition.on(UnimodalSet(ratio, x, lo, hi, level, anchors, guess, *shape), way)
+    return condition.on(UnimodalSet(ratio, x, lo, hi, level, anchors, guess, *sides), way)
 
 
 def for_effect(setting: Setting, condition: Condition) -> Expr | None:
@@ -80,8 +80,10 @@ def for_effect(setting: Setting, condition: Condition) -> Expr | None:
     way, level = (1, condition.bound) if event.inside else (-1, 1 - condition.bound)
     probability = (event if event.inside else event.complement()).probability
     centre = setting.null[0] if setting.null[0] not in setting.space else setting.null[1]
-    shape = UnimodalSet(probability, x, *setting.space, level, (), centre, S.false, *event.competing_sides())
-    return condition.on(shape, way)
+    outcomes = UnimodalSet(
+        probability, x, *setting.space, level, (), centre, S.false, *event.competing_sides()
+    )
+    return condition.on(outcomes, way)
 
 
 def for_threshold(setting: Setting, condition: Condition) -> Expr | None:

@@ -2,20 +2,17 @@
 
 from contextlib import suppress
 
-from sympy import Add, Expr, Integral, Mul, S, beta, expand_log, gamma, sqrt
+from sympy import Add, Expr, Integral, S, expand_log, sqrt
 
 from symevidence.calculus.regions import Condition
 from symevidence.calculus.signs import Variable
-from symevidence.calculus.tidy import tidy
+from symevidence.calculus.tidy import cancelled_gammas, tidy
 from symevidence.errors import SymevidenceError
 from symevidence.evidence.quantity import View, quantity
 from symevidence.evidence.reduction import marginal_density, variable_for
 from symevidence.evidence.setting import AnySetting
 from symevidence.special import Crossing, Parts, Span, StudentMass
-from symevidence.special.rewriting import betas_as_gammas
 from symevidence.special.variables import depends
-
-_MOST_STEPS = 8
 
 
 def _moment(setting: AnySetting, order: int) -> Expr:
@@ -23,22 +20,7 @@ def _moment(setting: AnySetting, order: int) -> Expr:
     what = f"the posterior {'mean' if order == 1 else 'variance'} of {setting.subject}"
     power = expand_log(joint.resolve(setting.subject)) ** order
     mean = joint.mean(power.expand(deep=False, power_base=False, power_exp=False, log=False), what)
-    return Add(*map(_by_recurrence, Add.make_args(mean)))
-
-
-def _by_recurrence(ratio: Expr) -> Expr:
-    """The ratio without its gammas and betas, if Γ(x + 1) = x Γ(x) cancels them all."""
-    if not ratio.has(gamma, beta) or ratio.has(Integral):
-        return ratio
-    gammas = betas_as_gammas(ratio)
-    arguments = [node.args[0] for node in gammas.atoms(gamma)]
-    lowered = {}
-    for x in arguments:
-        steps = max(gap for y in arguments if (gap := x - y).is_Integer)
-        if 0 < steps <= _MOST_STEPS:
-            lowered[gamma(x)] = gamma(x - steps) * Mul(*(x - k for k in range(1, steps + 1)))
-    plain = gammas.xreplace(lowered)
-    return ratio if plain.has(gamma) else plain
+    return Add(*map(cancelled_gammas, Add.make_args(mean)))
 
 
 @quantity(r"\mathrm{E}(\cdot \mid x)", "of", view=View.WHOLE)

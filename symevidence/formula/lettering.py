@@ -18,6 +18,7 @@ from symevidence.formula.derivation import Derivation, symbols_for, value_of
 from symevidence.parsing.arithmetic import Scalar, from_sympy, is_rational, to_sympy
 from symevidence.problem.problem import Problem
 from symevidence.problem.slots import shape_of
+from symevidence.problem.stated import left_sides
 from symevidence.render import expression_latex, expression_text
 from symevidence.render.notation import antilogarithm
 from symevidence.special import Either, Label, NamedIntegral
@@ -37,7 +38,8 @@ class Lettering:
         symbols = symbols_for(shape)
         self.problem, self._inputs = symbols.problem, symbols.inputs
         users = {symbol.name for symbol in symbols.users.values()}
-        self.names = users | {problem.model.parameter.name}
+        parameters = {problem.model.parameter.name} | left_sides([problem.prior and problem.prior.original])
+        self.names = users | parameters
         self._meanings = dict(derivation.definitions)
         self._data: dict[Symbol, Scalar] = dict(zip(symbols.slots, self._scalars, strict=True))
         self._data |= {x: from_sympy(meaning) for x, meaning in self._meanings.items() if meaning.is_Number}
@@ -49,12 +51,12 @@ class Lettering:
             named = [x for x in named if not _is_log_of_product(self._meanings.get(x))]
         self._named = {x: self._new(x.name, x) for x in (*named, *self.posterior) if x in self._meanings}
         self._meanings |= {x: self._about_the_mean(self._meanings[x]) for x in self._named}
-        lists = {x: Symbol(x.name, **x.assumptions0) for x, v in self._data.items() if type(v) is Column}
+        self._lists = self._letters_for_lists()
         self._numbers = self._letters_for_numbers() if names_numbers else {}
-        self._letters = self._named | self._numbers | lists
+        self._letters = self._named | self._numbers | self._lists
         self._hidden = {x: m for x, m in self._meanings.items() if x not in self._named and not m.is_Number}
         values = {x: value for x, value in self._data.items() if x not in self._letters}
-        taken = sorted(users | (self.names - {problem.model.parameter.name}))
+        taken = sorted(users | (self.names - parameters))
         self._display = Substitution({}, values, tuple(map(Symbol, taken)))
 
     def _new(self, name: str, like: Symbol) -> Symbol:
@@ -63,6 +65,15 @@ class Lettering:
         name = next(option for option in options if option not in self.names)
         self.names.add(name)
         return Symbol(name, **like.assumptions0)
+
+    def _letters_for_lists(self) -> dict[Symbol, Symbol]:
+        """An earlier study's lists come first, and may have the same names as the later one's."""
+        slots = [x for x, value in self._data.items() if type(value) is Column]
+        last = {x.name: x for x in slots}
+        return {
+            x: Symbol(x.name, **x.assumptions0) if last[x.name] == x else self._new(f"{x.name}_0", x)
+            for x in slots
+        }
 
     def _about_the_mean(self, meaning: Expr) -> Expr:
         """A sum of squares A - B^2/C as one of deviations, if the mean B/C has a name."""
@@ -153,13 +164,11 @@ class Lettering:
                 yield stated_value(
                     name, str(value_of([Program((), exact)], [], _SHOWN_DIGITS)), is_rounded=True
                 )
-        for slot, column in self._data.items():
-            if type(column) is Column:
-                listed = ", ".join(as_text(column[index]) for index in range(min(len(column), _LONGEST_LIST)))
-                latex, text = (
-                    listed + more * (len(column) > _LONGEST_LIST) for more in (r", \ldots", ", ...")
-                )
-                yield Label(f"{expression_latex(Symbol(slot.name))} = ({latex})", f"{slot.name} = [{text}]")
+        for slot, letter in self._lists.items():
+            column = self._data[slot]
+            listed = ", ".join(as_text(column[index]) for index in range(min(len(column), _LONGEST_LIST)))
+            latex, text = (listed + more * (len(column) > _LONGEST_LIST) for more in (r", \ldots", ", ..."))
+            yield Label(f"{expression_latex(letter)} = ({latex})", f"{letter.name} = [{text}]")
 
     def values_of(self, names: set[str]) -> Iterator[Label]:
         """Those named quantities that have a proved value, where the problem has no symbols."""

@@ -122,6 +122,8 @@ def title_of(quantity: str, problem: Problem | None) -> str:
     title += f": {problem.model.wording.subject}"
     if problem.prior is None or isinstance(problem.prior, Statements):
         return title
+    if problem.prior.studies:
+        return f"{title}, after an earlier study"
     prior = _prior_name(problem.prior)
     return f"{title}, under {'an' if prior[0] in 'aeio' else 'a'} {prior} prior"
 
@@ -135,7 +137,8 @@ def opening(problem: Problem, show: Show) -> list[tuple[str, Prose]]:
     parameter = show(problem.model.parameter)
     lines = [("Model", _model(problem.model, parameter, show))]
     if problem.prior is not None:
-        lines.append(("Prior", _prior(problem, problem.prior, parameter, show)))
+        lines.append(("Prior", _prior(problem, problem.prior.original, parameter, show)))
+        lines += [("Earlier data", _model(study.model, parameter, show)) for study in problem.prior.studies]
     if problem.null is not None:
         lines.append(("Hypotheses", _hypotheses(problem, parameter, show)))
     given = dict(problem.options)
@@ -259,6 +262,10 @@ def _part(value: object, show: Show, named: bool = False) -> Basic:
         )
     if type(value) is tuple:
         return _call("", [_part(item, show) for item in value])
+    if isinstance(value, Statements):
+        return _joined(
+            [(part, part) if isinstance(part, str) else part for part in _law(value, None, show)[:-1]]
+        )
     if not isinstance(value, Family):
         text = as_text(value).replace("_", " ")
         return Label(rf"\text{{{escape_latex(text)}}}", text)
@@ -288,5 +295,6 @@ def _joined(parts: list[Basic | tuple[str, str]]) -> Label:
         part if type(part) is tuple else (expression_latex(part), expression_text(part)) for part in parts
     ]
     return Label(
-        " ".join(latex for latex, _ in pairs), " ".join(text for _, text in pairs).replace(" ,", ",")
+        " ".join(latex for latex, _ in pairs),
+        " ".join(text for _, text in pairs).replace(" ,", ",").replace(" ;  ", "; "),
     )

@@ -54,7 +54,7 @@ def logistic(x, loc, scale):
 
 @dataclass
 class Example:
-    """The functions are logarithms, of two parameters u and v; `of` is u.
+    """The functions are logarithms, of two parameters u and v; `of` is u, or None if only tests are defined.
 
     `at_null` gives u under the null, where v has the prior `null_prior`, or else its own.
     """
@@ -63,7 +63,7 @@ class Example:
     data: str | None
     prior: str
     null: str
-    of: str
+    of: str | None
     axes: tuple
     likelihood: object
     prior_of_u: object
@@ -85,11 +85,10 @@ class Example:
         marginal = mass.sum(axis=1) / total
         mean = marginal @ u
         median = np.interp(0.5, np.cumsum(marginal) - marginal / 2, u)
-        found = {
-            "bf10": (total / null, {}, 1e-5),
-            "posterior_mean": (mean, {"of": self.of}, 1e-5),
-            "posterior_sd": (np.sqrt(marginal @ (u - mean) ** 2), {"of": self.of}, 1e-4),
-        }
+        found = {"bf10": (total / null, {}, 1e-5), "posterior_null": (null / (null + total), {}, 1e-5)}
+        if self.of:
+            found["posterior_mean"] = mean, {"of": self.of}, 1e-5
+            found["posterior_sd"] = np.sqrt(marginal @ (u - mean) ** 2), {"of": self.of}, 1e-4
         if self.with_sets:
             top = (at_null + self.prior_of_u(self.at_null(v), v) + self.prior_of_v(v)).max()
             found["ev"] = mass[height <= top].sum() / total, {}, 2e-2
@@ -313,5 +312,30 @@ EXAMPLES = [
         lambda v: beta(v, 1, 3),
         lambda v: 0.4,
         fixed_v=0.5,
+    ),
+    # Four groups of 15, whose sums of squares are gammas, given g and the error variance.
+    Example(
+        "anova(between={A: 4}, n=15, ss={A: 12.6, error: 56})",
+        None,
+        "jzs(fixed=0.5)",
+        "0",
+        None,
+        (half_line(1), half_line(1)),
+        lambda g, v: gamma(12.6, 3 / 2, 1 / (2 * v * (1 + 15 * g))) + gamma(56, 56 / 2, 1 / (2 * v)),
+        lambda g, v: inverse_gamma(g, 1 / 2, 0.5**2 / 2),
+        lambda v: -np.log(v),
+        zero,
+    ),
+    Example(
+        "regression(r2=0.3, n=25, p=4)",
+        None,
+        "zellner_siow(0.354)",
+        "0",
+        None,
+        (half_line(20), half_line(0.04)),
+        lambda g, v: gamma(0.3, 4 / 2, 1 / (2 * v * (1 + g))) + gamma(0.7, 20 / 2, 1 / (2 * v)),
+        lambda g, v: inverse_gamma(g, 1 / 2, 25 * 0.354**2 / 2),
+        lambda v: -np.log(v),
+        zero,
     ),
 ]

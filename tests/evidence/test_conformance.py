@@ -62,9 +62,8 @@ def numbers(result):
 def test_the_catalogues_have_every_family():
     texts = " ".join(f"{example.model} {example.prior}" for example in EXAMPLES)
     used = set(re.findall(r"\w+(?=\()", texts))
-    against_bayesfactor = {"anova", "jzs"}
-    assert set(se.models.MODELS) <= {*map(name, MODELS), *used, *against_bayesfactor}
-    assert set(se.priors.PRIORS) <= {*map(name, PRIORS), *used, *against_bayesfactor}
+    assert set(se.models.MODELS) <= {*map(name, MODELS), *used}
+    assert set(se.priors.PRIORS) <= {*map(name, PRIORS), *used}
 
 
 @pytest.mark.parametrize("prior", PRIORS, ids=name)

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from math import factorial
 
 import mpmath as mp
 import numpy as np
@@ -244,3 +245,44 @@ def test_a_rate_below_another_is_a_probability():
     prior = "a ~ uniform(0, 1); b ~ uniform(0, a)"
     marginal = se.evaluate("marginal", "k ~ bernoulli(b)", prior, data="k = 1")
     assert float(marginal) == near(1 / 4)
+
+
+def test_the_posterior_of_two_rates_is_the_prior_of_a_replication():
+    def b(successes, failures):
+        return Fraction(factorial(successes) * factorial(failures), factorial(successes + failures + 1))
+
+    first = "posterior(two_binomials(10, 7, 10, 2), beta(1, 1))"
+    apart, together = b(19, 11) * b(7, 23) / (b(7, 3) * b(2, 8)), b(26, 34) / b(9, 11)
+    assert se.evaluate("bf10", "two_binomials(20, 12, 20, 5)", first).exact == apart / together
+    second = f"posterior(two_binomials(5, 3, 5, 1), {first})"
+    assert se.evaluate("posterior_mean", "two_binomials(15, 9, 15, 4)", second, of="p1").exact == Fraction(
+        5, 8
+    )
+
+
+def test_a_joint_posterior_makes_an_improper_prior_proper():
+    model, old, new = "y ~ normal(mu, sigma)", [1.2, 0.4, 2.1, 1.6, 0.9], [0.3, 1.1, -0.2, 0.8]
+
+    def marginals(y):
+        n, squares = len(y), sum(x * x for x in y)
+        about_mean = squares - sum(y) ** 2 / n
+        free = mp.gamma((n - 1) / 2) * (mp.pi * about_mean) ** ((1 - n) / 2) / mp.sqrt(n)
+        return free / (mp.gamma(n / 2) * (mp.pi * squares) ** (-n / 2))
+
+    prior = se.posterior(model, "mu ~ flat; sigma ~ jeffreys", data={"y": old})
+    formula = se.derive("bf10", model, prior, "mu = 0", data={"y": new})
+    assert float(formula.evaluate()) == near(marginals(old + new) / marginals(old))
+    assert "y_0 = [1.2, 0.4" in str(formula.derivation())
+
+
+@pytest.mark.parametrize("model", ["multinomial([5, 6, 7])", "two_binomials(3, 1, 3, 2)"])
+def test_a_joint_posterior_serves_only_the_same_parameters(model):
+    with pytest.raises(se.InputError, match="the same ones"):
+        se.evaluate("bf10", model, "posterior(multinomial([1, 5]), flat)", "equal")
+
+
+def test_a_letter_for_a_number_is_not_the_name_of_a_parameter():
+    shown = str(
+        se.derive("bf10", "y ~ normal(mu, 1)", "mu ~ normal(0.3, 2)", "mu = 0", data=SAMPLE).derivation()
+    )
+    assert "Prior: mu ~ N(mu_1, tau^2)" in shown and "L(mu)" in shown
