@@ -187,8 +187,14 @@ class LogForms:
         if not self.varies(expr) or not expr.has(SampleSum):
             return expr
         if isinstance(expr, SampleSum):
-            return opened(SampleSum(self._separated(_with_one_softplus(expr.term))))
+            terms = map(self._weighted, Add.make_args(_with_one_softplus(expr.term)))
+            return opened(SampleSum(self._separated(Add(*terms))))
         return expr.func(*map(self.quick, expr.args))
+
+    def _weighted(self, term: Expr) -> Expr:
+        """A binary outcome gives one of its two LogPhi the weight zero."""
+        weight = Mul(*(factor for factor in Mul.make_args(term) if not self.varies(factor)))
+        return Weighted(weight, term / weight) if isinstance(term / weight, LogPhi) else term
 
     def multiplied_out(self, expr: Expr) -> Expr:
         """With each sum of log(p + q d[i]) by a polynomial in p/q, where d is free of the variables."""
