@@ -63,6 +63,11 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
 @contextmanager
 def _named_in_errors(path: Path, draft: Path) -> Iterator[None]:
     """A failed write names no file, or else the draft, which the user never heard of."""

@@ -14,6 +14,7 @@ from symevidence.options import OPTIONS
 from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.parsing.source import spell
 from symevidence.problem.data import file_named, located
+from symevidence.problem.problem import CLASSES
 from symevidence.problem.typed import read_typed
 from symevidence.tables.cells import check_utf8, has_float, numeral_in, text_of
 from symevidence.tables.headings import column_called, listing, name_of
@@ -35,7 +36,7 @@ _WORDS = {
     "null": ("equal", "hardy_weinberg", "independence"),
     "alternative": ("two-sided", "greater", "less"),
     "reference": ("flat", "prior"),
-    "over": ("all", "symmetric", "unimodal_symmetric", "normal", "sellke"),
+    "over": CLASSES,
 }
 _CONSTANTS = ("pi", "inf")
 _SYMBOL = re.compile(r"(?<![\w.])([^\W\d]\w*)\b(?!\s*[(=])")

@@ -1,7 +1,7 @@
 """Rows that are already in Python: mappings, or a pandas DataFrame."""
 
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import lru_cache, partial
 from typing import Any
@@ -59,7 +59,7 @@ def _cells_of(frame: Any) -> Iterator[Sequence[object]]:
     return zip(*columns, strict=True)
 
 
-def _laid_out(rows: Iterable[Mapping[Any, object]], layout_of: Any) -> Iterator[Row]:
+def _laid_out(rows: Iterable[object], layout_of: Callable[[tuple[object, ...]], Layout]) -> Iterator[Row]:
     known: tuple[object, ...] = ()
     for row in rows:
         if not isinstance(row, Mapping):

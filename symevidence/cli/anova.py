@@ -2,8 +2,7 @@
 
 import click
 
-from symevidence.cli.arguments import echo_json, json_option
-from symevidence.limits import MAX_DIGITS
+from symevidence.cli.arguments import digits_flag, echo_json, json_option
 
 
 @click.command("anova", short_help="Print an ANOVA's model comparison and analysis of effects.")
@@ -16,14 +15,7 @@ from symevidence.limits import MAX_DIGITS
 @click.option(
     "--models", default="all", show_default=True, help="Judge each effect across all or matched models."
 )
-@click.option(
-    "--digits",
-    type=click.IntRange(1, MAX_DIGITS),
-    default=6,
-    show_default=True,
-    metavar="N",
-    help="Significant digits, all proved.",
-)
+@digits_flag(default=6)
 @json_option
 def command(model: str, prior: str, models: str, digits: int, as_json: bool) -> None:
     """Compare every model with the null, and give each effect's inclusion Bayes factor, as in JASP.

@@ -19,15 +19,22 @@ _PROBLEM_FLAGS = {
     "alternative": "two-sided (the default), greater or less.",
 }
 
-digits_option = click.option(
-    "--digits",
-    type=click.IntRange(1, MAX_DIGITS),
-    default=DEFAULT_DIGITS,
-    show_default=True,
-    metavar="N",
-    help="Significant digits, all proved.",
-)
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON to standard output.")
+
+
+def digits_flag(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--digits",
+        type=click.IntRange(1, MAX_DIGITS),
+        default=default,
+        show_default=True,
+        metavar="N",
+        help="Significant digits, all proved.",
+    )
+
+
+digits_option = digits_flag(DEFAULT_DIGITS)
 
 
 def problem_options(command: Command) -> Command:

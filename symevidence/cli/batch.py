@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from symevidence.cli.arguments import digits_option, problem_options
+from symevidence.cli.arguments import OUTPUT_FILE, digits_option, problem_options
 from symevidence.cli.running import chosen_workers, progress, worker_options
 
 
@@ -17,7 +17,7 @@ from symevidence.cli.running import chosen_workers, progress, worker_options
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT_FILE,
     help="A .csv, .tsv or .xlsx file. The default is standard output.",
 )
 @click.option("--quantity", help="Such as bf10.")

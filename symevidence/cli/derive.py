@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from symevidence.cli.arguments import data_file, digits_option, given, json_option, problem_options
+from symevidence.cli.arguments import (
+    OUTPUT_FILE,
+    data_file,
+    digits_option,
+    given,
+    json_option,
+    problem_options,
+)
 
 if TYPE_CHECKING:
     from sympy import Basic
@@ -30,7 +37,7 @@ if TYPE_CHECKING:
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT_FILE,
     help="Write to this file. With --latex, or a name that ends in .tex, it is a whole document.",
 )
 @json_option
@@ -59,7 +66,7 @@ def command(
     if as_json and document:
         raise click.UsageError("--json does not go with a LaTeX document.")
 
-    from symevidence.files import check_outputs, replacing
+    from symevidence.files import check_outputs, write_text
     from symevidence.formula.api import derive
 
     check_outputs([output], [data_file(flags)])
@@ -74,8 +81,7 @@ def command(
     if output is None:
         click.echo(text)
     else:
-        with replacing(output) as draft:
-            draft.write_text(text + "\n", encoding="utf-8")
+        write_text(output, text + "\n")
 
 
 def _in_the_limit(formula: "Formula", text: str, terms: int) -> "Formula":
@@ -87,13 +93,13 @@ def _in_the_limit(formula: "Formula", text: str, terms: int) -> "Formula":
     return limit_of(formula, symbol.strip(), point.strip(), terms=terms)
 
 
-def _entry(formula: "Formula", account: "Account") -> dict[str, Any]:
+def _entry(formula: "Formula", account: "Account") -> dict[str, object]:
     from symevidence.render import expression_text
 
     def texts(formulas: Iterable["Basic"]) -> list[str]:
         return [expression_text(part) for part in formulas]
 
-    def listed(steps: Iterable[Any]) -> list[dict[str, Any]]:
+    def listed(steps: Iterable[Any]) -> list[dict[str, object]]:
         return [
             {
                 "name": step.name,

@@ -89,7 +89,7 @@ def _evaluate(name: str, problem: dict[str, Any], digits: int, one_of_several: b
         raise
 
 
-def _entry(name: str, result: "Value | Region") -> dict[str, Any]:
+def _entry(name: str, result: "Value | Region") -> dict[str, object]:
     from symevidence.formula.value import Value
 
     def fields(value: Value) -> dict[str, str]:

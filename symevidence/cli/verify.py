@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from symevidence.cli.arguments import digits_option, echo_json, json_option
+from symevidence.cli.arguments import OUTPUT_FILE, digits_option, echo_json, json_option
 
 _REPORT_SUFFIXES = (".tex", ".md", ".html")
 
@@ -23,7 +23,7 @@ def _check_report(ctx: click.Context, parameter: click.Parameter, report: Path |
 @click.option("--all", "whole", is_flag=True, help="List every claim, however many are right.")
 @click.option(
     "--report",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT_FILE,
     callback=_check_report,
     help="Also write a report with the derivations: .tex, .md or .html.",
 )

@@ -130,7 +130,7 @@ def _name(formula: Formula) -> str:
 
 def _ends(table: Tabulation, name: str) -> list[list[Decimal | None]]:
     """One line for a number; for a region, one for each end of each of its intervals."""
-    cells: Sequence[Any] = table.columns[name]
+    cells: Sequence[Any] = table.columns[name]  # values, or else regions
     if not QUANTITIES[name].is_region:
         return [[None if value is None else value.upper for value in cells]]
     rows = [[] if c is None else [end.upper for interval in c.intervals for end in interval] for c in cells]

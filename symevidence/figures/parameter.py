@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 _DOT: dict[str, Any] = {"marker": "o", "markersize": 5, "color": ORANGE, "zorder": 5}
 
 
-def plot_posterior(ax: "Axes | None" = None, *, lo: Any = None, hi: Any = None, **problem: Any) -> "Axes":
+def plot_posterior(
+    ax: "Axes | None" = None, *, lo: object = None, hi: object = None, **problem: Any
+) -> "Axes":
     """The prior and the posterior. At a point null their ratio is the Bayes factor (Savage-Dickey)."""
     subject = Subject(problem)
     window = Window.around(subject, [], (lo, hi))
@@ -56,7 +58,7 @@ def plot_posterior(ax: "Axes | None" = None, *, lo: Any = None, hi: Any = None, 
 
 
 def plot_rb(
-    ax: "Axes | None" = None, *, q: Any = 1, lo: Any = None, hi: Any = None, **problem: Any
+    ax: "Axes | None" = None, *, q: object = 1, lo: object = None, hi: object = None, **problem: Any
 ) -> "Axes":
     """The relative belief ratio, with the plausible region, where it exceeds `q`."""
     subject = Subject(problem)
@@ -83,17 +85,22 @@ def plot_rb(
 
 
 def plot_surprise(
-    ax: "Axes | None" = None, *, reference: Any = "flat", lo: Any = None, hi: Any = None, **problem: Any
+    ax: "Axes | None" = None,
+    *,
+    reference: object = "flat",
+    lo: object = None,
+    hi: object = None,
+    **problem: Any,
 ) -> "Axes":
     """The FBST's surprise function, with the tangential set shaded; for Hardy-Weinberg, on the simplex."""
-    if Subject(problem).problem.null == "hardy_weinberg":
+    subject = Subject(problem)
+    if subject.problem.null == "hardy_weinberg":
         if lo is not None or hi is not None:
             raise InputError("the simplex is drawn whole, so it takes no range")
         ax = axes_or_new(ax, size=(5.2, 5.0))  # first, as it names the extra that brings numpy too
         from symevidence.figures.simplex import plot_simplex
 
-        return plot_simplex(ax, Subject(problem), reference)
-    subject = Subject(problem)
+        return plot_simplex(ax, subject, reference)
     support, against = (subject.value(name, reference=reference) for name in ("ev", "ev_against"))
     window = Window.around(subject, _peak_of_rb(subject) if reference == "prior" else [], (lo, hi))
     curve = Curve(subject, "surprise", window, reference=reference)

@@ -79,7 +79,7 @@ class Window:
     seeds: tuple[float, ...]
 
     @classmethod
-    def around(cls, subject: Subject, marked: Iterable[Span], span: tuple[Any, Any]) -> "Window":
+    def around(cls, subject: Subject, marked: Iterable[Span], span: tuple[object, object]) -> "Window":
         """The bulk of the posterior, the null and the `marked` spans, unless `span` gives an end."""
         least, most = map(to_float, subject.axis.space)
         bulk = _bulk(subject, (least, most))

@@ -24,7 +24,7 @@ _DROPS = (8, 4.5, 2, 0.5)  # below the peak: 4 to 1 standard deviations, were it
 _TOO_SMALL = 0.12  # to be seen without an inset
 
 
-def plot_simplex(ax: "Axes", subject: Subject, reference: Any) -> "Axes":
+def plot_simplex(ax: "Axes", subject: Subject, reference: object) -> "Axes":
     support, against = (subject.value(name, reference=reference) for name in ("ev", "ev_against"))
     field = _log_surprise(subject, reference)
     tangent = _highest_in_equilibrium(field)
@@ -48,7 +48,7 @@ def plot_simplex(ax: "Axes", subject: Subject, reference: Any) -> "Axes":
     return ax
 
 
-def _log_surprise(subject: Subject, reference: Any) -> Field:
+def _log_surprise(subject: Subject, reference: object) -> Field:
     cells = sympy.symbols("plotted_1:4")
     formula = api.derive("surprise", **subject.stated, at=cells, reference=reference)
     varying = [factor for factor in sympy.Mul.make_args(formula.expr) if factor.has(*cells)]

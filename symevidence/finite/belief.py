@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any
 
 from symevidence.errors import InputError, UndefinedError
 from symevidence.finite.events import odds_ratio
-from symevidence.finite.exact import (
+from symevidence.finite.exact import ratio, tidy, total
+from symevidence.finite.model import Model, read_level
+from symevidence.finite.order import read_order
+from symevidence.finite.tables import (
+    Entries,
+    Event,
+    Label,
+    Statistic,
     Table,
     fibres,
     members,
-    ratio,
     read_distribution,
     read_number,
-    read_order,
     require,
-    tidy,
-    total,
 )
-from symevidence.finite.model import Model, read_level
 from symevidence.parsing import Scalar
 
 
@@ -29,7 +30,13 @@ class Belief:
     Values of psi with prior probability 0 have no relative belief ratio, and are left out of its table.
     """
 
-    def __init__(self, model: Any, prior: Any, psi: Any = None, positive: Iterable[object] = ()) -> None:
+    def __init__(
+        self,
+        model: Model | Entries,
+        prior: Entries,
+        psi: Statistic | None = None,
+        positive: Iterable[object] = (),
+    ) -> None:
         self.model = model if isinstance(model, Model) else Model(model)
         weights = _read_prior(prior, self.model)
         groups = fibres((lambda theta: theta) if psi is None else psi, weights, "psi")
@@ -39,90 +46,90 @@ class Belief:
         masses = (*weights.values(), *self.prior.values(), *self._marginal.values())
         self._order = read_order(positive, [*self.model.order.positive, *masses])
 
-    def predictive(self, given: Any = None) -> Table:
+    def predictive(self, given: Label = None) -> Table:
         """The prior probability of each outcome: m(x), or m(x | psi) for a value of psi."""
         if given is None:
             return dict(self._marginal)
         self._require_possible(given)
         return {x: ratio(self._joint[given].get(x, 0), self.prior[given]) for x in self._marginal}
 
-    def posterior(self, x: Any) -> Table:
+    def posterior(self, x: Label) -> Table:
         require(x, self._marginal, "outcome")
         if self._marginal[x] == 0:
             raise UndefinedError(f"the outcome {x!r} has prior probability 0, so it has no posterior")
         return {value: ratio(row.get(x, 0), self._marginal[x]) for value, row in self._joint.items()}
 
-    def rb(self, x: Any) -> Table:
+    def rb(self, x: Label) -> Table:
         """Posterior over prior probability, for each value of psi."""
         return {v: ratio(p, self.prior[v]) for v, p in self.posterior(x).items() if self.prior[v] != 0}
 
-    def bayes_factor(self, x: Any, null: Any) -> Scalar:
+    def bayes_factor(self, x: Label, null: Event) -> Scalar:
         """In favour of `null`, which is a value of psi, a collection of them or a test of one."""
         values, posterior = members(null, self.prior, "value of psi"), self.posterior(x)
         return odds_ratio(total(self.prior[v] for v in values), total(posterior[v] for v in values))
 
-    def strength(self, x: Any, null: Any) -> Scalar:
+    def strength(self, x: Label, null: Label) -> Scalar:
         """Evans' strength: the posterior probability of an RB no larger than the null's."""
         return self._tail(x, null, -1)
 
-    def strength_directional(self, x: Any, null: Any) -> Scalar:
+    def strength_directional(self, x: Label, null: Label) -> Scalar:
         """Zamani's strength: as `strength`, but of an RB no smaller when the null's is above 1."""
         self._require_possible(null)
         return self._tail(x, null, 1 if self._order.compare(self.rb(x)[null], 1) > 0 else -1)
 
-    def mrbe(self, x: Any) -> tuple[Any, ...]:
+    def mrbe(self, x: Label) -> tuple[Label, ...]:
         """Every maximiser of the relative belief ratio."""
         return self._order.maximisers(self.rb(x))
 
-    def map(self, x: Any) -> tuple[Any, ...]:
+    def map(self, x: Label) -> tuple[Label, ...]:
         """Every maximiser of the posterior probability."""
         return self._order.maximisers(self.posterior(x))
 
-    def plausible_region(self, x: Any, q: object = 1) -> tuple[Any, ...]:
+    def plausible_region(self, x: Label, q: object = 1) -> tuple[Label, ...]:
         """The values of psi whose RB is above q."""
         floor = read_number(q, "q")
         return tuple(value for value, rb in self.rb(x).items() if self._order.compare(rb, floor) > 0)
 
-    def plausible_content(self, x: Any, q: object = 1) -> Scalar:
+    def plausible_content(self, x: Label, q: object = 1) -> Scalar:
         posterior = self.posterior(x)
         return total(posterior[value] for value in self.plausible_region(x, q))
 
-    def rb_region(self, x: Any, level: object = Fraction(19, 20)) -> tuple[Any, ...]:
+    def rb_region(self, x: Label, level: object = Fraction(19, 20)) -> tuple[Label, ...]:
         """Evans' region: the values of psi whose strength is at least 1 - `level`."""
         return self._top(x, self.rb(x), level, lambda sign: sign > 0)
 
-    def hpd_region(self, x: Any, level: object = Fraction(19, 20)) -> tuple[Any, ...]:
+    def hpd_region(self, x: Label, level: object = Fraction(19, 20)) -> tuple[Label, ...]:
         """The most probable values of psi, until they hold `level`. Ties enter together."""
         return self._top(x, self.posterior(x), level, lambda sign: sign >= 0)
 
-    def bias_against(self, null: Any, at: Any = None) -> Scalar:
+    def bias_against(self, null: Label, at: Label = None) -> Scalar:
         """The probability of data with RB(null) <= 1 when psi is `at`, by default the null."""
         return self._bias(null, null if at is None else at, -1)
 
-    def bias_in_favor(self, null: Any, at: Any) -> Scalar:
+    def bias_in_favor(self, null: Label, at: Label) -> Scalar:
         """The probability of data with RB(null) >= 1 when psi is `at`."""
         return self._bias(null, at, 1)
 
-    def _mixed(self, weights: Mapping[Any, Scalar], thetas: Iterable[Any]) -> Table:
+    def _mixed(self, weights: Mapping[Label, Scalar], thetas: Iterable[Label]) -> Table:
         sums: Table = {}
         for theta in thetas:
             for x, probability in self.model.rows[theta].items():
                 sums[x] = sums.get(x, 0) + weights[theta] * probability
         return {x: tidy(mass) for x, mass in sums.items()}
 
-    def _require_possible(self, value: Any) -> None:
+    def _require_possible(self, value: Label) -> None:
         require(value, self.prior, "value of psi")
         if self.prior[value] == 0:
             raise UndefinedError(f"{value!r} has prior probability 0, so it has no relative belief ratio")
 
-    def _tail(self, x: Any, null: Any, side: int) -> Scalar:
+    def _tail(self, x: Label, null: Label, side: int) -> Scalar:
         self._require_possible(null)
         rb, posterior = self.rb(x), self.posterior(x)
         return total(posterior[v] for v in rb if self._order.compare(rb[v], rb[null]) != -side)
 
-    def _top(self, x: Any, score: Table, level: object, enough: Callable[[int], bool]) -> tuple[Any, ...]:
+    def _top(self, x: Label, score: Table, level: object, enough: Callable[[int], bool]) -> tuple[Label, ...]:
         wanted, posterior = read_level(level), self.posterior(x)
-        chosen: set[Any] = set()
+        chosen: set[Label] = set()
         content: Scalar = 0
         for tied in self._order.levels(score):
             chosen.update(tied)
@@ -131,7 +138,7 @@ class Belief:
                 break
         return tuple(value for value in score if value in chosen)
 
-    def _bias(self, null: Any, at: Any, side: int) -> Scalar:
+    def _bias(self, null: Label, at: Label, side: int) -> Scalar:
         # By the Savage-Dickey ratio, RB(null | x) is m(x | null)/m(x).
         under_null, truth = self.predictive(null), self.predictive(at)
         return total(
@@ -141,7 +148,7 @@ class Belief:
         )
 
 
-def _read_prior(prior: Any, model: Model) -> Table:
+def _read_prior(prior: Entries, model: Model) -> Table:
     if isinstance(prior, str) and prior.strip().lower() == "uniform":
         return dict.fromkeys(model.rows, Fraction(1, len(model.rows)))
     weights = read_distribution(prior, "the prior")

@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from symevidence.errors import InputError, UndefinedError
-from symevidence.finite.exact import Table, fibres, ratio, tidy
+from symevidence.finite.exact import ratio, tidy
 from symevidence.finite.model import Model
 from symevidence.finite.statistics import minimal_sufficient_partition
+from symevidence.finite.tables import Entries, Label, Table, fibres
 from symevidence.parsing import Scalar
 
 
 class InferenceBase:
     """A model, or its table, with the outcome that was observed."""
 
-    def __init__(self, model: Any, observed: Any) -> None:
+    def __init__(self, model: Model | Entries, observed: Label) -> None:
         self.model: Model = model if isinstance(model, Model) else Model(model)
         self.observed = observed
         self.likelihood: Table = self.model.likelihood(observed)
@@ -36,7 +36,7 @@ class Link:
     first: InferenceBase
     second: InferenceBase
     constant: Scalar
-    matching: Mapping[Any, Any] | None = None
+    matching: Mapping[Label, Label] | None = None
 
     def __str__(self) -> str:
         return f"{self.first.observed!r} {self.relation} {self.second.observed!r}"
@@ -135,10 +135,10 @@ def _reduced(base: InferenceBase) -> InferenceBase:
     return InferenceBase(base.model.marginal(cell_of), cell_of[base.observed])
 
 
-def _embedding(part: InferenceBase, whole: InferenceBase, scale: Scalar) -> dict[Any, Any] | None:
+def _embedding(part: InferenceBase, whole: InferenceBase, scale: Scalar) -> dict[Label, Label] | None:
     """A one-to-one map of outcomes, observed to observed, that multiplies every probability by `scale`."""
 
-    def column(base: InferenceBase, x: Any, factor: Scalar) -> tuple[Any, ...]:
+    def column(base: InferenceBase, x: Label, factor: Scalar) -> tuple[Label, ...]:
         heights = base.model.likelihood(x)
         return (x == base.observed, *(tidy(factor * heights[theta]) for theta in part.likelihood))
 

@@ -1,24 +1,24 @@
 """Events in a finite probability space, and the evidence that one gives about another."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from sympy import oo
 
 from symevidence.errors import InputError, UndefinedError
-from symevidence.finite.exact import (
-    Order,
+from symevidence.finite.exact import ratio, tidy, total
+from symevidence.finite.order import Order, read_order
+from symevidence.finite.tables import (
+    Entries,
+    Event,
+    Label,
+    Statistic,
     Table,
     fibres,
     labelled,
     members,
-    ratio,
     read_distribution,
-    read_order,
     read_weights,
     require,
-    tidy,
-    total,
 )
 from symevidence.parsing import Scalar
 
@@ -29,12 +29,12 @@ class Space:
     An entry that holds symbols is taken to be positive, as is every formula listed in `positive`.
     """
 
-    def __init__(self, probabilities: Any, positive: Iterable[object] = ()) -> None:
+    def __init__(self, probabilities: Entries, positive: Iterable[object] = ()) -> None:
         self.probabilities: Table = read_distribution(probabilities, "the table of probabilities")
         self._order = read_order(positive, self.probabilities.values())
 
     @classmethod
-    def from_counts(cls, counts: Any, positive: Iterable[object] = ()) -> "Space":
+    def from_counts(cls, counts: Entries, positive: Iterable[object] = ()) -> "Space":
         """Probabilities in proportion to counts or other weights."""
         weights = read_weights(counts, "the table of counts")
         if (size := total(weights.values())) == 0:
@@ -43,7 +43,7 @@ class Space:
         return cls({outcome: ratio(weight, size) for outcome, weight in weights.items()}, known)
 
     @classmethod
-    def uniform(cls, outcomes: Iterable[Any]) -> "Space":
+    def uniform(cls, outcomes: Iterable[Label]) -> "Space":
         """Equally likely draws from a list. An outcome that is listed twice is twice as likely."""
         if not isinstance(outcomes, Iterable):
             raise InputError(f"uniform takes a list of outcomes, such as range(6), not {outcomes!r}")
@@ -53,16 +53,16 @@ class Space:
     def __repr__(self) -> str:
         return f"Space({self.probabilities})"
 
-    def event(self, event: Any) -> frozenset[Any]:
+    def event(self, event: Event) -> frozenset[Label]:
         return members(event, self.probabilities, "outcome")
 
-    def information(self, generator: Any, value: Any) -> frozenset[Any]:
+    def information(self, generator: Statistic, value: Label) -> frozenset[Label]:
         """What is learnt when the information generator, a function of the outcome, shows `value`."""
         groups = fibres(generator, self.probabilities, "the information generator")
         require(value, groups, "value of the information generator")
         return frozenset(groups[value])
 
-    def probability(self, event: Any, given: Any = None) -> Scalar:
+    def probability(self, event: Event, given: Event | None = None) -> Scalar:
         if given is None:
             return total(self.probabilities[outcome] for outcome in self.event(event))
         condition = self.event(given)
@@ -70,43 +70,43 @@ class Space:
             raise UndefinedError("the event that is given has probability 0, so nothing is conditional on it")
         return ratio(self.probability(list(self.event(event) & condition)), mass)
 
-    def rb(self, event: Any, given: Any) -> Scalar:
+    def rb(self, event: Event, given: Event) -> Scalar:
         """The relative belief ratio P(A | C)/P(A)."""
         before, after = self._beliefs(event, given)
         if before == 0:
             raise UndefinedError("the event has probability 0, so it has no relative belief ratio")
         return ratio(after, before)
 
-    def bayes_factor(self, event: Any, given: Any) -> Scalar:
+    def bayes_factor(self, event: Event, given: Event) -> Scalar:
         """The odds of A given C, over the odds of A."""
         return odds_ratio(*self._beliefs(event, given))
 
-    def carnap(self, event: Any, given: Any) -> Scalar:
+    def carnap(self, event: Event, given: Event) -> Scalar:
         """Carnap's difference P(A | C) - P(A)."""
         before, after = self._beliefs(event, given)
         return tidy(after - before)
 
-    def evidence(self, event: Any, given: Any) -> str:
+    def evidence(self, event: Event, given: Event) -> str:
         """The principle of evidence: "in favour", "against" or "neither"."""
         condition = list(self.event(given))
         before, after = self._beliefs(event, condition)
         order = Order([*self._order.positive, self.probability(condition)])
         return ("neither", "in favour", "against")[order.compare(after, before)]
 
-    def additivity(self, first: Any, second: Any, given: Any) -> tuple[Scalar, Scalar, Scalar]:
+    def additivity(self, first: Event, second: Event, given: Event) -> tuple[Scalar, Scalar, Scalar]:
         """The three terms whose sum is RB(A or B | C).
 
         Each is an RB times that event's share of the union: of A, of B, and negated, of both at once.
         """
         a, b, condition = self.event(first), self.event(second), list(self.event(given))
 
-        def term(part: list[Any]) -> Scalar:
+        def term(part: list[Label]) -> Scalar:
             share = self.probability(part, list(a | b))
             return 0 if share == 0 else tidy(share * self.rb(part, condition))
 
         return term(list(a)), term(list(b)), tidy(-term(list(a & b)))
 
-    def _beliefs(self, event: Any, given: Any) -> tuple[Scalar, Scalar]:
+    def _beliefs(self, event: Event, given: Event) -> tuple[Scalar, Scalar]:
         outcomes = list(self.event(event))
         return self.probability(outcomes), self.probability(outcomes, given)
 

@@ -9,8 +9,9 @@ from symevidence.errors import InputError, LimitError, unknown_name
 from symevidence.finite.belief import Belief
 from symevidence.finite.birnbaum import InferenceBase
 from symevidence.finite.events import Space
-from symevidence.finite.exact import check_size, ratio, read_number
+from symevidence.finite.exact import ratio
 from symevidence.finite.model import Model
+from symevidence.finite.tables import check_size, read_number
 from symevidence.parsing import Scalar, to_sympy
 
 _HOSTS = ("knowing", "ignorant")

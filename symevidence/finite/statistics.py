@@ -4,24 +4,24 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import lcm
-from typing import Any
 
 import sympy
 
 from symevidence.errors import LimitError
-from symevidence.finite.exact import fibres, ratio, total
+from symevidence.finite.exact import ratio, total
 from symevidence.finite.model import Model
+from symevidence.finite.tables import Key, Label, Statistic, fibres
 from symevidence.limits import MAX_ANCILLARIES, MAX_ANCILLARY_OUTCOMES
 from symevidence.parsing import Scalar, to_sympy
 
-Cell = tuple[Any, ...]
+Cell = tuple[Label, ...]
 Partition = tuple[Cell, ...]
 
 
 def minimal_sufficient_partition(model: Model) -> Partition:
     """The outcomes grouped by their likelihood function, up to a constant factor."""
 
-    def normalised_likelihood(x: Any) -> tuple[tuple[Any, Scalar], ...]:
+    def normalised_likelihood(x: Label) -> tuple[tuple[Label, Scalar], ...]:
         heights = {theta: height for theta, height in model.likelihood(x).items() if height != 0}
         size = total(heights.values())
         return tuple((theta, ratio(height, size)) for theta, height in heights.items())
@@ -29,7 +29,7 @@ def minimal_sufficient_partition(model: Model) -> Partition:
     return tuple(map(tuple, fibres(normalised_likelihood, model.outcomes, "the likelihood").values()))
 
 
-def is_sufficient(model: Model, statistic: Any) -> bool:
+def is_sufficient(model: Model, statistic: Statistic) -> bool:
     """Whether the statistic, a function or mapping of the outcome, determines the minimal sufficient one."""
     cell_of = {x: cell for cell, xs in enumerate(minimal_sufficient_partition(model)) for x in xs}
     return all(
@@ -37,7 +37,7 @@ def is_sufficient(model: Model, statistic: Any) -> bool:
     )
 
 
-def is_ancillary(model: Model, statistic: Any) -> bool:
+def is_ancillary(model: Model, statistic: Statistic) -> bool:
     """Whether the statistic has one distribution under every parameter value."""
     first, *others = model.marginal(statistic).rows.values()
     return all(row == first for row in others)
@@ -105,7 +105,7 @@ def _covers(rest: int, events: list[int]) -> Iterator[tuple[int, ...]]:
                 yield (event, *cover)
 
 
-def _bounded(found: Iterator[Any]) -> list[Any]:
+def _bounded(found: Iterator[Key]) -> list[Key]:
     listed = list(islice(found, MAX_ANCILLARIES + 1))
     if len(listed) > MAX_ANCILLARIES:
         raise LimitError(f"this model has more than {MAX_ANCILLARIES:,} ancillaries, too many to list")

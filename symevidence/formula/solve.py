@@ -67,9 +67,10 @@ class Solution:
     is_complete: bool
 
     def _items(self) -> tuple[Any, ...]:
-        return (
-            () if self.value is None else (self.value,) if isinstance(self.value, int) else tuple(self.value)
-        )
+        """Intervals, roots or a whole number, as the condition decides."""
+        if self.value is None:
+            return ()
+        return (self.value,) if isinstance(self.value, int) else tuple(self.value)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._items())
@@ -103,7 +104,7 @@ class Solution:
         return f"Solution('{self}')"
 
 
-def _number(given: Any, what: str) -> Expr:
+def _number(given: object, what: str) -> Expr:
     value = to_sympy(parse_scalar(given))
     if value.free_symbols:
         raise InputError(f"{what} must be a number, not {given}")
@@ -329,16 +330,16 @@ class _Question:
 def solve(
     condition: str,
     unknown: str | Symbol,
-    model: Any,
-    prior: Any = None,
-    null: Any = None,
+    model: object,
+    prior: object = None,
+    null: object = None,
     alternative: str | None = "two-sided",
     *,
     data: object = None,
-    start: Any = None,
-    stop: Any = None,
+    start: object = None,
+    stop: object = None,
     digits: int = DEFAULT_DIGITS,
-    **options: Any,
+    **options: object,
 ) -> Solution:
     """Every value of the unknown, from `start` to `stop`, that meets a condition such as "bf10 > 3"."""
     lo = -oo if start is None else _number(start, "the start of the range")

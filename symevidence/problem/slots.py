@@ -10,7 +10,7 @@ from typing import Any
 from sympy import Dummy, Expr, Rational, S, Symbol, floor, oo, sqrt
 
 from symevidence.balls.compiler import Guard
-from symevidence.calculus.families import EXPRESSION, Kind
+from symevidence.calculus.families import EXPRESSION, Family, Kind
 from symevidence.distributions.statements import Name, names_in
 from symevidence.errors import InputError
 from symevidence.models import Model
@@ -53,7 +53,7 @@ def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
     numbers: list[Scalar] = []
     has_symbols = bool(problem.symbols)
 
-    def visit(value: Scalar, kind: Kind, name: str, owner: Any) -> Any:
+    def visit(value: Scalar, kind: Kind, name: str, owner: Family | None) -> Scalar | Slot | Repeat:
         if type(value) is int:
             # Closed forms turn on these, as a centred Cauchy does. Data stay out unless a formula is wanted.
             if -1 <= value <= 1 and (has_symbols or not isinstance(owner, Model) or kind.may_be_infinite):
@@ -88,7 +88,7 @@ class Symbols:
     def __init__(self, shape: Problem) -> None:
         assumed: dict[Symbol, dict[str, bool]] = {symbol: {"real": True} for symbol in shape.symbols}
 
-        def assume(value: Any, kind: Kind, name: str, owner: Any) -> Any:
+        def assume(value: object, kind: Kind, *_: object) -> object:
             for symbol, implied in _implied(value, kind):
                 assumed.get(symbol, {}).update(implied.assumptions)
             return value

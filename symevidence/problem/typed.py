@@ -170,10 +170,8 @@ class _Outline:
             return _Filling(Template(problem))
         symbols = problem.symbols
         leaves = {path: x for path, x in leaves_of(problem).items() if not x.symbols.isdisjoint(symbols)}
-        template, names = (
-            Template(problem, [*self._paths, *leaves]),
-            [x.name for x in symbols if type(x) is not ListSymbol],
-        )
+        template = Template(problem, [*self._paths, *leaves])
+        names = [x.name for x in symbols if type(x) is not ListSymbol]
         known = self._fillings[key] = _Filling(template, [*self._paths.values()], [*leaves.values()], names)
         return known
 

@@ -84,9 +84,8 @@ class Weight(IntEnum):
     UNLESS_USUAL = auto()  # the same, but undecided if most results of its kind miss
     UNLESS_HABIT = auto()  # undecided, unless other results show that our reading is the paper's
     UNLESS_ALONE = auto()  # the same, and no other result of its study may miss
-    UNLESS_GROSS = (
-        auto()
-    )  # undecided, unless it points the other way by far or others with the same doubt match
+    # Undecided, unless it points the other way by far, or others with the same doubt match.
+    UNLESS_GROSS = auto()
     BAR = auto()  # undecided
 
 

@@ -15,7 +15,7 @@ from symevidence.scan.numerals import other_readings
 from symevidence.scan.priors import Given
 from symevidence.scan.procedure import Case, Habits
 from symevidence.scan.readings import TWO_SIDED, Reading
-from symevidence.scan.search import ROUGH, Band, Search
+from symevidence.scan.search import ROUGH, Band, Search, as_decimal
 from symevidence.scan.slips import Slip, is_inverted
 
 _MIN_SUPPORT = 2  # other results that establish a choice
@@ -143,7 +143,7 @@ class Grounds:
         """Whether the printed number and the right one lie on different sides of alpha, or of 3, 1 or 1/3."""
         least, most, lower, upper = self._as_ratios(case, expected)
         if case.printed.relation == "=" and "log" not in expected.quantity:
-            least = most = Decimal(str(case.printed.value))
+            least = most = as_decimal(case.printed.value)
         steps = (
             (_EVIDENCE, Decimal(1), 1 / _EVIDENCE)
             if case.finding.is_factor
@@ -201,7 +201,7 @@ class Grounds:
     def _as_ratios(self, case: Case, expected: Reading) -> list[Decimal]:
         """The printed ends and the right ones, off any logarithmic scale."""
         ends = [
-            Decimal(str(end)) for end in (case.printed.lower, case.printed.upper, *self.band(case, expected))
+            as_decimal(end) for end in (case.printed.lower, case.printed.upper, *self.band(case, expected))
         ]
         if "log" not in expected.quantity:
             return [max(end, Decimal(0)) for end in ends]

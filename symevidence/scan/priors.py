@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symevidence.errors import InputError
 from symevidence.limits import MAX_STATED_PRIORS
@@ -54,7 +54,7 @@ Given = Mapping[str, list[str]]  # the user's priors, by the name of their famil
 parsed_prior = lru_cache(maxsize=256)(read_prior)
 
 
-def by_family(priors: Iterable[Any]) -> Given:
+def by_family(priors: Iterable[object]) -> Given:
     families: dict[str, list[str]] = {}
     for prior in map(read_prior, priors):
         if any(getattr(argument, "free_symbols", None) for argument in prior.arguments.values()):

@@ -127,7 +127,8 @@ def _sides(
         return alternative, (Choice("sides", scope, words, standing, obvious=is_obvious),)
 
     if design.sides is Sides.NONE:
-        yield from [] if label.direction else [(TWO_SIDED, ())]
+        if not label.direction:
+            yield (TWO_SIDED, ())
         return
     two, one = _standings_of_sides(finding, p_is_one_sided)
     with_effect, against = "a one-sided test", "a one-sided test against the direction of the effect"

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from symevidence.claims import Outcome
 from symevidence.scan.choices import Reason
@@ -48,7 +47,7 @@ class Checked(Outcome):
             f"{'changes' if self.verdict == 'fails' else 'would change'} the decision" * self.decision_error
         )
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         optional = {key: getattr(self.claim, key) for key in _READING}
         optional |= {key: getattr(self, key) for key in ("test", "right_value", "slip", "question")}
         return {

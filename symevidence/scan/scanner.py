@@ -8,7 +8,6 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from symevidence.claims import KEYS, Outcome, dump_claims
 from symevidence.errors import InputError, MissingExtraError, SymevidenceError
@@ -31,7 +30,7 @@ Paths = str | Path | Iterable[str | Path]
 def scan(
     paths: Paths,
     *,
-    priors: Iterable[Any] = (),
+    priors: Iterable[object] = (),
     digits: int = DEFAULT_DIGITS,
     on_unreadable: Callable[[Exception], object] | None = None,
 ) -> list[Checked]:
@@ -56,7 +55,7 @@ def scan(
 def reviews(
     paths: Paths,
     *,
-    priors: Iterable[Any] = (),
+    priors: Iterable[object] = (),
     digits: int = DEFAULT_DIGITS,
     workers: int | None = None,
     executor: Executor | None = None,

@@ -11,7 +11,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symevidence.budget import SECOND, spent
 from symevidence.claims import Claim
@@ -31,6 +31,11 @@ from symevidence.scan.readings import MAX_SEARCH_DIGITS, TWO_SIDED, Reading
 ROUGH = Context(prec=MAX_SEARCH_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 _SPLIT_NODES = 4  # a Bayes factor rises and then falls with the split, so its ends alone do not bound it
 Point = tuple[Fraction, ...]
+
+
+def as_decimal(number: Decimal | Fraction) -> Decimal:
+    """A printed number may be a fraction, as in p < 1/1000."""
+    return number if isinstance(number, Decimal) else ROUGH.divide(number.numerator, number.denominator)
 
 
 class Band(NamedTuple):
@@ -83,8 +88,12 @@ class Search:
         if key not in self._bands:
             values = [self._value(reading, point) for point in _corners(design)]
             numbers = [value for value in values if isinstance(value, Decimal)]
-            if refusal := next((v for v in values if isinstance(v, UnprovedError)), None) or not numbers:
-                raise refusal if isinstance(refusal, Exception) else values[0]  # type: ignore[misc]
+            refusals = [value for value in values if isinstance(value, Exception)]
+            for refusal in refusals:
+                if isinstance(refusal, UnprovedError):
+                    raise refusal
+            if not numbers:
+                raise refusals[0]
             self._bands[key] = Band(min(numbers), max(numbers))
         lower, upper = self._bands[key]
         if slack is not None and (share := max(slack, design.tolerance)):
@@ -130,6 +139,8 @@ class Search:
         """The p-value or BF10 at these inputs."""
         design, prior = reading.design, _prior(reading)
         arguments = _arguments(design, point)
+        if design.model == EXPONENTIAL:
+            return ROUGH.exp(Decimal(exact_text(arguments["x"])))
         quantity = "p_value" if reading.quantity == "p_value" else design.quantity if prior else "bic_bf10"
         key = (
             quantity,
@@ -141,8 +152,6 @@ class Search:
             reading.alternative,
             reading.digits,
         )
-        if design.model == EXPONENTIAL:
-            return ROUGH.exp(Decimal(exact_text(arguments["x"])))
         if key not in self._values:
             try:
                 model = MODELS[design.model](**arguments)
@@ -205,13 +214,9 @@ def _widened(text: str, factor: float) -> str:
 
 def _as_quantity(quantity: str, value: Decimal) -> Decimal:
     value = ROUGH.divide(1, value) if quantity.endswith("01") else value
-    return (
-        ROUGH.log10(value)
-        if quantity.startswith("log10")
-        else ROUGH.ln(value)
-        if "log" in quantity
-        else value
-    )
+    if quantity.startswith("log10"):
+        return ROUGH.log10(value)
+    return ROUGH.ln(value) if "log" in quantity else value
 
 
 def _with_tolerance(printed: Printed, reading: Reading) -> str:
@@ -219,15 +224,15 @@ def _with_tolerance(printed: Printed, reading: Reading) -> str:
     factor = Decimal(1 + reading.design.tolerance)
     if "log" in reading.quantity:
         step = abs(_as_quantity(reading.quantity, factor))
-        lower, upper = Decimal(str(printed.lower)) - step, Decimal(str(printed.upper)) + step
+        lower, upper = as_decimal(printed.lower) - step, as_decimal(printed.upper) + step
     else:
         lower, upper = (
-            ROUGH.divide(Decimal(str(printed.lower)), factor),
-            ROUGH.multiply(Decimal(str(printed.upper)), factor),
+            ROUGH.divide(as_decimal(printed.lower), factor),
+            ROUGH.multiply(as_decimal(printed.upper), factor),
         )
     outwards = Context(3, "ROUND_CEILING", MIN_EMIN, MAX_EMAX)
     if printed.relation == "=":
-        return f"{printed.value:g} ± {outwards.subtract(upper, Decimal(str(printed.value))):g}"
+        return f"{printed.value:g} ± {outwards.subtract(upper, as_decimal(printed.value)):g}"
     return f"< {outwards.plus(upper):g}" if "<" in printed.relation else f"> {-outwards.minus(lower):g}"
 
 
@@ -250,7 +255,7 @@ def _claim(reading: Reading, arguments: Arguments) -> Claim:
     )
 
 
-def _written(value: Any) -> str:
+def _written(value: object) -> str:
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{name}: {_written(number)}" for name, number in value.items()) + "}"
     return exact_text(value) if isinstance(value, Fraction) else str(value)

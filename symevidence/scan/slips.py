@@ -12,7 +12,7 @@ from symevidence.scan.numerals import Span
 from symevidence.scan.paper import Finding
 from symevidence.scan.procedure import Case
 from symevidence.scan.readings import Reading
-from symevidence.scan.search import ROUGH, Search
+from symevidence.scan.search import ROUGH, Search, as_decimal
 
 _OF_ASPECT = {"label": Reason.INVERTED, "sides": Reason.SIDES, "prior": Reason.PRIOR}
 _NEAR = 0.05  # the share by which software's own approximations may move a Bayes factor
@@ -33,7 +33,7 @@ def likely_slip(case: Case, expected: Reading, twin: Finding | None, search: Sea
     if not (is_of_design and case.finding.result.test("r")) and (near := _near_miss(case, expected, search)):
         return near
     if is_inverted(case, expected, search):
-        order = expected.quantity[:-3:-1] if case.finding.claimed[1] else expected.quantity[-2:]
+        order = (_reciprocal(expected.quantity) if case.finding.claimed[1] else expected.quantity)[-2:]
         return Slip(Reason.INVERTED, f"BF{order[::-1]} in place of BF{order}")
     if case.match and case.objections and not expected.design.is_range:
         (choice,) = case.objections
@@ -58,13 +58,15 @@ def likely_slip(case: Case, expected: Reading, twin: Finding | None, search: Sea
 def is_inverted(case: Case, expected: Reading, search: Search) -> bool:
     band, even = search.band(expected), 0 if "log" in expected.quantity else 1
     points_the_other_way = band.upper < even if case.printed.value > even else band.lower > even
+
     if not (case.finding.is_factor and points_the_other_way):
         return False
-    return bool(
-        search.fit(
-            replace(expected, quantity=expected.quantity[:-2] + expected.quantity[:-3:-1]), case.printed
-        )
-    )
+    return bool(search.fit(replace(expected, quantity=_reciprocal(expected.quantity)), case.printed))
+
+
+def _reciprocal(quantity: str) -> str:
+    """bf01 for bf10, and log_bf10 for log_bf01."""
+    return quantity[:-2] + quantity[-2:][::-1]
 
 
 def _near_miss(case: Case, expected: Reading, search: Search) -> Slip | None:
@@ -72,7 +74,7 @@ def _near_miss(case: Case, expected: Reading, search: Search) -> Slip | None:
     band = search.band(expected)
     is_slight = is_factor or printed.digits > _MIN_TELLING_DIGITS
     if printed.unit and any(
-        0 <= ROUGH.subtract(end, Decimal(str(printed.value))) < printed.unit for end in band
+        0 <= ROUGH.subtract(end, as_decimal(printed.value)) < printed.unit for end in band
     ):
         return Slip(Reason.LAST_DIGIT, "it was cut off, and not rounded", is_slight)
     wider = {name: _cut_off(given) for name, given in design.inputs.items() if isinstance(given, Span)}
@@ -87,7 +89,7 @@ def _near_miss(case: Case, expected: Reading, search: Search) -> Slip | None:
 
 def _of_a_bound(printed: Printed, lower: Decimal, upper: Decimal, is_denied: bool) -> Slip:
     """Whatever misses a bound meets its opposite, so only a bound that is near tells of a slip."""
-    bound = Decimal(str(float(printed.value)))
+    bound = as_decimal(printed.value)
     if ROUGH.multiply(lower, Decimal("0.98")) <= bound <= ROUGH.multiply(upper, Decimal("1.02")):
         return Slip(Reason.RELATION, f"{printed.relation} in place of =")
     if is_denied and printed.relation == "<" and bound == Decimal("0.05") and lower > 2 * bound:
@@ -103,11 +105,9 @@ def _cut_off(span: Span) -> Span:
 
 def _off_by_one(printed: Printed) -> Printed:
     step = (printed.unit or Decimal(0)) / (1 if printed.digits > 1 else 10)
-    return replace(
-        printed, lower=Decimal(str(printed.lower)) - step, upper=Decimal(str(printed.upper)) + step
-    )
+    return replace(printed, lower=as_decimal(printed.lower) - step, upper=as_decimal(printed.upper) + step)
 
 
 def _shifted(printed: Printed, power: int) -> Printed:
-    lower, upper = (ROUGH.scaleb(Decimal(str(end)), power) for end in (printed.lower, printed.upper))
+    lower, upper = (ROUGH.scaleb(as_decimal(end), power) for end in (printed.lower, printed.upper))
     return replace(printed, lower=lower, upper=upper)

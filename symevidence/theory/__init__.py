@@ -20,9 +20,9 @@ RESULTS = {
 _MODULES = {
     **RESULTS,
     "derive_result": "registry",
-    "identical": "assembly",
+    "identical": "formulas",
     "jeffreys_grade": "scale",
-    "limit_of": "assembly",
+    "limit_of": "formulas",
     "mixture_region": "frequentist",
 }
 

@@ -9,7 +9,7 @@ from symevidence.formula.api import derive
 from symevidence.formula.formula import Formula
 from symevidence.special import IfLess, Label
 from symevidence.theory.assembly import conclude, fresh, read, required
-from symevidence.theory.pieces import Pick, by_cases
+from symevidence.theory.cases import Pick, by_cases
 
 
 @by_cases

@@ -8,12 +8,12 @@ from sympy import Basic, Expr, Sum, binomial
 
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import as_factors
-from symevidence.errors import InputError
+from symevidence.errors import InputError, choice
 from symevidence.finite import Space, examples
 from symevidence.formula.formula import Formula
 from symevidence.parsing import Scalar, to_sympy
 from symevidence.special import Label
-from symevidence.theory.assembly import choice, conclude, read, required
+from symevidence.theory.assembly import conclude, read, required
 
 _PRIOR, _POSTERIOR = Label("P(A)", "P(A)"), Label(r"P(A \mid C)", "P(A | C)")
 _MEASURES = {
@@ -38,14 +38,14 @@ def event_evidence(
     """The evidence that C gives about A, from P(A), P(C) and P(A and C): rb, bayes_factor or carnap."""
     a, c, both = read(p_a=p_a, p_c=p_c, p_ac=p_ac)
     space = Space({"both": both, "A alone": a - both, "C alone": c - both, "neither": 1 - a - c + both})
-    return _evidence(choice(measure, "measure", _MEASURES), space, ["both", "A alone"], ["both", "C alone"])
+    return _evidence(choice("measure", measure, _MEASURES), space, ["both", "A alone"], ["both", "C alone"])
 
 
 def crime_rb(
     suspect: object = "student", m: object = "m", m1: object = "m1", n: object = "n", n1: object = "n1"
 ) -> Formula:
     """RB that the culprit is a student, or a local_student, given that the culprit is local."""
-    event = _SUSPECTS[choice(suspect, "suspect", _SUSPECTS)]
+    event = _SUSPECTS[choice("suspect", suspect, _SUSPECTS)]
     counts = read(m=m, m1=m1, n=n, n1=n1)
     return _evidence("rb", examples.crime(m, m1, n, n1), event, ["local student", "other local"], counts)
 
@@ -141,13 +141,7 @@ def _evidence(
 def _possible(probabilities: Iterable[Scalar]) -> list[Basic]:
     """Each probability is a count over a positive total, and no count is negative."""
     counts = (to_sympy(probability).as_numer_denom()[0] for probability in probabilities)
-    return [_not_negative(count) for count in counts if count.free_symbols]
-
-
-def _not_negative(count: Expr) -> Basic:
-    """With no minus sign on either side: n >= n1."""
-    taken = -sympy.Add(*(term for term in sympy.Add.make_args(count) if term.could_extract_minus_sign()))
-    return count + taken >= taken
+    return [count >= 0 for count in counts if count.free_symbols]
 
 
 def _step(reason: str, label: Label, value: Scalar) -> Step:

@@ -12,7 +12,7 @@ from symevidence.formula.api import derive, formula_of
 from symevidence.formula.formula import Formula
 from symevidence.special import Label, Phi, Root
 from symevidence.theory.assembly import conclude, fresh, read, required
-from symevidence.theory.pieces import Pick, by_cases
+from symevidence.theory.cases import Pick, by_cases
 
 
 @by_cases

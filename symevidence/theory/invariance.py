@@ -1,7 +1,6 @@
 """Changes of parameter, and the prior mean of the relative belief ratio."""
 
 from operator import truediv
-from typing import Any
 
 import sympy
 from sympy import Expr, Mul, Symbol
@@ -9,15 +8,15 @@ from sympy import Expr, Mul, Symbol
 from symevidence import models, priors
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
-from symevidence.errors import InputError, UndefinedError
+from symevidence.errors import InputError, UndefinedError, choice
 from symevidence.formula.api import derive
 from symevidence.formula.formula import Formula
 from symevidence.models.several import SeveralParameters
 from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.problem.problem import Problem
 from symevidence.special import Label
-from symevidence.theory.assembly import choice, combined, conclude, fresh, read, required, simplified
-from symevidence.theory.pieces import Pick, Piece, by_cases
+from symevidence.theory.assembly import combined, conclude, fresh, read, required, simplified
+from symevidence.theory.cases import ChosenCase, Pick, by_cases
 from symevidence.theory.transforms import Transform, inside
 
 _QUANTITIES = ("rb", "bf01", "strength", "ev", "mle", "map", "mrbe")
@@ -28,13 +27,13 @@ _JACOBIAN = "A density is also multiplied by the Jacobian."
 
 @by_cases
 def reparameterised(
-    pick: Pick, quantity: object, model: Any, prior: Any, psi: object, null: object = None
+    pick: Pick, quantity: object, model: object, prior: object, psi: object, null: object = None
 ) -> Formula:
     """A quantity derived afresh for the parameter psi, a monotone formula in theta such as "log(theta)".
 
     `null` is a value of theta. An estimate comes back as a value of psi.
     """
-    name, problem = choice(quantity, "quantity", _QUANTITIES), _read_problem(model, prior)
+    name, problem = choice("quantity", quantity, _QUANTITIES), _read_problem(model, prior)
     if _has_point_mass(problem.prior):
         raise UndefinedError("a change of variable needs a prior with a density, and this has a point mass")
     theta = problem.model.parameter
@@ -113,7 +112,7 @@ def changed_mass(
 
 
 @by_cases
-def prior_mean_rb(pick: Pick, model: Any, prior: Any) -> Formula:
+def prior_mean_rb(pick: Pick, model: object, prior: object) -> Formula:
     """The mean of RB(theta) under the prior, by integrating it."""
     problem = _read_problem(model, prior)
     theta, space = problem.model.parameter, problem.model.space
@@ -139,7 +138,7 @@ def prior_mean_rb(pick: Pick, model: Any, prior: Any) -> Formula:
     return conclude(label, steps, [marginal])
 
 
-def _read_problem(model: Any, prior: Any) -> Problem:
+def _read_problem(model: object, prior: object) -> Problem:
     problem = Problem.read(model, prior)
     if isinstance(problem.model, SeveralParameters):
         raise UndefinedError(f"this needs a model with one parameter, and {problem.model.name} has several")
@@ -154,7 +153,7 @@ def _has_point_mass(prior: object) -> bool:
     return isinstance(prior, priors.point) or any(map(_has_point_mass, prior.arguments.values()))
 
 
-def _curve(pick: Pick, name: str, problem: Problem) -> Piece:
+def _curve(pick: Pick, name: str, problem: Problem) -> ChosenCase:
     """A function of the parameter, which must be one formula on the whole parameter space."""
     theta, ends = problem.model.parameter, [to_sympy(end) for end in problem.model.space]
     curve = derive(name, model=problem.model, prior=problem.prior, at=theta)

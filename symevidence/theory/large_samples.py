@@ -10,13 +10,14 @@ from symevidence import models, priors
 from symevidence.calculus.level_sets import expanded_log
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
-from symevidence.errors import InputError
+from symevidence.errors import InputError, choice
 from symevidence.formula.api import derive
 from symevidence.formula.formula import Formula
 from symevidence.options import OPTIONS
 from symevidence.special import GammaMass, Label, Phi
-from symevidence.theory.assembly import choice, combined, conclude, fresh, limit_of, read, required
-from symevidence.theory.pieces import Pick, by_cases
+from symevidence.theory.assembly import combined, conclude, fresh, read, required
+from symevidence.theory.cases import Pick, by_cases
+from symevidence.theory.formulas import limit_of
 
 
 def lindley_limit(
@@ -31,8 +32,8 @@ def lindley_limit(
     """Jeffreys and Lindley: a quantity's limit as n or tau grows, while the z statistic stays the same."""
     score, size, sd, width = read(z=z, n=n, sigma=sigma, tau=tau)
     for option in options:
-        choice(option, "option", OPTIONS)
-    growing = {"n": size, "tau": width}[choice(grow, "thing to grow", ("n", "tau"))]
+        choice("option", option, OPTIONS)
+    growing = {"n": size, "tau": width}[choice("thing to grow", grow, ("n", "tau"))]
     if not isinstance(growing, Symbol):
         raise InputError(f"{grow} grows without bound, so it takes no value")
     return limit_of(
@@ -83,7 +84,9 @@ def bias_cutoff(pick: Pick, n: object = "n", sigma: object = "sigma", tau: objec
 
 
 @by_cases
-def ev_asymptotic_error(pick: Pick, model: Any, prior: Any, null: Any, reference: Any = None) -> Formula:
+def ev_asymptotic_error(
+    pick: Pick, model: object, prior: object, null: object, reference: object = None
+) -> Formula:
     """The exact e-value less the large-sample one that the likelihood ratio test implies, for any problem."""
     exact = pick(derive("ev", model=model, prior=prior, null=null, reference=reference))
     approximate = pick(derive("ev_asymptotic", model=model, prior=prior, null=null))

@@ -1,24 +1,23 @@
 """The point null: the mixture prior that it needs, and how well it stands in for a small interval."""
 
 from operator import sub, truediv
-from typing import Any
 
 from sympy import S, oo
 
 from symevidence import models, priors
 from symevidence.calculus.steps import Step
-from symevidence.errors import UndefinedError
+from symevidence.errors import UndefinedError, choice
 from symevidence.formula.api import derive
 from symevidence.formula.formula import Formula
 from symevidence.special import Label
-from symevidence.theory.assembly import choice, combined, conclude, read, required
-from symevidence.theory.pieces import Pick, by_cases
+from symevidence.theory.assembly import combined, conclude, read, required
+from symevidence.theory.cases import Pick, by_cases
 
 _ODDS = Label(r"\mathrm{odds}(H_0 \mid x)", "odds(H0 | x)")
 
 
 @by_cases
-def posterior_odds(pick: Pick, model: Any, prior: Any, null: Any, weight: object = "rho") -> Formula:
+def posterior_odds(pick: Pick, model: object, prior: object, null: object, weight: object = "rho") -> Formula:
     """The posterior odds of a point null, when the prior puts `weight` on it and the rest on `prior`."""
     (mass,) = read(weight=weight)
     if mass == 0:
@@ -33,7 +32,9 @@ def posterior_odds(pick: Pick, model: Any, prior: Any, null: Any, weight: object
 
 
 @by_cases
-def mixture_bayes_factor(pick: Pick, model: Any, prior: Any, null: Any, weight: object = "rho") -> Formula:
+def mixture_bayes_factor(
+    pick: Pick, model: object, prior: object, null: object, weight: object = "rho"
+) -> Formula:
     """Posterior over prior odds under that mixture. The weight cancels, and leaves the RB under `prior`."""
     odds, (mass,) = pick(posterior_odds(model, prior, null, weight)), read(weight=weight)
     label = Label(r"\mathrm{BF}_{01}", "BF01")
@@ -43,13 +44,13 @@ def mixture_bayes_factor(pick: Pick, model: Any, prior: Any, null: Any, weight: 
 
 @by_cases
 def point_null_error(
-    pick: Pick, model: Any, prior: Any, null: object, b: object, of: object = "posterior_null"
+    pick: Pick, model: object, prior: object, null: object, b: object, of: object = "posterior_null"
 ) -> Formula:
     """What the point null gives less what the interval null - b to null + b gives: posterior_null or bf01.
 
     For posterior_null, the point has the prior probability of the interval.
     """
-    quantity = choice(of, "quantity", ("posterior_null", "bf01"))
+    quantity = choice("quantity", of, ("posterior_null", "bf01"))
     centre, half = read(null=null, b=b)
     positive = required((half > 0, f"b must be positive, not {half}"))
     interval = (centre - half, centre + half)

@@ -246,3 +246,9 @@ def test_a_transformed_factor_is_not_accused(last, text):
 def test_a_label_alone_on_its_line_heads_no_table(paper):
     text = "t(30) = -1.10,\nBF01\n= 3.01\nt(30) =\n-1.10,\nBF01 = 3.01."
     assert [outcome.verdict for outcome in scan(paper(text))] == ["consistent"] * 2
+
+
+@pytest.mark.parametrize(("p", "is_flagged"), [("< 1/1000", True), ("= 1/20", True), ("< 1/2", False)])
+def test_a_p_value_may_be_a_fraction(last, p, is_flagged):
+    """The right value is 0.32."""
+    assert (last(f"t(20) = 1.02, p {p}.").verdict in ("fails", "suspect")) is is_flagged

@@ -19,6 +19,7 @@ from symevidence.scan.cues import Cue
 from symevidence.scan.kinds.base import Arguments, Design, Notation, TestKind
 from symevidence.scan.kinds.factorial import SAMPLING_ERROR, comparisons, table_of
 from symevidence.scan.kinds.samples import NO_SAMPLE, Sample, samples_of
+from symevidence.scan.kinds.t import PART_OF_A_TABLE
 from symevidence.scan.numerals import Span, between, short
 from symevidence.scan.paper import Finding, Mention, Role
 
@@ -45,7 +46,8 @@ def _statistic(finding: Finding) -> Iterator[tuple[Span, Sample] | Doubt]:
         yield Doubt(Reason.IMPOSSIBLE, f"{test} is negative")
         return
     samples = samples_of(finding, test)[:_MAX_GUESSED_SAMPLES]
-    yield from [] if samples else [NO_SAMPLE]
+    if not samples:
+        yield NO_SAMPLE
     yield from ((test.span._replace(lower=max(test.span.lower, Fraction(0))), sample) for sample in samples)
 
 
@@ -92,7 +94,7 @@ def _factors(finding: Finding) -> Iterator[Design | Doubt]:
             is_model = Cue.MODEL in finding.sentence and Cue.ANOVA not in finding.sentence
             is_model |= "." in sample.degrees[1] and "." not in sample.degrees[0]
             weight = Weight.UNLESS_GROSS if is_model else Weight.QUESTION
-            doubt = Doubt(Reason.NEEDS_DATA, "an ANOVA's Bayes factor depends on its whole table", weight)
+            doubt = PART_OF_A_TABLE._replace(weight=weight)
             stated = _STATED_ERRORS * finding.value.error
             for design in _designs(finding, f, sample):
                 least = _INCLUSION if finding.label.inclusion and not design.options else stated

@@ -42,7 +42,8 @@ def _pearson(finding: Finding) -> Iterator[Design | Doubt]:
     doubts = (_NOT_PEARSON,) * bool(re.match(r"r\s?[sSp]|rho|ρ", test.name) and test.relation == "=")
     doubts += (_NOT_PEARSON._replace(weight=Weight.QUESTION),) * (Cue.RANKS in finding.paper.cues)
     samples = _sizes(finding, test)
-    yield from [] if samples else [NO_SAMPLE]
+    if not samples:
+        yield NO_SAMPLE
     for sample in samples:
         n, choices = sample.df, sample.choices
         yield Design(
@@ -74,7 +75,8 @@ def _kendall(finding: Finding) -> Iterator[Design | Doubt]:
         yield _impossible(test)
         return
     samples = _sizes(finding, test)
-    yield from [] if samples else [NO_SAMPLE]
+    if not samples:
+        yield NO_SAMPLE
     # Software takes the exact distribution, or allows for ties, in the p-value alone.
     ties = Doubt(Reason.NEEDS_DATA, "Kendall's p-value depends on the ties", Weight.UNLESS_GROSS)
     for sample in samples:

@@ -50,9 +50,8 @@ def _counts(finding: Finding) -> list[tuple[int, int]]:
 def _table(finding: Finding) -> Iterator[Design | Doubt]:
     counts, test = _counts(finding)[-2:], finding.result.test("χ²")
     if len(counts) < 2:
-        yield from (
-            [Doubt(Reason.NEEDS_DATA, f"{test} gives no Bayes factor without its counts")] if test else []
-        )
+        if test:
+            yield Doubt(Reason.NEEDS_DATA, f"{test} gives no Bayes factor without its counts")
         return
     table = [[k, n - k] for k, n in counts]
     is_its_own = bool(
@@ -82,9 +81,14 @@ def _binomial(finding: Finding) -> Iterator[Design]:
     choice = Choice("design", None, f"a test of {k} in {n} against {chance}", Standing.SUGGESTED)
     weight = Weight.QUESTION if Cue.BINOMIAL in finding.sentence and finding.is_factor else Weight.BAR
     doubt = Doubt(Reason.NEEDS_DATA, "the count in its sentence may not be what was tested", weight)
-    sides = Sides.SIGNED
     yield Design(
-        "binomial", {"n": n, "k": k}, (choice,), (doubt,), sides, str(chance), is_negative=k < chance * n
+        "binomial",
+        {"n": n, "k": k},
+        (choice,),
+        (doubt,),
+        Sides.SIGNED,
+        str(chance),
+        is_negative=k < chance * n,
     )
 
 

@@ -31,11 +31,18 @@ _END = r"(-?\d*\.?\d+)%?"
 _INTERVAL = re.compile(rf"95 ?% ?CI\]?[ =:]{{0,3}}(?:[-\d.%]{{1,9}} )?[\[(]? ?{_END} ?(?:[,;]|to) ?{_END}")
 
 
+_WELCH = Doubt(Reason.NEEDS_DATA, "Welch's test does not reveal Student's t", Weight.QUESTION)
+PART_OF_A_TABLE = Doubt(
+    Reason.NEEDS_DATA, "an ANOVA's Bayes factor depends on its whole table", Weight.QUESTION
+)
+
+
 def _p_values(finding: Finding) -> Iterator[Design | Doubt]:
     test = finding.result.test("t")
     if test and test.span:
         samples = samples_of(finding, test)
-        yield from [] if samples else [NO_SAMPLE]
+        if not samples:
+            yield NO_SAMPLE
         for sample in samples:
             yield Design("t", {"t": test.span, **sample.inputs("df")}, *sample[1:], Sides.EITHER)
     elif finding.nearby.only(Cue.ONE_SIDED, Cue.TWO_SIDED) and (root := root_of_f(finding.result)):
@@ -52,29 +59,25 @@ def _factors(finding: Finding) -> Iterator[Design | Doubt]:
         return
     if (test := result.test("t")) and test.span:
         samples = samples_of(finding, test)
-        yield from [] if samples else [NO_SAMPLE]
+        if not samples:
+            yield NO_SAMPLE
         for sample in samples:
             doubts = tuple(_doubts(finding, sample))
             is_welch = not sample.is_whole or Cue.WELCH in finding.own
             is_student = Fraction(sample.degrees[0]).denominator == 1
             doubts += (_WELCH,) * is_welch
-            yield from [] if is_student else doubts[:1]
-            for design in t_designs(finding, {"t": test.span}, sample) if is_student else ():
-                yield replace(design, doubts=(*design.doubts, *doubts))
-            yield from (
-                _welch(finding, test.span, sample, doubts)
-                if is_welch and not result.all(Role.COEFFICIENT)
-                else ()
-            )
+            if is_student:
+                for design in t_designs(finding, {"t": test.span}, sample):
+                    yield replace(design, doubts=(*design.doubts, *doubts))
+            else:
+                yield from doubts[:1]
+            if is_welch and not result.all(Role.COEFFICIENT):
+                yield from _welch(finding, test.span, sample, doubts)
     elif root := root_of_f(result):
         for design in t_designs(finding, {"t": root[0]}, Sample((str(root[1]),)), is_plain=True):
-            yield replace(design, sides=Sides.NONE, has_bic=False, doubts=(_FROM_F,))
+            yield replace(design, sides=Sides.NONE, has_bic=False, doubts=(PART_OF_A_TABLE,))
     elif not result.tests and not result.all(Role.COEFFICIENT):
         yield from _without_t(finding)
-
-
-_WELCH = Doubt(Reason.NEEDS_DATA, "Welch's test does not reveal Student's t", Weight.QUESTION)
-_FROM_F = Doubt(Reason.NEEDS_DATA, "an ANOVA's Bayes factor depends on its whole table", Weight.QUESTION)
 
 
 def root_of_f(result: Result) -> tuple[Span, int] | None:
@@ -144,15 +147,12 @@ def _without_t(finding: Finding) -> Iterator[Design | Doubt]:
         for sample in guessed(finding, tested + likely, bool(sizes), likeliest=1 if tested else 2)
         if sample.is_whole
     ]
-    yield from [] if samples else [NO_SAMPLE]
+    if not samples:
+        yield NO_SAMPLE
     is_sure = d and (sizes or any(effect.name.endswith("z") for effect in result.all(Role.EFFECT)))
-    weight = (
-        Weight.UNLESS_HABIT
-        if is_sure and len(samples) > 2
-        else Weight.QUESTION
-        if is_sure
-        else Weight.UNLESS_GROSS
-    )
+    weight = Weight.UNLESS_GROSS
+    if is_sure:
+        weight = Weight.UNLESS_HABIT if len(samples) > 2 else Weight.QUESTION
     for sample in samples:
         statistics = [("its d", {"d": d})] if d else []
         if interval and (critical := _t_at(0.05, sample.df)):

@@ -114,9 +114,8 @@ def statements_in(text: str, sentence: int, study: str, factors: int) -> Iterato
         priors = tuple(dict.fromkeys(filter(_is_prior, other or _scaled_priors(text, family))))
         if priors and _BESIDE_THE_DEFAULT.search(text):
             priors += (family.with_width(USUAL_PRIORS[family.prior].defaults[0]),)
-        unread = not (other or raw or "BIC" in text or "approximat" in text) and bool(
-            _OTHER_PRIOR.search(text)
-        )
+        is_read = other or raw or "BIC" in text or "approximat" in text
+        unread = not is_read and bool(_OTHER_PRIOR.search(text))
         # So wide a prior is on some model's coefficients, and not on a standardised effect.
         wide = any(re.search(r", (?:[2-9]|\d\d)", prior) for prior in priors)
         if priors or unread:

@@ -25,7 +25,7 @@ Arguments = ParamSpec("Arguments")
 
 
 @dataclass(frozen=True)
-class Piece:
+class ChosenCase:
     """The case of a formula that applies on this run, and what it requires of the symbols."""
 
     label: Label
@@ -51,7 +51,7 @@ class Pick:
 
     def __call__(
         self, formula: Formula, given: Iterable[Basic] = (), throughout: Iterable[Symbol] = ()
-    ) -> Piece:
+    ) -> ChosenCase:
         """A case of the formula where `given` holds. It must serve all values of those in `throughout`."""
         path, free, known = self._path, frozenset(throughout), Domain.of(given)
         parts = formula.parts_on(known)
@@ -82,7 +82,9 @@ class Pick:
             raise Impossible
         if isinstance(part, LeftOut):
             raise part.error
-        return Piece(formula.label, part, (*shared, *required(n for n in part.leaf.needs if n not in shared)))
+        return ChosenCase(
+            formula.label, part, (*shared, *required(n for n in part.leaf.needs if n not in shared))
+        )
 
 
 def by_cases(result: Callable[Concatenate[Pick, Arguments], Formula]) -> Callable[Arguments, Formula]:
@@ -98,7 +100,7 @@ def by_cases(result: Callable[Concatenate[Pick, Arguments], Formula]) -> Callabl
                 continue
             label, (case,) = leaf.result.label, leaf.result.cases
             if not Domain().where(*case.leaf.needs, *leaf.forks).is_empty:
-                piece = Piece(label, case, case.leaf.needs)
+                piece = ChosenCase(label, case, case.leaf.needs)
                 leaves.append(Leaf(leaf.forks, piece.needs, Statement(piece.expr, piece.steps)))
         return GivenFormula(leaves, label)
 
