@@ -33,13 +33,13 @@ def likelihood(setting: Setting | JointSetting) -> Expr:
 
 @quantity(r"L_{\mathrm{profile}}", "at", view=View.PROFILE)
 def profile_likelihood(setting: Setting | JointSetting) -> Expr:
-    """The likelihood at `at`, maximised over any nuisance parameter."""
+    """The likelihood at the value `at`, maximised over any nuisance parameter."""
     return likelihood(setting)
 
 
 @quantity(r"\pi", "at")
 def prior_density(setting: Setting | JointSetting) -> Expr:
-    """The prior density at `at`."""
+    """The prior density at the value `at`."""
     if isinstance(setting, Setting):
         return _height(setting, setting.prior_kernel.proper(setting.context, "the prior"))
     joint = setting.uncut
@@ -50,7 +50,7 @@ def prior_density(setting: Setting | JointSetting) -> Expr:
 
 @quantity(r"\pi(\cdot \mid x)", "at")
 def posterior_density(setting: Setting | JointSetting) -> Expr:
-    """The posterior density at `at`."""
+    """The posterior density at the value `at`."""
     if isinstance(setting, Setting):
         return _height(setting, setting.posterior)
     joint = setting.uncut
@@ -60,7 +60,7 @@ def posterior_density(setting: Setting | JointSetting) -> Expr:
 
 @quantity(r"\mathrm{RB}", "at")
 def rb_at(setting: Setting | JointSetting) -> Expr:
-    """The relative belief ratio at `at`; zero outside the support of the prior."""
+    """The relative belief ratio at the value `at`; zero outside the support of the prior."""
     if isinstance(setting, Setting):
         value = ratio_at(setting, setting.option("at"))
         return value if is_possible(setting, setting.option("at")) else S.Zero
@@ -71,5 +71,5 @@ def rb_at(setting: Setting | JointSetting) -> Expr:
 
 @quantity("s", "at", "reference", "of", view=View.WHOLE)
 def surprise(setting: AnySetting) -> Expr:
-    """The posterior density over the reference density at `at`; at its greatest over other parameters."""
+    """The posterior over the reference density at the value `at`; at its greatest over other parameters."""
     return surprise_at(setting)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Expr, S, Symbol, oo
+from sympy import Expr, Integral, S, Symbol, oo
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Atom, Density, Term, clipped, split_positive, summed
@@ -206,6 +206,18 @@ class ReducedSetting(Setting):
             Atom(w * self.likelihood_at(point, relative=True), point) for w, point in self.prior_kernel.atoms
         )
         return Density(self.theta, tuple(term for part in parts for term in part.terms), tuple(atoms), False)
+
+    @cached_property
+    def joint_total(self) -> Expr:
+        """With this parameter left until last there may be two integrals, where another order has one."""
+        total = super().joint_total
+        if self.problem.alternative != "two-sided" or not _is_nested(total):
+            return total
+        return total if _is_nested(self.whole.total) else self.whole.total / self._constant
+
+
+def _is_nested(expr: Expr) -> bool:
+    return any(len(part.limits) > 1 or part.function.has(Integral) for part in expr.atoms(Integral))
 
 
 def profile(context: Context, pieces: Iterable[Piece], expr: Expr, psi: Variable) -> list[Term]:

@@ -126,8 +126,9 @@ def plot_surprise(
 
 def _peak_of_rb(subject: Subject) -> list[Span]:
     """When the prior and the data conflict, it is a needle far from the posterior."""
+    digits = PLACE_DIGITS // 2 if subject.axis.is_one_of_several else PLACE_DIGITS
     try:
-        return [(peak := float(subject.value("mrbe", PLACE_DIGITS)), peak)]
+        return [(peak := float(subject.value("mrbe", digits)), peak)]
     except (UndefinedError, UnprovedError):
         return []
 

@@ -23,6 +23,7 @@ Span = tuple[float, float]
 _SURPRISES = {"flat": "posterior_density", "prior": "rb_at"}  # what each reference makes of it
 _CURVE_DIGITS = 6
 PLACE_DIGITS = 12  # a billion observations leave a posterior that is narrow beside its mean
+_ROUGH_DIGITS = 4
 _BULK = "0.99"
 _FAINT_LIKELIHOOD = "0.03"
 _MARGIN = 0.25
@@ -61,8 +62,14 @@ class Subject:
             return None
 
     def region(self, quantity: str, **options: Any) -> list[Span]:
-        region: Region = self.value(quantity, PLACE_DIGITS, **options)
-        return [(float(lo), float(hi)) for lo, hi in region.intervals]
+        """Digits may be costly, so more are taken only where its ends lie close together."""
+        for digits in (_ROUGH_DIGITS, PLACE_DIGITS):
+            region: Region = self.value(quantity, digits, **options)
+            spans = [(float(lo), float(hi)) for lo, hi in region.intervals]
+            ends = [end for span in spans for end in span if isfinite(end)]
+            if len(ends) > 1 and all(b - a > max(-a, b) / 10 for a, b in pairwise(ends)):
+                break
+        return spans
 
     def null(self) -> Span | None:
         """Its ends, which are one number for a point."""

@@ -281,6 +281,31 @@ def test_a_joint_posterior_serves_only_the_same_parameters(model):
         se.evaluate("bf10", model, "posterior(multinomial([1, 5]), flat)", "equal")
 
 
+def test_the_shrinkage_of_a_regression():
+    def weight(g):
+        return (1 + g) ** (11 - 1.5) * (1 + 0.7 * g) ** -12
+
+    wanted = mp.quad(lambda g: weight(g) * g / (1 + g), [0, 5, mp.inf]) / mp.quad(weight, [0, 5, mp.inf])
+    found = se.evaluate("posterior_mean", "regression(0.3, 25, 2)", "hyper_g(3)", of="g/(1 + g)")
+    assert float(found) == near(wanted, 1e-8)
+
+
+def test_a_marginal_density_is_scaled_by_the_cheapest_order():
+    def joint(mu, sigma):
+        squares = sum((y - mu) ** 2 for y in SAMPLE["y"])
+        return np.exp(-squares / (2 * sigma**2)) / sigma**5 / (mu**2 + sigma**2)
+
+    steps = np.linspace(-7, 7, 701)
+    mu, sigma = 1 + np.sinh(steps), np.exp(steps)
+    total = np.cosh(steps) @ joint(mu[:, None], sigma) @ sigma * 0.02
+    prior = "mu ~ cauchy(0, sigma); sigma ~ jeffreys"
+    formula = se.derive("posterior_density", NORMAL, prior, data=SAMPLE, of="mu", at=0.7)
+    assert float(formula.evaluate()) == near(joint(0.7, sigma) @ sigma / total, 1e-8)
+    assert not any(
+        part.function.has(Integral) or len(part.limits) > 1 for part in formula.expr.atoms(Integral)
+    )
+
+
 def test_a_letter_for_a_number_is_not_the_name_of_a_parameter():
     shown = str(
         se.derive("bf10", "y ~ normal(mu, 1)", "mu ~ normal(0.3, 2)", "mu = 0", data=SAMPLE).derivation()
