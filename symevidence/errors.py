@@ -1,6 +1,6 @@
 """Every way in which symevidence refuses."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
@@ -49,7 +49,7 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {name!r}; {hint}")
 
 
-def choice(kind: str, given: object, known: tuple[str, ...]) -> str:
+def choice(kind: str, given: object, known: Collection[str]) -> str:
     """The one of `known` that is given, in any letter case and with any mark between its words."""
     spelt = str(given).strip().lower().replace(".", "_").replace(" ", "_").replace("-", "_")
     for name in known:

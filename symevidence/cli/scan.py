@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from symevidence.cli.arguments import digits_option, echo_json, json_option
+from symevidence.cli.arguments import OUTPUT_FILE, digits_option, echo_json, json_option
 from symevidence.cli.running import chosen_workers, progress, worker_options
 from symevidence.errors import import_extra
 
 if TYPE_CHECKING:
     from symevidence.scan import Review
-
-_OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("scan", short_help="Find and check the Bayes factors and p-values in papers.")
@@ -29,13 +27,13 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
     "correlations. May be repeated.",
 )
 @click.option(
-    "--report", type=_OUTPUT, help="Also write an .html or .md report, with questions for the authors."
+    "--report", type=OUTPUT_FILE, help="Also write an .html or .md report, with questions for the authors."
 )
 @click.option(
-    "--summary", type=_OUTPUT, help="Also write a .csv, .tsv or .xlsx table with a row for each paper."
+    "--summary", type=OUTPUT_FILE, help="Also write a .csv, .tsv or .xlsx table with a row for each paper."
 )
 @click.option(
-    "--claims", type=_OUTPUT, help="Also write what was found as a claims file, to edit and verify."
+    "--claims", type=OUTPUT_FILE, help="Also write what was found as a claims file, to edit and verify."
 )
 @json_option
 @digits_option
@@ -124,11 +122,10 @@ def _write(reviews: "list[Review]", report: Path | None, summary: Path | None, c
                 write(list(review.row().values()))
     outcomes = [outcome for review in reviews for outcome in review.outcomes]
     if claims and outcomes:
-        from symevidence.files import replacing
+        from symevidence.files import write_text
         from symevidence.scan import claims_text
 
-        with replacing(claims) as draft:
-            draft.write_text(claims_text(outcomes), encoding="utf-8")
+        write_text(claims, claims_text(outcomes))
     elif claims:
         click.echo(f"Note: there is nothing to write to {claims}.", err=True)
 
