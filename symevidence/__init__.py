@@ -20,12 +20,13 @@ if TYPE_CHECKING:
     from symevidence.formula.formula import Formula
     from symevidence.formula.solve import Solution, solve
     from symevidence.formula.value import Region, Value
+    from symevidence.formula.value_array import ValueArray
 
 __all__ = [
     "Formula", "InputError", "LimitError", "MissingExtraError", "ParseError", "Region", "Solution",
-    "SymevidenceError", "UndefinedError", "UnprovedError", "Value", "anova_tables", "batch", "claims",
-    "derive", "evaluate", "figures", "finite", "formula_of", "models", "posterior", "priors", "scan",
-    "solve", "theory",
+    "SymevidenceError", "UndefinedError", "UnprovedError", "Value", "ValueArray", "anova_tables", "batch",
+    "claims", "derive", "evaluate", "figures", "finite", "formula_of", "models", "posterior", "priors",
+    "scan", "solve", "theory",
 ]  # fmt: skip
 
 # sympy takes a third of a second to import, so nothing that needs it is loaded until it is used.
@@ -40,6 +41,7 @@ _HOMES = {
     "Solution": "formula.solve",
     "Region": "formula.value",
     "Value": "formula.value",
+    "ValueArray": "formula.value_array",
 }
 __getattr__ = on_first_use(__name__, {name: _HOMES.get(name, name) for name in __all__})
 

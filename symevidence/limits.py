@@ -2,6 +2,7 @@
 
 DEFAULT_DIGITS = 15
 MAX_DIGITS = 10_000
+MAX_ARRAY_SIZE = 10_000_000  # values from one call of `formula.evaluate`
 MAX_INPUT_EXPONENT = 1000  # no number in a problem is above ten to this power
 
 # Text

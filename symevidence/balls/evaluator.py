@@ -3,7 +3,8 @@
 Arb's precision belongs to the whole process, so one lock covers every use of it and the setting is put back.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -37,13 +38,26 @@ _TOO_LARGE = 10**MAX_INPUT_EXPONENT
 _BEYOND = f"a number in the problem is beyond 1e{MAX_INPUT_EXPONENT}"
 
 
-def as_input(value: int | Fraction | Expr | Column) -> Input:
-    if type(value) is not int and type(value) is not Fraction:
-        return value if type(value) is Column else _constant(value)
+def as_input(value: int | float | Fraction | Expr | Column) -> Input:
+    """A float is the decimal that it shows."""
+    if type(value) is int and abs(value) <= _TOO_LARGE:
+        return fmpq(value)
+    if type(value) is float:
+        return fmpq(*Decimal(repr(value)).as_integer_ratio())
+    return value if type(value) is Column else _exact(value)
+
+
+def as_range(lo: int | Fraction | Expr, hi: int | Fraction | Expr) -> Input:
+    return _exact(lo), _exact(hi)
+
+
+def _exact(value: int | Fraction | Expr) -> Exact:
+    if type(value) is not Fraction and type(value) is not int:
+        return _constant(value)
     top, bottom = value.as_integer_ratio()
     if abs(top) > _TOO_LARGE and abs(value) > _TOO_LARGE:
         raise LimitError(_BEYOND)
-    return fmpq(top) if bottom == 1 else fmpq(top, bottom)
+    return fmpq(top, bottom)
 
 
 @lru_cache(maxsize=1024)
@@ -57,6 +71,17 @@ def _number(given: Input, careful: bool) -> Number:
     if type(given) is Program:
         return given.careful() if careful else given.fast()
     return hull(*(_number(end, False) for end in given)) if type(given) is tuple else given
+
+
+def ball_of(given: Input) -> arb:
+    """At the present precision."""
+    return ball(_number(given, False))
+
+
+@contextmanager
+def at_precision(bits: int) -> Iterator[None]:
+    with _LOCK, ctx.workprec(bits):
+        yield
 
 
 def _run(programs: Sequence[Program], inputs: Sequence[Input], careful: bool) -> Number:

@@ -30,7 +30,7 @@ def _exponent(size: arb) -> int:
     if 1e-300 < rough < 1e300:
         return floor(log10(rough))
     with ctx.workprec(64 + size.mid().man_exp()[1].bit_length()):
-        return int(size.mid().log_base(10).mid().floor().unique_fmpz())
+        return int(size.mid().log_base(10).mid().floor().fmpz())
 
 
 def _ball_digits(size: arb, digits: int) -> tuple[str, int] | None:

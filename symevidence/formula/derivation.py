@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from math import isfinite
 from threading import RLock
 
 from sympy import Expr, S, Symbol
 
 from symevidence.balls import evaluator
 from symevidence.balls.compiler import Guard, Program
-from symevidence.balls.evaluator import as_input
+from symevidence.balls.evaluator import Input, as_input
 from symevidence.budget import SECOND, Budget, deadline
 from symevidence.calculus.cases import Impossible, Path
 from symevidence.calculus.context import Context, Question
@@ -20,9 +21,12 @@ from symevidence.errors import InputError, LimitError, UndefinedError, UnprovedE
 from symevidence.evidence import Quantity, formula_for
 from symevidence.formula.value import Region, Value, result_of
 from symevidence.limits import MAX_DIGITS
-from symevidence.parsing.arithmetic import Scalar
+from symevidence.parsing.arithmetic import Scalar, is_infinite
+from symevidence.parsing.plain import parse_scalar
 from symevidence.problem.problem import Problem
 from symevidence.problem.slots import Symbols
+from symevidence.render import expression_text
+from symevidence.special.samples import Column
 from symevidence.special.variables import free_symbols
 
 DERIVATION_WORK = 16 * SECOND
@@ -128,19 +132,39 @@ def _deriving() -> Budget:
 
 def value_of(programs: Sequence[Program], scalars: Sequence[Scalar], digits: int) -> Value | Region | None:
     """By the first program whose guards hold, if there is one."""
+    return value_at(programs, [as_input(x) for x in scalars], digits)
+
+
+def value_at(programs: Sequence[Program], inputs: Sequence[Input], digits: int) -> Value | Region | None:
     if type(digits) is not int or not 0 < digits <= MAX_DIGITS:
-        digits = _checked_digits(digits)
-    inputs = [as_input(x) for x in scalars]
+        digits = checked_digits(digits)
     proved = evaluator.prove(programs, inputs, digits)
     return None if proved is None else result_of(proved, digits, programs, inputs)
 
 
-def _checked_digits(digits: int) -> int:
+def checked_digits(digits: int) -> int:
     if isinstance(digits, bool) or not hasattr(digits, "__index__") or digits < 1:
         raise InputError(f"digits must be a whole number from 1 up, not {digits!r}")
     if digits > MAX_DIGITS:
         raise LimitError(f"digits is limited to {MAX_DIGITS:,}")
     return int(digits)
+
+
+def read_value(given: object) -> Scalar:
+    """The value that a user gives for a symbol."""
+    if type(given) is Column:
+        return given
+    value = parse_scalar(given)
+    if isinstance(value, Expr) and (value.free_symbols or is_infinite(value)):
+        raise InputError(f"a symbol needs a finite number as its value, not {expression_text(value)}")
+    return value
+
+
+def read_input(given: object) -> Input:
+    """`read_value`, for a program. Python's own numbers take the short way."""
+    if type(given) is int or (type(given) is float and isfinite(given)):
+        return as_input(given)
+    return as_input(read_value(given))
 
 
 def context_for(

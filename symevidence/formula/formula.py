@@ -14,7 +14,7 @@ from sympy import Basic, Expr, Symbol
 from symevidence import render
 from symevidence.balls import evaluator
 from symevidence.balls.compiler import Guard
-from symevidence.balls.evaluator import as_input
+from symevidence.balls.evaluator import Input, as_input, as_range
 from symevidence.calculus.cases import Leaf, explore, is_unknown
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.families import EXPRESSION, Kind
@@ -25,12 +25,21 @@ from symevidence.distributions.statements import names_in
 from symevidence.errors import InputError, SymevidenceError, UndefinedError, unknown_name
 from symevidence.evidence import QUANTITIES, Quantity
 from symevidence.formula.cases import Case, LeftOut, as_piecewise, shared_needs
-from symevidence.formula.derivation import Derivation, Values, cases_for, symbols_for, value_of
+from symevidence.formula.derivation import (
+    Derivation,
+    Values,
+    cases_for,
+    checked_digits,
+    read_input,
+    read_value,
+    symbols_for,
+    value_at,
+    value_of,
+)
 from symevidence.formula.value import Region, Value
 from symevidence.limits import DEFAULT_DIGITS
 from symevidence.models import Model
-from symevidence.parsing.arithmetic import Scalar, is_infinite, to_sympy
-from symevidence.parsing.plain import parse_scalar
+from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.problem.data import read_data
 from symevidence.problem.problem import Problem
 from symevidence.problem.slots import shape_of
@@ -38,6 +47,7 @@ from symevidence.special import Binder, Label
 from symevidence.special.samples import Column, OverSample
 
 if TYPE_CHECKING:
+    from symevidence.formula.value_array import ValueArray
     from symevidence.render.account import Account
 
 _BOUND_DIGITS = 30
@@ -52,10 +62,12 @@ class Formula:
     problem: Problem | None
     source: "Formula | None" = None  # of which this is a limit
     _lists: Mapping[str, str] = {}
+    _inputs: list[Input] = []  # noqa: RUF012
 
     def __init__(self, quantity: Quantity, problem: Problem, own: Iterable[Symbol] = ()) -> None:
         self.quantity, self.label, self.problem = quantity.name, quantity.label, problem
         shape, self._numbers = shape_of(problem)
+        self._inputs = [as_input(x) for x in self._numbers]
         self._cases, self._own = cases_for(quantity, shape), frozenset(own)
         # A symbol that came with assumptions must be that very one, or `subs` would pass it by.
         given, users = {symbol.name: symbol for symbol in own}, symbols_for(shape).users.values()
@@ -175,17 +187,45 @@ class Formula:
 
         return account_of(self, self._derivation, read_renaming(rename), digits)
 
-    def evaluate(self, /, digits: int = DEFAULT_DIGITS, **values: Any) -> Any:
-        """The value, or the region, with these values for the symbols."""
+    def evaluate(self, /, digits: int = DEFAULT_DIGITS, **values: object) -> Any:
+        """The `Value`, or the `Region`, with these values for the symbols.
+
+        Arrays, lists and pandas columns are broadcast together, and give a `ValueArray`. The list for a
+        symbol that stands for a sample is one value.
+        """
         if self._lists:
             values = self._with_lists(values)
-        if len(values) != len(self._names):
+        for given in values.values():
+            if type(given) is not float and type(given) is not int and _is_array(given):
+                return self._evaluate_each(digits, values)
+        return self._evaluate_one(digits, values)
+
+    def _evaluate_one(self, digits: int, values: Mapping[str, object]) -> Value | Region:
+        if values.keys() != self._name_set:
             return self._evaluate_without_some(digits, values)
-        try:
-            scalars = [x if type(x := values[name]) is int else _number(x) for name in self._names]
-        except KeyError:
-            return self._evaluate_without_some(digits, values)
+        inputs = [read_input(values[name]) for name in self._names] + self._inputs if values else self._inputs
+        if (found := value_at(self._cases.programs, inputs, digits)) is not None:
+            return found
+        scalars = [read_value(values[name]) for name in self._names]
         return self._cases.evaluate(scalars + self._numbers, digits)
+
+    @cached_property
+    def _name_set(self) -> frozenset[str]:
+        return frozenset(self._names)
+
+    def _evaluate_each(self, digits: int, values: Mapping[str, object]) -> "ValueArray | Value | Region":
+        from symevidence.formula.elements import Elements
+        from symevidence.formula.value_array import values_over
+
+        digits, missing = checked_digits(digits), self._missing(values)
+        arrays = {name: given for name, given in values.items() if _is_array(given)}
+        fixed = {name: read_input(given) for name, given in values.items() if name not in arrays}
+        inputs = [] if missing else [*(fixed.get(name, name) for name in self._names), *self._inputs]
+
+        def evaluate(cells: Mapping[str, object]) -> Value | Region:
+            return self._evaluate_one(digits, {**values, **cells})
+
+        return values_over(Elements(arrays), self._cases, inputs, digits, evaluate)
 
     def _with_lists(self, values: dict[str, Any]) -> dict[str, Any]:
         """With each list read, and its length for the symbol that stands for that, unless it has a value."""
@@ -195,17 +235,22 @@ class Formula:
             raise InputError(f"{name} stands for a sample, so it needs a list")
         return {self._lists[name]: len(value) for name, value in lists.items()} | values | lists
 
-    def _evaluate_without_some(self, digits: int, values: Mapping[str, Any]) -> Value | Region | None:
-        """Only data need no value, and only if every case is one formula that does not hold them."""
+    def _missing(self, values: Mapping[str, object]) -> list[str]:
+        """The symbols that have no value. Only data that the formula does not hold may lack one."""
         for name in values:
             if name not in self._names:
                 raise unknown_name("symbol", name, self._names)
-        inputs = dict(zip(self._names, self._cases.inputs, strict=False))
-        given = {inputs[name]: _number(value) for name, value in values.items()}
-        missing = [name for name in self._names if name not in values]
-        data = data_symbols(self.problem) if self.problem else set()
-        if needed := [name for name in missing if name not in data or inputs[name] in self._derivation.used]:
+        inputs = zip(self._names, self._cases.inputs, strict=False)
+        missing = {name: x for name, x in inputs if name not in values}
+        data = data_symbols(self.problem) if missing and self.problem else set()
+        if needed := [name for name, x in missing.items() if name not in data or x in self._derivation.used]:
             raise no_value_for(needed, self.problem)
+        return list(missing)
+
+    def _evaluate_without_some(self, digits: int, values: Mapping[str, object]) -> Value | Region:
+        """Every case must be one formula, which does not hold the symbols that are missing."""
+        missing, inputs = self._missing(values), dict(zip(self._names, self._cases.inputs, strict=False))
+        given = {inputs[name]: read_value(value) for name, value in values.items()}
         leaves = self._explore(Domain(), given)
         first, formulas = next(leaves), set()
         for leaf in chain([first], leaves):
@@ -216,16 +261,17 @@ class Formula:
                 raise no_value_for(used or missing, self.problem)
         assert isinstance(first.result, Derivation)
         scalars = [given.get(x, 0) for x in inputs.values()]
-        return value_of([first.result.unguarded], scalars + self._numbers, digits)
+        found = value_of([first.result.unguarded], scalars + self._numbers, digits)
+        assert found is not None
+        return found
 
     def enclose(self, /, **ranges: Any) -> tuple[Decimal, Decimal] | None:
         """Proved bounds, perhaps loose, on every case while each symbol runs over (lo, hi); or None."""
         if ranges.keys() != set(self._names):
             raise InputError(f"enclose needs a range or a number for each of: {', '.join(self._names)}")
         given = (ranges[name] for name in self._names)
-        pairs = [tuple(map(_number, x if isinstance(x, tuple | list) else (x, x))) for x in given]
-        inputs = [as_input(lo) if lo == hi else (as_input(lo), as_input(hi)) for lo, hi in pairs]
-        inputs += map(as_input, self._numbers)
+        pairs = [tuple(map(read_value, x if isinstance(x, tuple | list) else (x, x))) for x in given]
+        inputs = [as_input(lo) if lo == hi else as_range(lo, hi) for lo, hi in pairs] + self._inputs
         found = evaluator.enclose(self._cases.programs, inputs)
         if found is not None and (bounds := evaluator.bounds(found, _BOUND_DIGITS)):
             return bounds
@@ -290,7 +336,7 @@ class Formula:
 
         def _mpf(value: Any) -> Any:
             is_ready = isinstance(value, mpmath.mpf)
-            return value if is_ready else mpmath.mpf(sympy.N(_number(value), mpmath.mp.dps + 5))
+            return value if is_ready else mpmath.mpf(sympy.N(read_value(value), mpmath.mp.dps + 5))
 
         return call
 
@@ -338,10 +384,7 @@ def no_value_for(names: Sequence[str], problem: Problem | None = None) -> InputE
     return InputError((problem and problem.missing(names)) or f"a number is needed for {', '.join(names)}")
 
 
-def _number(given: Any) -> Scalar:
-    if type(given) is Column:
-        return given
-    value = parse_scalar(given)
-    if type(value) is not Fraction and isinstance(value, Expr) and (value.free_symbols or is_infinite(value)):
-        raise InputError(f"a symbol needs a finite number as its value, not {render.expression_text(value)}")
-    return value
+def _is_array(given: object) -> bool:
+    """numpy's scalars have `__array__` too, and no length."""
+    is_sequence = isinstance(given, list | tuple | range)
+    return is_sequence or (hasattr(given, "__array__") and hasattr(given, "__len__"))

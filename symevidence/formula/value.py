@@ -105,6 +105,9 @@ class Value:
     def __repr__(self) -> str:
         return f"Value('{self._text}')"
 
+    def _repr_latex_(self) -> str:
+        return _typeset(self._text)
+
     def __format__(self, specification: str) -> str:
         """As for a Decimal, with every digit proved. Without a precision, the digits are those of `str`."""
         if not specification:
@@ -237,6 +240,11 @@ class Value:
         return _unpickled(self._pickled)
 
 
+def _typeset(text: str) -> str:
+    text = re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", text)
+    return "$" + text.replace("inf", r"\infty").replace(" U ", r" \cup ").replace("empty", r"\emptyset") + "$"
+
+
 def _inseparable(value: Value, other: object) -> UnprovedError:
     return UnprovedError(
         f"could not compare {value} with {other}: they agree to over {_FURTHER_DIGITS[-1]} digits, "
@@ -304,3 +312,6 @@ class Region:
 
     def __repr__(self) -> str:
         return f"Region('{self}')"
+
+    def _repr_latex_(self) -> str:
+        return _typeset(str(self))

@@ -4,64 +4,20 @@ It is a default Bayes factor over sqrt(a/pi): the t test's for p = 1/2. The loop
 """
 
 import math
-from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, Rational, Real, size_bits
+from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, Rational, size_bits
 from symevidence.balls.functions.series import binomial_bits, scaled_terms
-from symevidence.balls.numbers import HALF, UNIT
+from symevidence.balls.numbers import HALF
 
 _MAX_LOST_BITS = 8000
 _MAX_FALL_BITS = 1000
-_ONE, _TWO = arb(1), arb(2)
-
-
-def _guess_length(a: float, m: float, odds: float, bits: int) -> float:
-    """The steps that `alternating_series` needs, from what a typical one gains. The constants are fitted."""
-    k = 0.2 * bits
-    quotient = k + 0.5 * a + math.sqrt(a * (k + 0.25 * a))
-    term, fraction = odds * (m + k), k * k / quotient
-    ratio = (term if term > fraction else fraction) / quotient
-    return bits * (0.73 + 0.28 * ratio) / -math.log(ratio) if 0 < ratio < 1 else math.inf
-
-
-@lru_cache(maxsize=256)
-def _partial_numerators(length: int) -> tuple[arb, ...]:
-    return tuple(arb(k * (k - 0.5)) for k in range(length, 0, -1))
-
-
-def alternating_series(a: Real, m: Real, x: Real) -> arb:
-    """The integral for p = 1/2, expanded in 1 - w; nan if that is long, as it is when a is small.
-
-    With y = x / (1 - x) and Tricomi's U(k) = U(k, 3/2, a), it is (1 + y)^m times the sum of
-    (m)_k (-y)^k U(k + 1). Each remainder lies between 0 and the next term, as for the binomial series.
-    The quotients q(k) = U(k - 1) / U(k) obey q(k) = 2k + a - 3/2 - k (k - 1/2) / q(k + 1), with
-    q(k + 1) >= k and U(0) = 1. Run backwards from a crude ball, this contracts.
-    """
-    wanted = ctx.prec
-    ctx.prec = wanted + 16
-    a, m, odds = arb(a), arb(m), x / arb(1 - x)
-    guess = _guess_length(float(a), float(m), float(odds), wanted)
-    value = DECLINED
-    if guess < 100 + wanted // 8:
-        length = int(guess) + 1
-        diagonal = a + (2 * length + 0.5)
-        quotient = diagonal - (length + 0.5) * UNIT
-        weight, total = (m + length) * odds, UNIT
-        for numerator in _partial_numerators(length):
-            weight -= odds
-            total = _ONE - weight * total / quotient
-            diagonal -= _TWO
-            quotient = diagonal - numerator / quotient
-        value = total / quotient * (m * odds.log1p()).exp()
-    ctx.prec = wanted
-    return value
 
 
 def _nearest_integer(value: arb) -> int:
     """An integer within 2 of a positive ball, or -1 if the ball is too wide."""
-    return int(value.mid().floor().unique_fmpz()) if value.rad() < 1 else -1
+    return int(value.mid().floor().fmpz()) if value.rad() < 1 else -1
 
 
 def scaled_expint(a: fmpq, odd: int) -> arb:

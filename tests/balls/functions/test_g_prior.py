@@ -5,7 +5,7 @@ import pytest
 from flint import arb, ctx
 from flint import fmpq as Q
 
-from symevidence.balls.functions import g_mixture, half_cauchy_hh
+from symevidence.balls.functions import g_mixture, g_prior_short, half_cauchy_hh
 
 HALF = Q(1, 2)
 
@@ -32,6 +32,9 @@ def mixture_by_definition(a, p, m, x):
         t_test(3, 400),
         t_test(0, 2),
         t_test(6, 8),
+        t_test(Q(5, 2), 11),
+        t_test(40, 27),
+        (Q(1, 4), HALF, Q(37, 10), Q(1, 5)),
         t_test(1100, 2),
         t_test(4, 10**9),
         (Q(1, 10**6), HALF, 20, Q(1, 5)),
@@ -43,6 +46,17 @@ def mixture_by_definition(a, p, m, x):
 )
 def test_g_mixture(agrees, arguments):
     agrees(g_mixture, mixture_by_definition, *arguments)
+
+
+@pytest.mark.parametrize("x", [Q(0), Q(1, 50), Q(2, 5), Q(999, 1000)])
+@pytest.mark.parametrize(("a", "m"), [(Q(1, 8), Q(1)), (Q(1, 2), Q(7, 2)), (Q(5, 2), Q(5))])
+def test_the_series_in_a_covers_its_rest(monkeypatch, a, m, x):
+    monkeypatch.setattr(g_prior_short, "entire_length", lambda *_: int(max(6 * a, m)) + 1)
+    value = g_prior_short.entire_series(a, m, x) * (a / arb.pi()).sqrt()
+    with mp.workdps(25):
+        expected = mixture_by_definition(*(mp.mpf(int(q.p)) / int(q.q) for q in (a, HALF, m, x)))
+    assert value.is_finite() and value.rel_accuracy_bits() < 50
+    assert value.contains(arb(str(expected)))
 
 
 def test_random_problems_are_stable(is_stable):
