@@ -9,6 +9,8 @@ NOTEBOOK = Path(__file__).parent.parent / "docs" / "example.ipynb"
 REFRESH = "run `jupyter execute --inplace docs/example.ipynb`"
 DISPLAYS = {
     "formula": ("text/latex", r"\int_{0}^{\infty}"),
+    "value": ("text/latex", "$6.23400565716910843113369129134$"),
+    "region": ("text/latex", "[0.1061, 0.6729]"),
     "figure": ("image/png", "iVBOR"),  # a PNG's signature, in base 64
     "curve": ("image/png", "iVBOR"),
     "anova": ("text/html", "<td>41.2</td>"),
