@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from sympy import Dummy, Expr, Max, Min, S, Symbol
+from sympy import Dummy, Expr, Max, Min, Mul, S, Symbol
 
 from symevidence.balls.compiler import Guard, Program
 from symevidence.balls.evaluator import as_input, guards_hold
@@ -123,6 +123,8 @@ class Context:
         signs = set(assumed_signs(expr))
         if len(signs) == 1:
             return signs
+        if expr.is_Mul and len(open_parts := [x for x in expr.args if not x.is_positive]) < len(expr.args):
+            signs &= self._signs(Mul(*open_parts))
         symbols, terms = expr.free_symbols, expr.as_coefficients_dict()
         for fact, relation in self._facts:
             if len(signs) > 1 and relation != "whole" and fact.free_symbols and fact.free_symbols <= symbols:

@@ -144,12 +144,18 @@ class Plate:
         means = {d: self._mean(d, weight if is_known else S.One) for d in regressors}
         centre = line.get(S.One, S.Zero) + Add(*(line[d] * means[d] for d in regressors))
         total = self._sum(weight) * centre**2
-        for d, e in combinations_with_replacement(regressors, 2):
-            if is_known:
-                spread = self._spread(d, e, weight)
-            else:
-                spread = self._sum(weight * (d - means[d]) * (e - means[e]))
+        # A regression turns on whether its response is constant, so that is asked at once.
+        responses = [d for d in regressors if len(regressors) > 1 and not variables_in(line[d])]
+        spreads = {
+            (d, e): self._spread(d, e, weight, responses)
+            if is_known
+            else self._sum(weight * (d - means[d]) * (e - means[e]))
+            for d, e in combinations_with_replacement(regressors, 2)
+        }
+        for (d, e), spread in spreads.items():
             total += (1 if d == e else 2) * line[d] * line[e] * spread
+            if d != e and is_known and weight.is_positive:  # by Cauchy and Schwarz
+                self.context.assume(spreads[d, d] * spreads[e, e], ">=", spread**2)
         for d in () if is_known else regressors:
             total += 2 * centre * line[d] * self._sum(weight * (d - means[d]))
         return total
@@ -187,19 +193,20 @@ class Plate:
         meaning = f"A sufficient statistic: the {kind} of {self._shown(expr)}."
         return self.context.define(f"{self._label(expr)}bar", mean, meaning, real=True)
 
-    def _spread(self, d: Expr, e: Expr, weight: Expr) -> Expr:
+    def _spread(self, d: Expr, e: Expr, weight: Expr, responses: list[Expr]) -> Expr:
         """The weighted sum of products about the means. Data that are all alike give an exact zero."""
         # A formula for any lists is split at constant ones only if a rule asks.
         is_general = all(
             x in self.elements and not isinstance(self.elements[x].column, Dummy) for x in (d, e)
         )
-        if not is_general and any(map(self._is_constant, (d, e))):
+        asked = [x for x in (d, e) if not is_general or x in responses]
+        if any(map(self._is_constant, asked)):
             return S.Zero
         raw = self._raw_sum
         spread = raw(weight * d * e) - raw(weight * d) * raw(weight * e) / raw(weight)
         fact = "real"
         if d == e and weight.is_positive:
-            is_positive = not is_general and (_is_one_to_one(d) or self.context.less(0, spread))
+            is_positive = bool(asked) and (_is_one_to_one(d) or self.context.less(0, spread))
             fact = "positive" if is_positive else "nonnegative"
         kind = "squares" if d == e else "products"
         shown = " and ".join(dict.fromkeys(map(self._shown, (d, e))))

@@ -16,7 +16,7 @@ from symevidence.models.anova import Anova
 from symevidence.models.factorial import Term, Terms
 from symevidence.priors.jzs import Jzs
 from symevidence.problem.problem import Problem
-from symevidence.special import BetaMass, Label
+from symevidence.special import BetaMass
 
 
 class AnovaSetting(AnySetting):
@@ -78,9 +78,10 @@ class AnovaSetting(AnySetting):
             "The alternative has {}. Its effects, the mean and the error variance integrate out, and leave a"
             " mean over the variance h that each term adds, in units of the error's.",
         )
-        for index, name, value in ((1, "alternative", alternative), (0, "null", null)):
-            reason = reasons[index].format(self.described(self.hypotheses[index]))
-            self.context.step(name, reason, Label(f"m_{index}(x)", f"m{index}(x)"), value)
+        for index, value in ((1, alternative), (0, null)):
+            self.record_hypothesis(
+                index, reasons[index].format(self.described(self.hypotheses[index])), value
+            )
         return null, alternative
 
     def total(self, models: Iterable[Terms]) -> Expr:

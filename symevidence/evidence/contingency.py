@@ -14,7 +14,6 @@ from symevidence.evidence.views import setting_for
 from symevidence.models.contingency import Contingency, concentration
 from symevidence.models.several import SeveralParameters
 from symevidence.problem.problem import Problem
-from symevidence.special import Label
 
 
 class FixedMargins(AnySetting):
@@ -33,7 +32,7 @@ class FixedMargins(AnySetting):
         (first, right), (below, last) = self.model.counts
         null = binomial(first + right, first) * binomial(below + last, below)
         null /= binomial(self.model.n, first + below)
-        context.step("null", "The hypergeometric probability of the table.", Label("m_0(x)", "m0(x)"), null)
+        self.record_hypothesis(0, "The hypergeometric probability of the table.", null)
 
         def weight(shift: Expr) -> Expr:
             cells = first + shift, right - shift, below - shift, last + shift
@@ -43,7 +42,7 @@ class FixedMargins(AnySetting):
         lo, hi = -Min(first, last, evaluate=False), Min(right, below, evaluate=False)
         alternative = 1 / (hi - lo + 1) if a == 1 else weight(S.Zero) / Sum(weight(k), (k, lo, hi))
         reason = "The table's Dirichlet-multinomial probability, over that of all tables with its margins."
-        context.step("alternative", reason, Label("m_1(x)", "m1(x)"), alternative)
+        self.record_hypothesis(1, reason, alternative)
         return null, alternative
 
 

@@ -303,10 +303,7 @@ class JointSetting(AnySetting):
         if share == 0:
             raise UndefinedError(f"the prior has no mass on the side {self.problem.alternative!r}")
         value = self.whole.total / share
-        reason = "Average the likelihood over the prior" + (
-            ", renormalised on the tested side." if self.side else "."
-        )
-        self.context.step("marginal likelihood", reason, Label("m(x)", "m(x)"), value)
+        self._record_marginal(value)
         return value
 
     @property
@@ -345,9 +342,7 @@ class JointSetting(AnySetting):
                 reason = f"The prior density of {name} under the null, which leaves it free."
                 self.context.step("null prior", reason, label, density)
         null, reason = joint.total, "Average that over the prior of what the null leaves free."
-        self.context.step(
-            "null", reason if joint.priors else "The likelihood at the null.", Label("m_0(x)", "m0(x)"), null
-        )
+        self.record_hypothesis(0, reason if joint.priors else "The likelihood at the null.", null)
         return null, alternative
 
     def null_and_rest(self) -> list[list[list[Condition]]]:
@@ -356,16 +351,11 @@ class JointSetting(AnySetting):
         return [[inside], [[*inside[:index], last.opposite] for index, last in enumerate(inside)]]
 
     def _of_regions(self) -> tuple[Expr, Expr]:
-        marginals, reason = [], "Each hypothesis averages the likelihood over its own part of the prior."
-        self.whole.scale  # noqa: B018 (refuses an improper posterior)
-        for index, regions in enumerate(self.null_and_rest()):
-            name = ("null", "alternative")[index]
-            before = Add(*map(self.whole.prior_probability, regions))
-            if before == 0:
-                raise UndefinedError(f"the prior gives the {name} no mass")
-            marginals.append(Add(*(self.whole.integral(S.One, region) for region in regions)) / before)
-            self.context.step(name, reason, Label(f"m_{index}(x)", f"m{index}(x)"), marginals[-1])
-        return marginals[0], marginals[1]
+        whole, hypotheses = self.whole, self.null_and_rest()
+        whole.scale  # noqa: B018 (refuses an improper posterior)
+        masses = [Add(*map(whole.prior_probability, regions)) for regions in hypotheses]
+        integrals = (Add(*(whole.integral(S.One, region) for region in regions)) for regions in hypotheses)
+        return self._averages(masses, integrals)
 
     @property
     def posterior_of_null(self) -> Expr:

@@ -1,6 +1,6 @@
 """A problem in symbols: its likelihood, prior, hypotheses and posterior, each found once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -25,6 +25,7 @@ from symevidence.render import expression_latex
 from symevidence.special import Label
 from symevidence.special.variables import depends, stock_symbol, with_value
 
+HYPOTHESES = ("null", "alternative")
 _BEYOND_OUTCOMES = ((">=", "be below"), ("<=", "exceed"))
 
 
@@ -93,6 +94,27 @@ class AnySetting:
     def posterior_mass(self, lo: Expr, hi: Expr, closed: bool = True) -> Expr:
         """The probability that what is tested is from lo to hi."""
         raise NotImplementedError
+
+    def _record_marginal(self, value: Expr) -> None:
+        ending = "." if self.problem.alternative == "two-sided" else ", renormalised on the tested side."
+        reason = f"Average the likelihood over the prior{ending}"
+        self.context.step("marginal likelihood", reason, Label("m(x)", "m(x)"), value)
+
+    def record_hypothesis(self, index: int, reason: str, value: Expr) -> None:
+        """The marginal likelihood of the null (0) or of the alternative (1)."""
+        self.context.step(HYPOTHESES[index], reason, Label(f"m_{index}(x)", f"m{index}(x)"), value)
+
+    def _averages(
+        self, masses: Sequence[Expr], integrals: Iterable[Expr], constant: Expr = S.One
+    ) -> tuple[Expr, Expr]:
+        """The marginals of two regions, from their prior masses and the integrals over them."""
+        if 0 in masses:
+            raise UndefinedError(f"the prior gives the {HYPOTHESES[masses.index(0)]} no mass")
+        marginals = [integral / mass for integral, mass in zip(integrals, masses, strict=True)]
+        for index, value in enumerate(marginals):
+            reason = "Each hypothesis averages the likelihood over its own part of the prior."
+            self.record_hypothesis(index, reason, value * constant)
+        return marginals[0], marginals[1]
 
 
 class Setting(AnySetting):
@@ -311,9 +333,7 @@ class Setting(AnySetting):
     def relative_marginal(self) -> Expr:
         """The marginal likelihood, on the scale of `kernel`."""
         value = 1 / self.prior_total * self.joint_total
-        reason = "Average the likelihood over the prior"
-        reason += "." if self.problem.alternative == "two-sided" else ", renormalised on the tested side."
-        self.context.step("marginal likelihood", reason, Label("m(x)", "m(x)"), value * self._constant)
+        self._record_marginal(value * self._constant)
         return value
 
     @property
@@ -338,27 +358,15 @@ class Setting(AnySetting):
 
     @cached_property
     def marginals(self) -> tuple[Expr, Expr]:
-        if self.is_point:
-            alternative, null = self.relative_marginal, self.likelihood_at(self.null[0], relative=True)
-            reason = (
-                "The prior gives the null a point mass of its own, so its marginal is the likelihood there."
-            )
-            if (nested := self.model.nested()) is not None:
-                null, reason = (
-                    self.varied(model=nested[0]).relative_marginal,
-                    "The null is the smaller model.",
-                )
-        else:
+        if not self.is_point:
             masses = [mass / self.prior_total for mass in self.null_and_rest(self.prior_kernel)]
-            if 0 in masses:
-                raise UndefinedError(
-                    f"the prior gives the {'null' if masses[0] == 0 else 'alternative'} no mass"
-                )
-            parts = zip(self.null_and_rest(self.joint), masses, strict=True)
-            null, alternative = (part / self.prior_total / mass for part, mass in parts)
-            reason = "Each hypothesis averages the likelihood over its own part of the prior."
-            self.context.step("alternative", reason, Label("m_1(x)", "m1(x)"), alternative * self._constant)
-        self.context.step("null", reason, Label("m_0(x)", "m0(x)"), null * self._constant)
+            integrals = (part / self.prior_total for part in self.null_and_rest(self.joint))
+            return self._averages(masses, integrals, self._constant)
+        alternative, null = self.relative_marginal, self.likelihood_at(self.null[0], relative=True)
+        reason = "The prior gives the null a point mass of its own, so its marginal is the likelihood there."
+        if (nested := self.model.nested()) is not None:
+            null, reason = self.varied(model=nested[0]).relative_marginal, "The null is the smaller model."
+        self.record_hypothesis(0, reason, null * self._constant)
         return null, alternative
 
     def posterior_mass(self, lo: Expr, hi: Expr, closed: bool = True) -> Expr:

@@ -306,6 +306,15 @@ def test_a_marginal_density_is_scaled_by_the_cheapest_order():
     )
 
 
+def test_a_regression_in_symbols_needs_only_a_response_that_varies():
+    prior = "a ~ flat; b ~ normal(0, sigma); sigma ~ jeffreys"
+    formula = se.derive("bf10", "y[i] ~ normal(a + b*x[i], sigma)", prior, "b = 0")
+    assert "if max(y[i]) > min(y[i])\n  no value  if max(y[i]) = min(y[i])" in str(formula)
+    assert formula.evaluate(x=[2, 2, 2], y=[1, 3, 2.5]) == 1
+    # S_xx = S_yy = S_xy = 2 for a perfect fit.
+    assert float(formula.evaluate(x=[1, 2, 3], y=[1, 2, 3])) == near(3**0.5)
+
+
 def test_a_letter_for_a_number_is_not_the_name_of_a_parameter():
     shown = str(
         se.derive("bf10", "y ~ normal(mu, 1)", "mu ~ normal(0.3, 2)", "mu = 0", data=SAMPLE).derivation()
