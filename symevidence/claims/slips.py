@@ -9,8 +9,7 @@ from typing import Any
 
 from symevidence.claims.claim import Claim
 from symevidence.claims.search import Enclosure
-from symevidence.models.anova import Anova
-from symevidence.models.contingency import PLANS, Contingency
+from symevidence.models import Model
 from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.parsing.arithmetic import HALF, Scalar, is_infinite, power
 from symevidence.parsing.printed import Printed
@@ -31,7 +30,6 @@ _OPPOSITES = {
     "p_value": "the complement of the p-value",
 }
 _WIDTHS = ("scale", "sd", "r", "kappa")
-_COUNTS = {"binomial": "k", "negative_binomial": "n", "poisson": "count"}
 _MAX_CONVERTED_DIGITS = 60  # Decimal's logarithm is slow on many more
 
 
@@ -163,15 +161,8 @@ def _other_conventions(claim: Claim) -> Iterator[Slip]:
     def slip(description: str, **changes: Any) -> Slip:
         return Slip(description, lambda claim: claim.with_problem(replace(problem, **changes)))
 
-    if isinstance(model, Contingency):
-        for plan in (plan for plan in PLANS if plan != model.fixed):
-            if plan != "both" or len(model.counts) == len(model.counts[0]) == 2:
-                yield slip(f"another sampling plan (fixed={plan})", model=model.replace(fixed=plan))
-    if isinstance(model, Anova) and len(model.design.within) > 1:
-        if model.slopes == "0":
-            yield slip("random slopes, as in JASP (slopes=1)", model=model.replace(slopes=1))
-        else:
-            yield slip("no random slopes, as in anovaBF (slopes=0)", model=model.replace(slopes=0))
+    for description, variant in model.other_conventions():
+        yield slip(description, model=variant)
     if claim.quantity == "bf_inclusion":
         other = "all" if options.get("models") == "matched" else "matched"
         yield slip(f"inclusion across {other} models", options={**options, "models": other})
@@ -179,22 +170,26 @@ def _other_conventions(claim: Claim) -> Iterator[Slip]:
 
 def _other_data(claim: Claim) -> Iterator[Slip]:
     yield from _variance_slips(claim, "model")
-    model = claim.bound.problem.model.name
+    model = claim.bound.problem.model
     arguments = {path.removeprefix("model."): value for path, value in _numbers(claim, "model").items()}
     for sizes in _size_slips(model, arguments):
         shown = ", ".join(f"{name} = {size}" for name, size in sizes.items())
         change = _changing({f"model.{name}": size for name, size in sizes.items()})
         yield Slip(f"n and the degrees of freedom confused ({shown})", change)
-    if claim.quantity == "p_value" and (count := _COUNTS.get(model)) in arguments:
+    if (
+        claim.quantity == "p_value"
+        and (count := model.statistic or "") in arguments
+        and model.kind(count).whole
+    ):
         for moved in (arguments[count] + 1, arguments[count] - 1):
             yield Slip(f"> for ≥ in the tail, as if {count} = {moved}", _changing({f"model.{count}": moved}))
 
 
-def _size_slips(model: str, arguments: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _size_slips(model: Model, arguments: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The sizes with the degrees of freedom that the model loses taken off, or added."""
-    lost = {"correlation": 2, "regression": arguments.get("p", 0) + 1}.get(model, 1)
+    lost = model.lost_df()
     sizes = [name for name in ("n", "n1", "n2") if name in arguments]
-    if sizes and model in ("t", "correlation", "regression", "normal_unknown_sd", "normal_variance"):
+    if sizes and lost is not None:
         for step in (-lost, lost):
             yield {name: arguments[name] + step for name in sizes}
 

@@ -51,6 +51,7 @@ class Lettering:
             named = [x for x in named if not _is_log_of_product(self._meanings.get(x))]
         self._named = {x: self._new(x.name, x) for x in (*named, *self.posterior) if x in self._meanings}
         self._meanings |= {x: self._about_the_mean(self._meanings[x]) for x in self._named}
+        self._columns = {x: value for x, value in self._data.items() if type(value) is Column}
         self._lists = self._letters_for_lists()
         self._numbers = self._letters_for_numbers() if names_numbers else {}
         self._letters = self._named | self._numbers | self._lists
@@ -68,11 +69,10 @@ class Lettering:
 
     def _letters_for_lists(self) -> dict[Symbol, Symbol]:
         """An earlier study's lists come first, and may have the same names as the later one's."""
-        slots = [x for x, value in self._data.items() if type(value) is Column]
-        last = {x.name: x for x in slots}
+        last = {x.name: x for x in self._columns}
         return {
             x: Symbol(x.name, **x.assumptions0) if last[x.name] == x else self._new(f"{x.name}_0", x)
-            for x in slots
+            for x in self._columns
         }
 
     def _about_the_mean(self, meaning: Expr) -> Expr:
@@ -165,7 +165,7 @@ class Lettering:
                     name, str(value_of([Program((), exact)], [], _SHOWN_DIGITS)), is_rounded=True
                 )
         for slot, letter in self._lists.items():
-            column = self._data[slot]
+            column = self._columns[slot]
             listed = ", ".join(as_text(column[index]) for index in range(min(len(column), _LONGEST_LIST)))
             latex, text = (listed + more * (len(column) > _LONGEST_LIST) for more in (r", \ldots", ", ..."))
             yield Label(f"{expression_latex(letter)} = ({latex})", f"{letter.name} = [{text}]")

@@ -5,9 +5,9 @@ F is over the error of its own stratum, and a stratum's is over that of the high
 slopes on each within term but the highest, unless `slopes` is 0.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from sympy import S, Symbol, oo
 
@@ -155,3 +155,9 @@ class Anova(Model):
         return f"{self.name}({', '.join(f'{name}={written(getattr(self, name))}' for name in order)})"
 
     __repr__ = __str__
+
+    def other_conventions(self) -> Iterator[tuple[str, Self]]:
+        if len(self.design.within) > 1 and self.slopes == "0":
+            yield "random slopes, as in JASP (slopes=1)", self.replace(slopes=1)
+        elif len(self.design.within) > 1:
+            yield "no random slopes, as in anovaBF (slopes=0)", self.replace(slopes=0)

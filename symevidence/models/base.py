@@ -1,14 +1,14 @@
 """What a model must state."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 from sympy import Expr, Symbol, oo
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import Family, read_family
+from symevidence.calculus.families import Argument, Family, read_family
 from symevidence.distributions.base import register
 from symevidence.errors import InputError, choice
 
@@ -128,6 +128,14 @@ class Model(Family):
     def least_squares(self) -> tuple[Expr, Expr, Expr] | None:
         """If its test compares two linear models: the observations, the extra coefficients and RSS1/RSS0."""
         return None
+
+    def lost_df(self) -> Argument:
+        """By how much each size exceeds its degrees of freedom, if a paper might confuse the two."""
+        return None
+
+    def other_conventions(self) -> Iterator[tuple[str, Self]]:
+        """The same data under choices that programs make differently, each with its description."""
+        return iter(())
 
     def posterior_names(self, prior: Family | None) -> dict[Symbol, Expr]:
         """The parameters of a conjugate posterior that are too long to write out in a derivation."""

@@ -3,8 +3,9 @@
 `fixed` says what the sampling plan fixed: none, the total, the rows, the columns, or both (for 2 x 2).
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from sympy import Add, Expr, S, Symbol, oo
 
@@ -70,6 +71,12 @@ class Contingency(Recipe):
             raise LimitError(f"contingency is limited to {MAX_CELLS} cells, not {sum(widths):,}")
         if self.fixed == "both" and widths != [2, 2]:
             raise InputError(f"fixed=both is for 2 x 2 tables, not {len(widths)} x {widths[0]}")
+
+    def other_conventions(self) -> Iterator[tuple[str, Self]]:
+        is_two_by_two = len(self.counts) == len(self.counts[0]) == 2
+        for plan in PLANS:
+            if plan != self.fixed and (plan != "both" or is_two_by_two):
+                yield f"another sampling plan (fixed={plan})", self.replace(fixed=plan)
 
     @property
     def _groups(self) -> tuple[tuple[Expr, ...], ...]:

@@ -47,3 +47,6 @@ class Correlation(Model):
             return r * own(n - 1) / first(n - 2), r * own(n - 2) / last(n - 1)
 
         return GrowingEstimate(first(constant) / last(constant), carried) if null == 0 else None
+
+    def lost_df(self) -> Argument:
+        return 2

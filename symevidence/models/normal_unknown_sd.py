@@ -83,3 +83,6 @@ class NormalUnknownSd(Recipe):
             raise UndefinedError("the p-value is defined for a point null of the mean, such as 0")
         t = context.define("t", (self.mean - null) * sqrt(self.n) / self.sd, real=True)
         return T(0, 2).substituted(t=t, n1=self.n), S.Zero
+
+    def lost_df(self) -> Argument:
+        return 1

@@ -37,3 +37,6 @@ class NormalVariance(Model):
 
     def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
         return S.Zero, oo
+
+    def lost_df(self) -> Argument:
+        return 1

@@ -112,3 +112,6 @@ class Regression(Model):
 
     def outcomes(self, theta: Expr) -> tuple[Expr, Expr]:
         return S.Zero, S.One
+
+    def lost_df(self) -> Argument:
+        return None if self.p is None else self.p + 1

@@ -166,3 +166,6 @@ class T(Model):
             return outcome(root * sqrt(own(nu + 1)), first), outcome(least, last)
 
         return GrowingEstimate(first(constant) / last(constant), carried, last(size))
+
+    def lost_df(self) -> Argument:
+        return 1
