@@ -8,7 +8,7 @@ from flint import arb, ctx
 
 from symevidence.balls import budget
 from symevidence.balls.curve import GUARD_BITS, End, Line, Range, cut_at_roots
-from symevidence.balls.numbers import NAN, ONE, ZERO, Function, Number, ball, sign
+from symevidence.balls.numbers import NAN, ONE, ZERO, Function, Plain, ball, sign
 
 _MOST_PARTS = 20_000
 
@@ -43,7 +43,7 @@ class _Proof:
         return -1 in signs
 
 
-def least_sign(value: Function, slope: Function, lines: tuple[Line, ...], lo: Number, hi: Number) -> Number:
+def least_sign(value: Function, slope: Function, lines: tuple[Line, ...], lo: Plain, hi: Plain) -> Plain:
     """1 if the function is nowhere negative from lo to hi, -1 if it is somewhere, or nan.
 
     Exact zeros must be at the ends or at roots of the lines. Wide parts come first, to find a dip early.

@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 from flint import acb, arb, fmpq
 
 Rational: TypeAlias = int | fmpq
-Real: TypeAlias = int | fmpq | arb
-# What a compiled formula holds: a `Real`, or a box, tail, exact product or Taylor model. One function runs
-# on them all by their operators, which no union can say. Write `Real` wherever the others cannot come.
+Plain: TypeAlias = fmpq | arb  # what a compiled formula passes to a routine, and gets back
+Real: TypeAlias = int | Plain
+# A `Real`, or a box, tail, exact product or Taylor model. One function runs on them all by their operators,
+# which no union can say. Write a narrower type wherever those cannot come.
 Number: TypeAlias = Any
 Function: TypeAlias = Callable[[Number], Number]
 

@@ -7,11 +7,11 @@ from flint import arb, ctx, fmpq_poly
 
 from symevidence.balls import budget
 from symevidence.balls.curve import GUARD_BITS, Curve, End
-from symevidence.balls.numbers import ZERO, Function, Number, ball
+from symevidence.balls.numbers import ZERO, Function, Plain, ball
 from symevidence.balls.signs import Settled, Stretch, beside, chart
 
 
-def _multiplied_out(constant: Number, top: Function, bottom: Function) -> Function | None:
+def _multiplied_out(constant: Plain, top: Function, bottom: Function) -> Function | None:
     """A quotient of polynomials with its numerator expanded exactly, so that what cancels far out is gone."""
     try:
         weights = fmpq_poly(top(fmpq_poly([0, 1]))).coeffs()
@@ -25,10 +25,10 @@ def _multiplied_out(constant: Number, top: Function, bottom: Function) -> Functi
 def excess_set(
     excess: Function,
     slope: Function,
-    mass: Callable[[Number, Number], Number],
-    lo: Number,
-    hi: Number,
-    rational_slope: tuple[Number, ...],
+    mass: Callable[[Plain, Plain], Plain],
+    lo: Plain,
+    hi: Plain,
+    rational_slope: tuple[Plain, Function, Function] | tuple[()],
     takes_tails: bool,
 ) -> list[Stretch]:
     """The signs of a difference of two densities, but for stretches of next to no `mass`.

@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from itertools import cycle, product, repeat
 from math import comb, prod
 from operator import mul
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, ref
 
 from flint import arb, arb_poly, ctx, fmpq
@@ -26,7 +26,10 @@ _FEW_VALUES = 3
 _MEMORY: WeakKeyDictionary[Column, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
-def _kept(columns: Columns, what: Hashable, find: Callable[[], Any]) -> Any:
+_Found = TypeVar("_Found")
+
+
+def _kept(columns: Columns, what: Hashable, find: Callable[[], _Found]) -> _Found:
     """find(), which is called once for as long as these columns live."""
     memory, key = _MEMORY.setdefault(columns[0], {}), (what, *map(ref, columns[1:]))
     if key not in memory:
@@ -41,7 +44,9 @@ def remembered(formula: Hashable, values: tuple[Any, ...], find: Callable[[], Nu
     numbers = [x for x in values if type(x) is not Column]
     if not all(type(x) is fmpq for x in numbers):
         return find()
-    last = _kept(tuple(x for x in values if type(x) is Column)[:1], formula, lambda: [None, 0, None, 0])
+    last: list[Any] = _kept(
+        tuple(x for x in values if type(x) is Column)[:1], formula, lambda: [None, 0, None, 0]
+    )
     key = [ref(x) if type(x) is Column else x for x in values]
     if key != last[0] or (type(last[2]) is not fmpq and ctx.prec > last[1]):
         start = spent()
@@ -178,11 +183,12 @@ def total_of_linear_logs(column: Column, a: Number, b: Number) -> Number:
 
 def extremes(column: Column) -> tuple[fmpq, fmpq]:
     """The least and the greatest element."""
-    return _kept(
-        (column,),
-        extremes,
-        lambda: tuple(fmpq(pick(column.numerators), column.denominator) for pick in (min, max)),
-    )
+
+    def find() -> tuple[fmpq, fmpq]:
+        least, greatest = (fmpq(pick(column.numerators), column.denominator) for pick in (min, max))
+        return least, greatest
+
+    return _kept((column,), extremes, find)
 
 
 def greatest(values: Sequence[Number]) -> Number:

@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq
 
 from symevidence.balls import budget
 from symevidence.balls.exact import inexact
-from symevidence.balls.numbers import INF, NAN, ZERO, Function, Number, ball, hull
+from symevidence.balls.numbers import INF, NAN, ZERO, Function, Number, Plain, ball, hull
 from symevidence.balls.signs import Stretch
 from symevidence.balls.whole_searches import Undecided, is_at_most
 
@@ -22,14 +22,14 @@ class Run(NamedTuple):
     """
 
     interval: Callable[[fmpq], list[Stretch]]
-    outcomes: Callable[[fmpq], tuple[Number, Number]]
-    mass: Callable[[fmpq, Number, Number], Number]
+    outcomes: Callable[[fmpq], tuple[Plain, Plain]]
+    mass: Callable[[fmpq, Plain, Plain], Plain]
     inside: bool
     has_ends: tuple[bool, bool]
     first: fmpq
     last: fmpq
 
-    def ends(self) -> list[Number | None] | None:
+    def ends(self) -> list[Plain | None] | None:
         """If `inside`, points of the interval at the first size. Else points outside it at the last.
 
         None stands for a side with no end, and for the whole where the interval is empty.
@@ -46,14 +46,14 @@ class Run(NamedTuple):
             ]
         return found and [end if has_end else None for end, has_end in zip(found, self.has_ends, strict=True)]
 
-    def between(self, size: fmpq, a: Number | None, b: Number | None) -> Number:
+    def between(self, size: fmpq, a: Plain | None, b: Plain | None) -> Plain:
         """The probability from a to b, either of which may be past the outcomes, or None for no end."""
         lo, hi = self.outcomes(size)
         a, b = lo if a is None or a < lo else a, hi if b is None or b > hi else b
         return ZERO if a > b else inexact(self.mass(size, a, b))
 
 
-def sum_floor(fields: tuple[Any, ...], mean: Function, is_count: bool) -> Number:
+def sum_floor(fields: tuple[Any, ...], mean: Function, is_count: bool) -> Plain:
     """The ends move with the mean under the null, and the sum is least at first and greatest at last."""
     run = Run(*fields)
     if (ends := run.ends()) is None:
@@ -68,13 +68,13 @@ def sum_floor(fields: tuple[Any, ...], mean: Function, is_count: bool) -> Number
     return below + (ZERO if high is None else run.between(run.first, high, None))
 
 
-def estimate_floor(fields: tuple[Any, ...], share: Number, carried: Function) -> Number:
+def estimate_floor(fields: tuple[Any, ...], share: Plain, carried: Function) -> Plain:
     """A share of the probability, at the last size, of the estimates that are in the set at every size."""
     run = Run(*fields)
     if (ends := run.ends()) is None:
         return ZERO
 
-    def moved(end: Number | None, upwards: bool) -> arb | None:
+    def moved(end: Plain | None, upwards: bool) -> arb | None:
         if end is None:
             return None
         reach = hull(*carried(end))
@@ -91,13 +91,13 @@ def estimate_floor(fields: tuple[Any, ...], share: Number, carried: Function) ->
 
 def least_size(
     functions: tuple[Function, ...],
-    floors: tuple[tuple[Callable[[fmpq, fmpq], Number], ...], ...],
+    floors: tuple[tuple[Callable[[fmpq, fmpq], Plain], ...], ...],
     on_balls: bool,
     start: fmpq,
-    stop: Number,
-    bound: Number,
+    stop: Number,  # a whole number, or infinity
+    bound: Plain,
     strictly: bool,
-) -> Number:
+) -> Plain:
     """The first whole number from `start` to `stop` at which every function is at most the bound, or inf.
 
     They need not be monotone, so every smaller number is ruled out. A run of them is, if a function's floor
@@ -134,5 +134,5 @@ def least_size(
     return INF
 
 
-def _on_ball(function: Function, first: fmpq, last: fmpq) -> Number:
+def _on_ball(function: Function, first: fmpq, last: fmpq) -> Plain:
     return function(hull(first, last))

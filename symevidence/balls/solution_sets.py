@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symevidence.balls.numbers import NAN, Number, ball, hull
+from symevidence.balls.numbers import NAN, Plain, ball, hull
 from symevidence.balls.signs import Stretch
 from symevidence.errors import UndefinedError, UnprovedError
 
 # The state of a gap is its sign, one of these, or None where it is not known.
 NO_VALUE, NARROW, UNSEARCHED = 2, 3, 4
 State = int | None
-Pairs = list[tuple[Number, Number]]
+Pairs = list[tuple[Plain, Plain]]
 
 
 class Span(NamedTuple):
-    lo: Number
-    hi: Number
+    lo: Plain
+    hi: Plain
     state: State
 
 
-def from_stretches(stretches: list[Stretch], start: Number, stop: Number, signs: frozenset[int]) -> Pairs:
+def from_stretches(stretches: list[Stretch], start: Plain, stop: Plain, signs: frozenset[int]) -> Pairs:
     """The answer from start to stop, for the stretches of a continuous gap, which is zero where they meet."""
     spans: list[Span] = []
     for lo, hi, known in stretches:
@@ -45,7 +45,7 @@ def _unproved(span: Span) -> UnprovedError:
     )
 
 
-def answer(whole: tuple[Number, Number], searched: Pairs, found: Pairs) -> Pairs:
+def answer(whole: tuple[Plain, Plain], searched: Pairs, found: Pairs) -> Pairs:
     return [whole, (fmpq(len(searched)),) * 2, *searched, *found]
 
 

@@ -14,7 +14,7 @@ from flint import arb, ctx, fmpq
 
 from symevidence.balls import budget, exact
 from symevidence.balls.curve import End, Range
-from symevidence.balls.numbers import INF, NAN, ZERO, Function, Number, ball, hull, is_infinite, is_zero, sign
+from symevidence.balls.numbers import INF, NAN, ZERO, Function, Plain, ball, hull, is_infinite, is_zero, sign
 from symevidence.balls.searches import refine
 from symevidence.balls.solution_sets import (
     NARROW,
@@ -47,7 +47,7 @@ class Test(NamedTuple):
     function: Function
     signs: frozenset[int]
     is_choice: bool
-    line: tuple[Number, Number] | None
+    line: tuple[Plain, Plain] | None
 
 
 class Case(NamedTuple):
@@ -63,19 +63,21 @@ class Case(NamedTuple):
     screens: Sequence[Function]
 
 
-def _value(function: Function | None, x: Number) -> Number:
+Place = Plain | Tail  # a point, a ball, or the way to an end
+
+
+def _value(function: Function | None, x: Place) -> Place:
     """nan for a failure, which on a ball may be only the ball's. A tail is worth only a little work."""
     try:
         with Budget(_TAIL_WORK if type(x) is Tail else inf, "bound the quantity"):
             return NAN if function is None else exact.plain(function(x))
     except (SymevidenceError, ZeroDivisionError) as error:
         budget.check()  # raises again, if it is the whole search that is out of work
-        return (
-            _UNDEFINED if type(x) is fmpq and isinstance(error, UndefinedError | ZeroDivisionError) else NAN
-        )
+        is_undefined = type(x) is fmpq and isinstance(error, UndefinedError | ZeroDivisionError)
+        return _UNDEFINED if is_undefined else NAN
 
 
-def _sign(value: Number) -> State:
+def _sign(value: Place) -> State:
     if value is _UNDEFINED:
         return NO_VALUE
     return sign(value) or (0 if is_zero(value) or (type(value) is Tail and not value.terms) else None)
@@ -86,7 +88,7 @@ def _cases(fields: Sequence[tuple[Any, ...]]) -> list[Case]:
     return [case._replace(tests=[Test(*test) for test in case.tests]) for case in cases]
 
 
-def _applying(cases: Sequence[Case], x: Number) -> list[Case] | None:
+def _applying(cases: Sequence[Case], x: Place) -> list[Case] | None:
     """The cases that may apply on x. None if there may be a value on only some of it."""
     found, is_covered = [], True
     for case in cases:
@@ -100,8 +102,7 @@ def _applying(cases: Sequence[Case], x: Number) -> list[Case] | None:
     return found if is_covered else None
 
 
-def _state(cases: Sequence[Case], x: Number) -> State:
-    """On a point, a ball or a tail."""
+def _state(cases: Sequence[Case], x: Place) -> State:
     budget.check()
     applying = _applying(cases, x)
     if not applying:
@@ -110,14 +111,14 @@ def _state(cases: Sequence[Case], x: Number) -> State:
     return signs.pop() if len(signs) == 1 else None
 
 
-def _is_worth_trying(case: Case, x: Number) -> bool:
+def _is_worth_trying(case: Case, x: Place) -> bool:
     """An integral or a search takes no tail, and is slow and loose on a ball that spans a factor of 2."""
     return case.takes_tails or (
         type(x) is not Tail and not abs(ball(x)).upper() > 2 * abs(ball(x)).lower() > 0
     )
 
 
-def _sign_on(case: Case, x: Number) -> State:
+def _sign_on(case: Case, x: Place) -> State:
     for screen, side in zip(case.screens, (1, -1), strict=False):
         if _value(screen, x) > 0:
             return side
@@ -130,7 +131,7 @@ def _sign_on(case: Case, x: Number) -> State:
 class _Part:
     """An open range on which no linear test changes."""
 
-    def __init__(self, cases: Sequence[Case], lo: Number, hi: Number) -> None:
+    def __init__(self, cases: Sequence[Case], lo: Plain, hi: Plain) -> None:
         self.range = Range(lo, hi)
         inner = self.range.ends[0].start
         self.cases = [
@@ -160,7 +161,9 @@ class _Part:
         latest = None
         for span in spans:
             if span.state == NARROW:
-                if latest is not None and span.lo - joined[latest].hi < _CLUSTER * self.finest * abs(span.lo):
+                if latest is not None and span.lo - joined[latest].hi < _CLUSTER * self.finest * abs(
+                    ball(span.lo)
+                ):
                     span = span._replace(lo=joined[latest].lo)
                     del joined[latest:]
                 latest = len(joined)
@@ -174,11 +177,9 @@ class _Part:
             return (
                 _exact(other) - end.inward * fmpq(10) ** power for power in range(2 * _DECADES_WITH_TAILS)
             )
-        first = (
-            0
-            if is_infinite(other)
-            else int(ball(abs(other - end.point) / 2).log_base(10).lower().floor().fmpq().p)
-        )
+        first = 0
+        if not is_infinite(other):
+            first = int(ball(abs(other - end.point) / 2).log_base(10).lower().floor().fmpz())
         powers = range(first, min(first, 0) - 2 * _DECADES_WITH_TAILS, -1)
         return (_exact(end.point) + end.inward * fmpq(10) ** power for power in powers)
 
@@ -210,7 +211,7 @@ class _Part:
 
     def _to_the_end(self, end: End, x: fmpq) -> tuple[State, bool]:
         """The state from x to the end, and whether there is hope of it from further on."""
-        boxes: list[Number] = [end.variable(ball(x), _TAIL_TERMS)[0]]
+        boxes: list[Place] = [end.variable(ball(x), _TAIL_TERMS)[0]]
         if not end.infinite:
             boxes.append(hull(end.point, x))
         is_promising = False
@@ -229,12 +230,12 @@ class _Part:
                 return here, True
         return None, is_promising
 
-    def _only_case(self, box: Number) -> Case | None:
+    def _only_case(self, box: Place) -> Case | None:
         """The case that applies on all of the box, if there is one and it is worth bounding there."""
         cases = _applying(self.cases, box) or []
         return cases[0] if len(cases) == 1 and _is_worth_trying(cases[0], box) else None
 
-    def _direction(self, case: Case, box: Number) -> int:
+    def _direction(self, case: Case, box: Place) -> int:
         return sign(_value(case.direction or case.slope, box))
 
     def _between(self, a: fmpq, b: fmpq) -> list[Span]:
@@ -282,18 +283,18 @@ class _Part:
 
     def is_continuous(self, box: arb) -> bool:
         """Whether the gap has no jump in a narrow box: its formula has none, and it is small throughout."""
-        cases = _applying(self.cases, box) or []
-        return all(
+        cases = _applying(self.cases, box) or []  # none if it may have no value somewhere, as at a pole
+        return bool(cases) and all(
             not case.may_jump and abs(ball(_value(case.scaled, box))) < self.finest.sqrt() * 1e3
             for case in cases
         )
 
 
-def _exact(x: Number) -> fmpq:
+def _exact(x: Plain) -> fmpq:
     return x if type(x) is fmpq else ball(x).mid().fmpq()
 
 
-def _cuts(cases: Sequence[Case], lo: Number, hi: Number) -> list[Number]:
+def _cuts(cases: Sequence[Case], lo: Plain, hi: Plain) -> list[Plain]:
     lines = [test.line for case in cases for test in case.tests if test.line and not is_zero(test.line[1])]
     cuts = [lo]
     for root in sorted([ZERO, *(-intercept / slope for intercept, slope in lines)], key=_exact):
@@ -302,7 +303,7 @@ def _cuts(cases: Sequence[Case], lo: Number, hi: Number) -> list[Number]:
     return [*cuts, hi]
 
 
-def solutions(fields: Sequence[tuple[Any, ...]], lo: Number, hi: Number, signs: frozenset[int]) -> Pairs:
+def solutions(fields: Sequence[tuple[Any, ...]], lo: Plain, hi: Plain, signs: frozenset[int]) -> Pairs:
     """Where the gap has one of the signs."""
     budget.allow_double_integral()
     cases = _cases(fields)
@@ -322,7 +323,7 @@ def solutions(fields: Sequence[tuple[Any, ...]], lo: Number, hi: Number, signs: 
     return read_spans(spans, signs, is_continuous)
 
 
-def least_whole(fields: Sequence[tuple[Any, ...]], lo: Number, hi: Number, signs: frozenset[int]) -> Pairs:
+def least_whole(fields: Sequence[tuple[Any, ...]], lo: Plain, hi: Plain, signs: frozenset[int]) -> Pairs:
     """The least whole number at which the gap has one of the signs."""
     budget.allow_double_integral()
     cases, stop = _cases(fields), spent() + _WHOLE_WORK

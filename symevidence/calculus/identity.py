@@ -64,8 +64,6 @@ _DEFINITIONS: dict[type, Callable[..., sympy.Expr]] = {
     sympy.RisingFactorial: lambda x, k: inert_gamma(x + k) / inert_gamma(x),
     special.Defined: lambda x, is_strict: S.One,
     sympy.erfc: lambda x: 1 - erf(x),
-    sympy.sinh: lambda x: (exp(x) - exp(-x)) / 2,
-    sympy.cosh: lambda x: (exp(x) + exp(-x)) / 2,
     sympy.atanh: lambda x: (log(1 + x) - log(1 - x)) / 2,
     sympy.Min: _extreme(-1),
     sympy.Max: _extreme(1),

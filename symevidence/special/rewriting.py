@@ -30,12 +30,18 @@ AS_GAMMAS: dict[type, Callable[..., Expr]] = {
 }
 
 
+AS_EXPONENTIALS: dict[type, Callable[..., Expr]] = {
+    Logistic: lambda x: 1 / (1 + exp(-x)),
+    cosh: lambda x: (exp(x) + exp(-x)) / 2,
+    sinh: lambda x: (exp(x) - exp(-x)) / 2,
+    tanh: lambda x: 1 - 2 / (1 + exp(2 * x)),
+}
 # What a proof or a series need not know as a function of its own.
-DEFINITIONS: dict[type, Callable[..., Expr]] = AS_GAMMAS | {
+DEFINITIONS: dict[type, Callable[..., Expr]] = {
+    **AS_GAMMAS,
+    **AS_EXPONENTIALS,
     sympy.loggamma: lambda x: sympy.log(inert_gamma(x), evaluate=False),
     NormalMass: lambda lo, hi: Phi(hi) - Phi(lo),
-    Logistic: lambda x: 1 / (1 + exp(-x)),
-    tanh: lambda x: 1 - 2 / (exp(2 * x) + 1),
 }
 AS_PHI: dict[type, Callable[..., Expr]] = {
     erf: lambda x: 2 * Phi(sqrt(2) * x) - 1,

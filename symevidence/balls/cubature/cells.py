@@ -9,7 +9,7 @@ from symevidence.balls.cubature.mode import Mode
 from symevidence.balls.cubature.patches import Patch
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.tiling import SHARE_OF_ERROR, Rule, Tiling, gauss_nodes, row_integrals
-from symevidence.balls.numbers import Number, around_zero
+from symevidence.balls.numbers import Plain, around_zero
 from symevidence.balls.quadrature import rule_size
 
 
@@ -71,7 +71,7 @@ class Cubature(Tiling):
             log_size = float(abs(value).log().mid())
             self.log_tolerance = max(self.log_tolerance, log_size - self.nats - SHARE_OF_ERROR)
 
-    def between(self, lo: Number, hi: Number) -> arb:
+    def between(self, lo: Plain, hi: Plain) -> arb:
         """The integral with the outer variable from lo to hi."""
         with ctx.workprec(self.precision):
             first = self.position(0, lo)

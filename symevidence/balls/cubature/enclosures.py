@@ -1,7 +1,5 @@
 """What all enclosures of a function on a cell share, and exponentials that are kept by their exponent."""
 
-from typing import Any
-
 from flint import arb, fmpq
 
 from symevidence.balls import elementary
@@ -79,7 +77,7 @@ class Exponential(Enclosure):
 
     __slots__ = ("_expanded", "exponent", "factor")
 
-    def __init__(self, factor: Number, exponent: Any) -> None:
+    def __init__(self, factor: Number, exponent: Number) -> None:
         self.factor, self.exponent, self._expanded = factor, exponent, None
 
     def expanded(self) -> Number:

@@ -112,7 +112,7 @@ class Exterior:
             return []
         if self._is_dropped(patch.log_bound):
             return []
-        axis = int(patch.steps[1] > patch.steps[0])
+        axis = patch.longer_axis
         if not any(patch.surface.integrand.kinks):
             log_bound, axis = patch.log_bound_by_model(self.log_tolerance)
             if self._is_dropped(log_bound):

@@ -17,7 +17,7 @@ from symevidence.balls.cubature.mode import Mode, centred
 from symevidence.balls.cubature.supremum import Supremum
 from symevidence.balls.cubature.surface import Integrand, Surface
 from symevidence.balls.curve import GUARD_BITS
-from symevidence.balls.numbers import NAN, ZERO, Number, ball, hull, is_infinite
+from symevidence.balls.numbers import NAN, ZERO, Plain, ball, hull, is_infinite
 from symevidence.balls.quadrature import nats as log_of
 from symevidence.balls.signs import Stretch
 from symevidence.errors import UnprovedError
@@ -37,8 +37,8 @@ class Kernel(NamedTuple):
     inputs: tuple[Any, ...]
     outer: int
     fields: tuple[Any, ...]
-    lo: Number
-    hi: Number
+    lo: Plain
+    hi: Plain
 
     def kept(self, kind: type) -> list[Any]:
         """What is known of this integrand. A result holds for every number in a ball of the inputs."""
@@ -73,7 +73,7 @@ def _guarded(extra_bits: int = 0) -> AbstractContextManager[None]:
     return ctx.workprec(max(ctx.prec + GUARD_BITS // 2 + extra_bits, 80))
 
 
-def _is_same(first: tuple[Number, ...], second: tuple[Number, ...]) -> bool:
+def _is_same(first: tuple[Plain, ...], second: tuple[Plain, ...]) -> bool:
     return all(x is y or x == y for x, y in zip(first, second, strict=True))
 
 
@@ -107,7 +107,7 @@ def _cubature(kernel: Kernel, nats: float) -> Cubature:
     return cubature
 
 
-def double_integral(fields: tuple[Any, ...]) -> Number:
+def double_integral(fields: tuple[Any, ...]) -> Plain:
     kernel = Kernel(*fields)
     if not kernel.lo < kernel.hi:
         if kernel.hi < kernel.lo:
@@ -136,7 +136,7 @@ def _marginal(kernel: Kernel, log_level: float, nats: float) -> Marginal:
 
 
 def marginal_level_set(
-    fields: tuple[Any, ...], level: Number, anchors: tuple[Number, ...], gauge: tuple[Any, ...] | None
+    fields: tuple[Any, ...], level: Plain, anchors: tuple[Plain, ...], gauge: tuple[Any, ...] | None
 ) -> list[Stretch]:
     """The signs of the inner integral less the level, which it equals at the anchors.
 
@@ -167,7 +167,7 @@ def marginal_level_set(
         return stretches
 
 
-def joint_top(fields: tuple[Any, ...], axis: int | None) -> Number:
+def joint_top(fields: tuple[Any, ...], axis: int | None) -> Plain:
     """The supremum of the kernel, or the value there of its outer (0) or inner (1) variable."""
     kernel = Kernel(*fields)
     key = ctx.prec, kernel.outer, (kernel.lo, kernel.hi, *kernel.surface().inner_ends())
@@ -182,7 +182,7 @@ def joint_top(fields: tuple[Any, ...], axis: int | None) -> Number:
     return top.height if axis is None else top.place[axis]
 
 
-def joint_mass(density: tuple[Any, ...], gauge: tuple[Any, ...], level: Number, inside: bool) -> Number:
+def joint_mass(density: tuple[Any, ...], gauge: tuple[Any, ...], level: Plain, inside: bool) -> Plain:
     """The integral of one kernel where another is above the level, or else where it is not."""
     if not ball(level).is_finite() or not level > 0:
         return NAN
@@ -193,7 +193,7 @@ def joint_mass(density: tuple[Any, ...], gauge: tuple[Any, ...], level: Number, 
         return LevelMass(surface, mode, nats, other, ball(level), 1 if inside else -1).total()
 
 
-def marginal_top(pieces: tuple[tuple[Any, ...], ...], wants_place: bool) -> Number:
+def marginal_top(pieces: tuple[tuple[Any, ...], ...], wants_place: bool) -> Plain:
     """The supremum of multiples of inner integrals, or a ball that holds every place where it is reached."""
     # Near a smooth top the error in the place is the square root of that in the value.
     nats = _nats() * (2 if wants_place else 1) + 2

@@ -7,6 +7,7 @@ the root leaves the cell; and Gauss-Legendre rules err there by no more than on 
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from math import log, sqrt
 
@@ -98,7 +99,7 @@ class _Crossed:
             for w, weight in gauss_nodes(span, sizes[1]) if any(holds) else ():
                 lo, hi = self.edges[0]
                 if not all(holds):
-                    root = _root(lambda z, w=w: self.gap(z, w), self.model.a, self.across, 0.5)  # type: ignore[misc]
+                    root = _root(partial(self.gap, w=w), self.model.a, self.across, 0.5)
                     lo, hi = (lo, root) if holds[0] else (root, hi)
                 nodes += [(self.point(z, w), weight * share) for z, share in gauss_nodes((lo, hi), sizes[0])]
         return nodes
@@ -137,9 +138,7 @@ class LevelMass(Cubature):
         try:
             self._keep_crossed(patch, gauge, int(abs(model.b) > abs(model.a)))
         except (TooWide, _Unclear):
-            return self._cut(
-                patch, int(patch.steps[1] > patch.steps[0]) if model.e < 1 else model.roughest_axis
-            )
+            return self._cut(patch, patch.longer_axis if model.e < 1 else model.roughest_axis)
         return []
 
     def _keep_crossed(self, patch: Patch, gauge: Patch, axis: int) -> None:

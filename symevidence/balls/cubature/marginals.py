@@ -22,7 +22,7 @@ from symevidence.balls.cubature.patches import GROUPS, Frame, Patch, Span
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.tiling import SHARE_OF_ERROR, Rule, Tiling, row_integrals
 from symevidence.balls.curve import Curve
-from symevidence.balls.numbers import INF, Number, around_zero, ball, hull
+from symevidence.balls.numbers import INF, Plain, around_zero, ball, hull
 from symevidence.balls.quadrature import nats as log_of
 from symevidence.balls.signs import Stretch, chart, merged
 
@@ -69,7 +69,7 @@ class Slab(NamedTuple):
     polynomial: arb_poly
     error: arb
 
-    def place(self, z: Number) -> arb:
+    def place(self, z: Plain) -> arb:
         return (self.span[0] + self.span[1] + (self.span[1] - self.span[0]) * z) / 2
 
     def _chart(self, polynomial: arb_poly, error: arb) -> list[Stretch]:
@@ -139,7 +139,10 @@ class Marginal(Tiling):
             lo, hi = part.patch.spans[0]
             meets = any(not (end <= lo or hi <= start) for start, end in spans)
             is_rough = meets and part.log_rule_error > log_error - SHARE_OF_ERROR + 3
-            again.append(part.patch) if is_rough else kept.append(part)
+            if is_rough:
+                again.append(part.patch)
+            else:
+                kept.append(part)
         self.parts = kept
         if again:
             self._refill(again, log_error)

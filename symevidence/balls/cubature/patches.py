@@ -63,6 +63,11 @@ class Patch:
             max(map(abs, edge)) * float(step) for edge, step in zip(self.frame[1:], self.steps, strict=True)
         ]
 
+    @property
+    def longer_axis(self) -> int:
+        """In the frame's own coordinates."""
+        return int(self.steps[1] > self.steps[0])
+
     @cached_property
     def _integrated(self) -> tuple[int, ...]:
         """The axes that are integrated over. At a fixed u it is one that moves v, while the other moves u."""

@@ -113,7 +113,7 @@ class Supremum(Tiling):
             all(start < hi and lo < end for (lo, hi), (start, end) in spans)
             and min(patch.steps) > self._square.steps[0] / 8
         ):
-            return self._cut(patch, int(patch.steps[1] > patch.steps[0]))
+            return self._cut(patch, patch.longer_axis)
         if patch.log_guess > self.log_tolerance + 1e-6:
             raise UnprovedError(_NO_SINGLE_TOP)
         if patch.log_bound < self.log_tolerance:
@@ -121,9 +121,6 @@ class Supremum(Tiling):
         log_bound, axis = patch.log_bound_by_model(self.log_tolerance)
         if log_bound < self.log_tolerance:
             return []
-        is_near = max(patch.steps) < 4
-        return (
-            self._cut(patch, int(patch.steps[1] > patch.steps[0]))
-            if is_near
-            else patch.finer(axis, self._cut, self.log_tolerance)
-        )
+        if max(patch.steps) < 4:
+            return self._cut(patch, patch.longer_axis)
+        return patch.finer(axis, self._cut, self.log_tolerance)

@@ -24,7 +24,7 @@ from symevidence.balls.cubature.mode import Mode, power_of_two
 from symevidence.balls.cubature.patches import GROUPS, Frame, Patch, Span
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.cubature.taylor import SLACK, Taylor
-from symevidence.balls.numbers import Number, is_infinite
+from symevidence.balls.numbers import Plain, is_infinite
 from symevidence.balls.quadrature import gauss_rule, rule_size
 from symevidence.errors import UnprovedError
 
@@ -106,7 +106,7 @@ class Tiling:
         """Note a cell. With no rule it is negligible."""
         raise NotImplementedError
 
-    def position(self, axis: int, x: Number) -> arb:
+    def position(self, axis: int, x: Plain) -> arb:
         """The coordinate in the frame of a value of a variable."""
         ends = self.surface.inner_ends() if axis else (self.surface.lo, self.surface.hi)
         u = self.surface.axes[axis].position(x, *ends)

@@ -19,7 +19,7 @@ from symevidence.balls.functions.precision import (
     is_narrow,
     over_corners,
 )
-from symevidence.balls.numbers import Number, Real, around_zero
+from symevidence.balls.numbers import ONE, Number, Real, around_zero
 
 
 def _peak(upper: list[arb], b: arb, z: arb) -> float:
@@ -71,18 +71,21 @@ def _is_log_concave(parameters: list[Real]) -> bool:
     return len(parameters) == 1 or parameters[0] >= parameters[1]
 
 
-def _raised(parameters: list[Real]) -> list[Real]:
-    """The derivative is a multiple of the function with these parameters."""
+def raised(parameters: list[Real]) -> list[Real]:
+    """The derivative is `slope_at_zero` times the function with these parameters."""
     return [parameter + 1 for parameter in parameters]
 
 
+def slope_at_zero(parameters: list[Number]) -> Real:
+    return (parameters[0] if len(parameters) == 2 else ONE) / parameters[-1]
+
+
 def _slope_at(parameters: list[Real], z: fmpq) -> arb:
-    first = (parameters[0] if len(parameters) == 2 else arb(1)) / parameters[-1]
-    return first * confluent(*_raised(parameters), z) / confluent(*parameters, z)
+    return slope_at_zero(parameters) * confluent(*raised(parameters), z) / confluent(*parameters, z)
 
 
 def _ends(z: Real) -> list[fmpq]:
-    """None if z is not finite, and one if it is exact."""
+    """No ends if z is not finite, and one if it is exact."""
     return sorted({max(end, fmpq(0)) for end in exact_ends(z) or ()})
 
 
@@ -104,10 +107,10 @@ def confluent_curvature(*arguments: Real) -> arb:
     ends = _ends(z)
     if len(ends) < 2 or not _is_log_concave(parameters):
         slope = confluent_slope(*arguments)
-        return slope * (confluent_slope(*_raised(parameters), z) - slope)
+        return slope * (confluent_slope(*raised(parameters), z) - slope)
     e, first, last = len(parameters) - 1, _slope_at(parameters, ends[0]), _slope_at(parameters, ends[-1])
     (lo, hi), b = ends, parameters[-1]
-    start = first * (_slope_at(_raised(parameters), lo) - first)
+    start = first * (_slope_at(raised(parameters), lo) - first)
     least, greatest = 1 + b + lo * (2 * last - e), 1 + b + hi * (2 * first - e)
     share = (greatest * (hi - lo) / lo).min(arb(1)) if lo else 1
     moves = [
@@ -117,7 +120,7 @@ def confluent_curvature(*arguments: Real) -> arb:
 
 
 def confluent_tangent(*arguments: Real) -> tuple[arb, arb, arb]:
-    """Near z: the height of F, the slope of its logarithm, and the exact place where those were taken."""
+    """Near z: the height of F, the slope of its logarithm, and z as a ball."""
     *parameters, z = arguments
     place = arb(z).mid()
     slope = confluent_slope(*parameters, place)

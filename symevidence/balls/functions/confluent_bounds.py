@@ -2,7 +2,13 @@
 
 from flint import acb, arb
 
-from symevidence.balls.functions.confluent import confluent, confluent_curvature, confluent_slope
+from symevidence.balls.functions.confluent import (
+    confluent,
+    confluent_curvature,
+    confluent_slope,
+    raised,
+    slope_at_zero,
+)
 from symevidence.balls.functions.method import Routine, are_real, disk, method, roughly
 from symevidence.balls.functions.precision import DECLINED, exact_ends, with_guard_bits
 from symevidence.balls.numbers import NAN, ZERO, Number, around_zero, ball, box, hull
@@ -32,11 +38,6 @@ def _real(*arguments: Number) -> arb:
     return with_guard_bits(lambda: _of_arb(*arguments), tries=3)
 
 
-def _first(parameters: list[Number]) -> Number:
-    """F'(0). F' is this times the function with each parameter raised by 1."""
-    return (parameters[0] if len(parameters) == 2 else 1) / parameters[-1]
-
-
 def _on_box(*arguments: Number) -> Number:
     """By the mean value theorem: with positive parameters, |F'(z)| <= F'(|z|)."""
     *parameters, z = arguments
@@ -45,19 +46,19 @@ def _on_box(*arguments: Number) -> Number:
     centre = z.real.mid()
     if not (parameters[0] > 0 and centre >= 0):
         return _of_arb(*arguments)
-    steepest = _first(parameters) * roughly(confluent, *(p + 1 for p in parameters), z.abs_upper())
+    steepest = slope_at_zero(parameters) * roughly(confluent, *raised(parameters), z.abs_upper())
     return roughly(confluent, *parameters, centre) + disk(steepest * (z - centre).abs_upper())
 
 
 def _quotient(*arguments: Number) -> arb:
     *parameters, z = arguments
-    return _first(parameters) * _real(*(p + 1 for p in parameters), z) / _real(*arguments)
+    return slope_at_zero(parameters) * _real(*raised(parameters), z) / _real(*arguments)
 
 
 def _from_quotients(*arguments: Number) -> arb:
     *parameters, z = arguments
     first = _quotient(*arguments)
-    return first * (_quotient(*(p + 1 for p in parameters), z) - first)
+    return first * (_quotient(*raised(parameters), z) - first)
 
 
 def _on_both_sides(on_the_right: Routine, anywhere: Routine) -> Routine:
@@ -75,7 +76,7 @@ def _on_both_sides(on_the_right: Routine, anywhere: Routine) -> Routine:
 
 def _slope_on_box(*arguments: Number) -> acb:
     *parameters, z = arguments
-    return box(_first(parameters) * _on_box(*(p + 1 for p in parameters), z) / _on_box(*arguments))
+    return box(slope_at_zero(parameters) * _on_box(*raised(parameters), z) / _on_box(*arguments))
 
 
 def _slope_on_tail(*arguments: Number) -> Number | None:
@@ -96,7 +97,7 @@ def _slope_on_tail(*arguments: Number) -> Number | None:
 def _curvature_on_box(*arguments: Number) -> acb:
     *parameters, z = arguments
     first = _slope_on_box(*arguments)
-    return first * (_slope_on_box(*(p + 1 for p in parameters), z) - first)
+    return first * (_slope_on_box(*raised(parameters), z) - first)
 
 
 value = method(_real, _on_box)

@@ -14,7 +14,7 @@ from symevidence.balls.functions import gamma
 from symevidence.balls.functions.masses import beta_mass, gamma_mass, student_mass
 from symevidence.balls.functions.method import Routine, are_real, disk, method, real_part, roughly
 from symevidence.balls.functions.normal import normal_mass
-from symevidence.balls.functions.precision import is_narrow
+from symevidence.balls.functions.precision import is_narrow, log_beta
 from symevidence.balls.numbers import HALF, INF, NAN, ONE, UNIT, ZERO, Number, around_zero, ball, box
 from symevidence.balls.quadrature import greatest_rise
 from symevidence.balls.tails import Tail
@@ -124,8 +124,7 @@ class _Beta(_Law):
 
     @cached_property
     def _log_beta(self) -> arb:
-        a, b = map(ball, self.shapes)
-        return a.lgamma() + b.lgamma() - (a + b).lgamma()
+        return log_beta(*map(ball, self.shapes))
 
     def log_density(self, u: Number) -> Number:
         a, b = self.shapes

@@ -84,5 +84,5 @@ def with_guard_bits(function: Callable[[], arb], guard: int = GUARD_BITS, tries:
     return value
 
 
-def log_beta(a: Rational, b: Rational) -> arb:
+def log_beta(a: Real, b: Real) -> arb:
     return arb(a).lgamma() + arb(b).lgamma() - arb(a + b).lgamma()

@@ -3,15 +3,15 @@
 from flint import arb, fmpq
 
 from symevidence.balls.joint.surprise import surprise_mass
-from symevidence.balls.numbers import Number
+from symevidence.balls.numbers import Plain
 
 # Past this many terms the contour integral is quicker than the exact sum.
 _MOST_TERMS = 1500
 
 
-def beta_exceeds(a1: Number, b1: Number, a2: Number, b2: Number) -> fmpq | arb:
+def beta_exceeds(a1: Plain, b1: Plain, a2: Plain, b2: Plain) -> fmpq | arb:
     """P(X > Y) for independent X ~ beta(a1, b1) and Y ~ beta(a2, b2). Exact where a short sum gives it."""
-    if not any(isinstance(shape, arb) for shape in (a1, b1, a2, b2)):
+    if not (isinstance(a1, arb) or isinstance(b1, arb) or isinstance(a2, arb) or isinstance(b2, arb)):
         a1, b1, a2, b2 = map(fmpq, (a1, b1, a2, b2))
         if (a1, b1) == (a2, b2) or (a1, a2) == (b1, b2):
             return fmpq(1, 2)

@@ -19,7 +19,7 @@ from symevidence.errors import UnprovedError
 from symevidence.special.bivariate import JointArgMax, JointMass, JointPeak
 from symevidence.special.variables import depends
 
-Rule = Callable[[Any], Call | None]
+Rule = Callable[[Expr], Call | None]
 
 _SEVERAL = "could not prove: a search is over a function of several integrals"
 
@@ -28,7 +28,7 @@ def _lowers_marginal(*kinds: type) -> Callable[[Rule], Rule]:
     """Try a rule before the usual one, which takes what it declines or cannot write."""
 
     def register(rule: Rule) -> Rule:
-        def first_that_serves(usual: Callable[[Any], Any], node: Expr) -> Call | Expr:
+        def first_that_serves(usual: Callable[[Expr], Call | Expr], node: Expr) -> Call | Expr:
             with suppress(UnprovedError):
                 if call := rule(node):
                     return call

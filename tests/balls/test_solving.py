@@ -1,0 +1,21 @@
+import pytest
+from flint import ctx, fmpq
+
+from symevidence.balls import budget
+from symevidence.balls.solving import solutions
+from symevidence.errors import UnprovedError
+
+
+def roots(gap, tests):
+    case = (gap, gap, None, None, tests, False, False, ())
+    with ctx.workprec(40), budget.for_value(5, spare=16):
+        return solutions([case], fmpq(1), fmpq(2), frozenset([0]))
+
+
+def test_a_pole_at_which_the_sign_changes_is_no_root():
+    def square(x):
+        return x * x - 2
+
+    assert float(roots(square, [])[-1][0]) == pytest.approx(2**0.5)
+    with pytest.raises(UnprovedError, match=r"near 1\.41421"):
+        roots(lambda x: 1 / square(x), [(square, frozenset([1, -1]), False, None)])
