@@ -88,7 +88,8 @@ def _exact(cell: object, mark: str | None) -> int | Fraction:
     with suppress(InputError):
         number = parse_scalar(numeral or (text if isinstance(cell, str) else cell))
     if not is_rational(number):
-        raise InputError(f"holds {text[:60]!r}, which is not a decimal or a fraction")
+        remedy = "remove rows with missing values, and code groups as 0 and 1"
+        raise InputError(f"holds {text[:60]!r}, which is not a decimal or a fraction; {remedy}")
     assert isinstance(number, int | Fraction)
     if abs(number) > _TOO_LARGE:
         raise LimitError(f"is beyond 1e{MAX_INPUT_EXPONENT}")

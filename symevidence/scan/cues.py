@@ -12,7 +12,7 @@ _SIDED = r"[- ]{0,2}(?:sided|tail)(?! (?:mirror|glass|window|screen))"
 class Cue(Enum):
     """Each is a pattern, in lower case, that begins at the start of a word."""
 
-    PAIRED = rf"(?:paired|dependent|matched[- ]pairs?){_T_TEST}|(?:one|single)[- ]?sample\b"
+    PAIRED = rf"(?:paired|dependent|matched[- ]pairs?){_T_TEST}|paired t ?\(\d|(?:one|single)[- ]?sample\b"
     TWO_GROUPS = rf"(?:unpaired|independent){_T_TEST}|two[- ]?sample\b"
     WELCH = r"welch|unequal.variance"
     ONE_SIDED = rf"(?:one|1|single|left|right){_SIDED}|(?<!non-)(?<!non )directional|{_OPEN_INTERVAL}"
@@ -22,6 +22,10 @@ class Cue(Enum):
         r"(?:(?!null)[^.]){0,60}(?:alternative|h1)"
     )
     TWO_SIDED = rf"(?:two|2){_SIDED}|non[- ]?directional"
+    TWO_SIDED_UNLESS_NOTED = (
+        rf"(?:two|2){_SIDED}[^.]{{0,40}}\bunless|unless [^.]{{0,20}}(?:not|stat|indicat|specifi)ed"
+        rf"(?:(?!one)[^.]){{0,60}}(?:two|2){_SIDED}"
+    )
     CONTRAST = r"unlike|whereas|in contrast"
     MULTIPLICITY = (
         r"bonferroni|holm\b|tukey|scheff|[sš]id[aá]k|dunnett|games.howell|benjamini|fdr|fwe|false.discovery"

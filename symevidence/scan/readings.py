@@ -167,6 +167,9 @@ def _standings_of_sides(finding: Finding, p_is_one_sided: bool) -> tuple[Standin
     study = finding.study.cues
     if Cue.ONE_SIDED not in paper:
         return Standing.SUGGESTED, Standing.CONTRADICTED if Cue.TWO_SIDED in paper else Standing.UNSUGGESTED
+    is_noted = Cue.ONE_SIDED in (finding.sentence if finding.table is None else finding.nearby)
+    if Cue.TWO_SIDED_UNLESS_NOTED in paper and not is_noted:
+        return Standing.SUGGESTED, Standing.UNSUGGESTED
     if finding.study.name and study.apart_from_power.only(Cue.TWO_SIDED, Cue.ONE_SIDED):
         return Standing.SUGGESTED, Standing.UNSUGGESTED
     return (

@@ -18,7 +18,7 @@ from symevidence.scan.review import Checked
 from symevidence.scan.search import Search
 from symevidence.scan.slips import Slip, likely_slip
 
-_NO_STATISTIC = Doubt(Reason.NO_STATISTIC, "no test statistic stands with it")
+_NO_STATISTIC = Doubt(Reason.NO_STATISTIC, "no test statistic was found beside it")
 _NO_SUCH_FORM = Doubt(Reason.OTHER_METHOD, "its test has no such form")
 _TOO_CLOSE = "it lies too close to the edge of the rounding to call"
 

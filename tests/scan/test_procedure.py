@@ -203,3 +203,22 @@ def test_a_one_sided_p_value_does_not_excuse_a_lone_doubled_factor(last, others,
     rows.append(("3.10", ".002", f"19.7{words}"))
     results = (f"It rose, t(39) = {t}, p = {p}, BF10 = {factor}." for t, p, factor in rows)
     assert last("\n\n".join(["Tests were one-tailed.", "So. Well. Then.", *results])).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("rule", "verdict"),
+    [
+        ("Tests were two-sided unless noted.", "suspect"),
+        ("Unless otherwise stated, all tests are two-tailed.", "suspect"),
+        ("Some tests were one-sided.", "consistent"),
+    ],
+)
+def test_one_sided_tests_that_are_noted_do_not_excuse_the_others(paper, rule, verdict):
+    text = f"{rule} Speed rose (one-sided), t(62) = 2.40, p = .010. So did mood, t(62) = 1.80, p = .038."
+    text += " Recall rose, t(62) = 3.12, p = .003." * 6
+    assert [outcome.verdict for outcome in scan(paper(text))][:2] == ["holds", verdict]
+
+
+def test_paired_before_the_statistic_states_the_design(last):
+    text = "We used a Cauchy prior of scale 1. Recall rose, paired t(48) = 2.50, BF10 = 2.00."
+    assert last(text).verdict == "holds"
