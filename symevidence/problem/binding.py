@@ -71,11 +71,6 @@ def _walk(path: str, part: object) -> Iterator[tuple[str, Leaf]]:
             yield from _walk(f"{path}.{inner[0]}", inner[1]) if is_named else _walk(f"{path}[{index}]", inner)
 
 
-def with_numbers(problem: Problem, numbers: Mapping[str, Scalar]) -> Problem:
-    """The problem with other numbers at these paths."""
-    return Template(problem, numbers).bind(list(numbers.values()))
-
-
 def _with_values(expr: Basic, values: Mapping[Symbol, Scalar]) -> Scalar:
     """By the parser's arithmetic, which refuses or holds what sympy would stall on, such as gamma(10^6)."""
     if expr in values:

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from symevidence.errors import InputError
-from symevidence.problem.binding import leaves_of, with_numbers
+from symevidence.problem.binding import Bound, Template, leaves_of
 from symevidence.problem.problem import Problem
 from symevidence.problem.slots import shape_of
 from symevidence.problem.typed import read_typed
@@ -34,10 +34,10 @@ def test_paths():
     problem = Problem.read("multinomial([3, 4])", "mixture(0.5, beta(1, 2), beta(5, 6))", "equal")
     values = {path: leaf.value for path, leaf in leaves_of(problem).items()}
     assert (values["model.counts[2]"], values["prior.w"], values["prior.second.b"]) == (4, Fraction(1, 2), 6)
-    changed = with_numbers(problem, {"model.counts[1]": 9, "prior.first.a": 7})
+    changed = Bound(Template(problem)).changed({"model.counts[1]": 9, "prior.first.a": 7}).problem
     assert changed == Problem.read("multinomial([9, 4])", "mixture(0.5, beta(7, 2), beta(5, 6))", "equal")
     with pytest.raises(InputError, match="unknown path"):
-        with_numbers(problem, {"model.counts[3]": 1})
+        Template(problem, ["model.counts[3]"])
 
 
 @pytest.mark.parametrize("pattern", PROBLEMS)
