@@ -99,7 +99,7 @@ class _Comparison:
         if not doubtful and early is None and not (early := self._undefined_for_a_sample(pieces)):
             return "holds", "", {}
         if refutation := early or self._refute(doubtful) or self._refute_by_difference():
-            place = f"At {_assignments(refutation.point)} it" if refutation.point else "It"
+            place = f"At {point_text(refutation.point)} it" if refutation.point else "It"
             return "fails", f"{place} {refutation.sentence}.{self._where_right(pieces)}", refutation.point
         if not self._agreed:
             doubt = "No proof found, and no valid point at which both formulas have a value."
@@ -292,7 +292,7 @@ def value_at(formula: Formula, point: Point, digits: int) -> Value | None:
     return value if isinstance(value, Value) else None
 
 
-def _assignments(point: Point) -> str:
+def point_text(point: Point) -> str:
     def text(value: Fraction | tuple[Fraction, ...]) -> str:
         return f"[{', '.join(map(exact_text, value))}]" if isinstance(value, tuple) else exact_text(value)
 

@@ -1,148 +1,151 @@
-"""What the name before a formula says it is for: BF_{10} beside the quantity bf01, or 2 ln B_{10}."""
+"""What the names in a chain say that it is for: BF_{10} beside the quantity bf01, or p(x | H_0)/p(x | H_1).
+
+Each name is put in terms of the claim's quantity, so a definition is checked like any other algebra.
+"""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import sympy
-from sympy import Expr
+from sympy import Dummy, Expr
 
-from symevidence.errors import InputError
-from symevidence.parsing import arithmetic
-from symevidence.parsing.arithmetic import Scalar, from_sympy, to_sympy
-from symevidence.parsing.functions import FUNCTIONS
-from symevidence.parsing.latex import Link
-
-_NOT_UNDERSTOOD = "the left side is not understood: give the formula for the quantity itself"
-_NAME = re.compile(
-    r"(?P<over>\\frac1|1/)?(?P<sign>-)?(?P<scale>[1-9]\d?)?\*?"
-    r"(?:(?P<log>log(?!it)|ln|[Ll](?=BF|ME))_?(?P<base>10|2|e(?![a-z]))?_?)?"
-    r"\(?(?P<name>.*?)(?:\^(?P<power>-?[12])'*)?(?:\(.*|\))?"
+from symevidence.claims.claim import Claim
+from symevidence.claims.names import (
+    ALTERNATIVE,
+    DENSITIES,
+    LIKELIHOOD,
+    NULL,
+    PRIOR,
+    PRIOR_NULL,
+    QUANTITY,
+    SIGNED,
+    Names,
+    NotUnderstood,
+    factor_in,
 )
-_OTHER_POWER = re.compile(r"\^(?!01|10)-?(?:[\d.]|\\frac)[\d./]*$")
-_HYPOTHESIS = r"(?:[HM]_?)?([01+-])"
-_BAYES_FACTOR = re.compile(rf"(?:A?BF|bf|B)(?:cal)?(?:\^[^_]*)?_?{_HYPOTHESIS}[:/,]?{_HYPOTHESIS}(?:\^.*)?")
+from symevidence.errors import InputError
+from symevidence.parsing import parse_expression
+from symevidence.parsing.arithmetic import to_sympy
+from symevidence.parsing.latex_equations import solved_for
+from symevidence.parsing.latex_readings import Link
+from symevidence.parsing.latex_subjects import Subject
+
 _ANY_BAYES_FACTOR = re.compile(r"BF|bf_?[01]|B(?:cal)?(?:\^[^_]*)?_?(?:01|10)|^[BK]$")
-_OF_THE_ALTERNATIVE = re.compile(r"\((?:[HMm](?:cal)?_?[1aA]|[^|]*!=[^|]*)\|")
-_RATIO = re.compile(r"(?:\\frac)?([A-Za-z]+)(_?\w?\([^()]*\))/?\1(_?\w?\([^()]*\))")
-_INDEX = re.compile(r"(?:^|[HMm](?:cal)?)_?([01])")
-_PLAIN_NAME = re.compile(r"[\\A-Za-z][\w^'*+-]*(?:\((?:[A-Za-z]\w*[,;:|]?)+\))?")
 _USUAL_NAMES = {
     "posterior_mean": re.compile(r"^(?:mu|m|E|Ebb)(?![a-z])"),
     "posterior_sd": re.compile(r"^(?:\\frac1|1/)?(?:sigma|tau|s|[Vv](?:ar)?)(?![a-z])"),
     "posterior_null": re.compile(r"^(?:P|Pr|p)\(.*H_?0"),
 }
-_QUANTITY = re.compile(r"(?:(?P<log>log)(?P<base>10)?_|bic_|min_|max_)?bf(?P<first>[01])[01]")
+_REVERSED = str.maketrans("<>", "><")
 
 
 def usual_name(quantity: str) -> re.Pattern[str] | None:
     """What tells the equation for the quantity from definitions beside it."""
-    return _ANY_BAYES_FACTOR if _QUANTITY.fullmatch(quantity) else _USUAL_NAMES.get(quantity)
-
-
-def check_kind(form: str, quantity: str, has_limit: bool) -> None:
-    """Refuse a left side that is plainly for something other than the quantity."""
-    is_factor = bool(_QUANTITY.fullmatch(quantity))
-    extreme = re.match(r"\\?(?:(lim)|min|max|inf|sup)", form) if is_factor else None
-    if extreme and not (has_limit if extreme[1] else has_limit or quantity.startswith(("min", "max"))):
-        raise InputError(f"the left side is a limit or an extreme, and {quantity} is not")
-    is_probability = re.fullmatch(r"(?:P|Pr|p|Pbb)\([^()]*\)", form)
-    if (is_factor and is_probability) or (quantity == "posterior_null" and _RATIO.fullmatch(form)):
-        raise InputError(_NOT_UNDERSTOOD)
-
-
-def is_plain_name(form: str) -> bool:
-    """Whether a left side is only a name, with at most other names for its arguments."""
-    return bool(_PLAIN_NAME.fullmatch(form)) and not _ANY_BAYES_FACTOR.search(form.partition("(")[2])
-
-
-def name_of_opening(form: str, quantity: str) -> str | None:
-    """BF_10 for p(x | H_1)/p(x | H_0). None for another form that could not be read, and so says nothing."""
-    if not _QUANTITY.fullmatch(quantity):
-        return None
-    if re.match(r"\\?(?:min|max|inf|sup|lim)", form):
-        named = re.search(rf"(?<!log)(?<!ln)(?<!/)(?<!frac){_BAYES_FACTOR.pattern}$", form)
-        return named[0] if named else None
-    if called := re.fullmatch(rf"({_BAYES_FACTOR.pattern})\([^()]*\)", form):
-        return called[1]
-    if _ANY_BAYES_FACTOR.search(form):
-        raise InputError(_NOT_UNDERSTOOD)
-    ratio = _RATIO.fullmatch(form)
-    indices = "".join(index for part in ratio.groups()[1:] for index in _INDEX.findall(part)) if ratio else ""
-    return f"BF_{indices}" if indices in ("01", "10") else None
+    return _ANY_BAYES_FACTOR if factor_in(quantity) else _USUAL_NAMES.get(quantity)
 
 
 @dataclass(frozen=True)
 class LeftSide:
-    """It is `scale` times a power of the quantity, or its logarithm if that has a `base`.
-
-    `own_base` is that of a quantity that is itself a logarithm, and the power is then of its argument.
-    """
-
-    scale: int
-    power: int
-    base: Expr | None
-    own_base: Expr | None
-    is_complement: bool = False  # the name is for 1 minus the quantity
+    expr: Expr = QUANTITY  # what the forms of the chain stand for
+    text: str = ""
+    guessed: tuple[str, ...] = ()  # the names that are taken for the quantity, and could mean something else
+    unchecked: tuple[str, ...] = ()  # the subjects that were not shown to be `expr`
+    is_known: bool = True  # False if one of those may be what the chain is for
 
     @classmethod
-    def of(cls, name: str, quantity: str) -> "LeftSide | None":
-        """None if the name says nothing that sets it apart from the quantity."""
-        printed, own = _NAME.fullmatch(name), _QUANTITY.fullmatch(quantity)
-        if not printed or re.search("log|ln", printed["name"][1:]):
-            return None
-        if own and re.match(r"[a-km-z]BF?_?[01]", printed["name"]):
-            raise InputError(_NOT_UNDERSTOOD)
-        is_nested = (printed["over"] and printed["log"]) or re.match(
-            r"[\d./*-]|log(?!it)|ln", printed["name"]
+    def of(cls, subjects: Sequence[Subject], claim: Claim, symbols: Sequence[sympy.Symbol]) -> "LeftSide":
+        meanings = [_Meaning.of(subject, claim, symbols) for subject in subjects]
+        # A bare name, such as K, is whatever the rest of its chain says.
+        telling = [one for one in meanings if not one.is_bare] or meanings
+        solvable = [one for one in telling if one.expr is not None and _is_solvable(one.expr, claim)]
+        if not solvable:
+            return cls(unchecked=tuple(one.subject.text for one in telling), is_known=not telling)
+        first = solvable[0]
+        others = [one for one in telling if not one.agrees_with(first, claim)]
+        guessed = tuple(one.subject.text for one in meanings if one.is_guess and one not in others)
+        is_known = not any(one in solvable or one is meanings[0] for one in others)
+        return cls(
+            first.expr, first.subject.text, guessed, tuple(one.subject.text for one in others), is_known
         )
-        if is_nested or (own and _OTHER_POWER.search(printed["name"])):
-            raise InputError(_NOT_UNDERSTOOD)
-        power = int(printed["power"] or 1)
-        if quantity == "posterior_sd":
-            power *= 2 if printed["name"].lower() in ("var", "v", "vbb") else 1
-        elif abs(power) == 2 and not own:
-            power = 1  # part of a name, as in the estimate of sigma^2
-        order = _BAYES_FACTOR.fullmatch(printed["name"])
-        if own and order and order.groups().count("0") == 1 and (order[1] == "0") != (own["first"] == "0"):
-            power = -power
-        own_base = _base(own["base"]) if own and own["log"] else None
-        if printed["log"]:
-            is_stated = printed["base"] or printed["log"] == "ln" or own_base is None
-            base = _base(printed["base"]) if is_stated else own_base
-        else:
-            base = None if order else own_base
-        scale = int(printed["scale"] or 1) * (-1 if printed["sign"] else 1)
-        is_complement = quantity == "posterior_null" and bool(_OF_THE_ALTERNATIVE.search(name))
-        side = cls(scale, -power if printed["over"] else power, base, own_base, is_complement)
-        return None if side == cls(1, 1, own_base, own_base) else side
+
+    @property
+    def is_quantity(self) -> bool:
+        return self.expr == QUANTITY
 
     def solved(self, link: Link) -> Link:
         """The form that the equation gives for the quantity."""
-        readings = tuple(replace(r, expr=to_sympy(self._quantity(from_sympy(r.expr)))) for r in link.readings)
-        relation = link.relation
-        if (self.scale * self.power < 0) != self.is_complement:
-            relation = relation.translate(str.maketrans("<>", "><"))
-        return replace(link, relation=relation, readings=readings)
-
-    def _quantity(self, value: Scalar) -> Scalar:
-        named = self._named(value)
-        return arithmetic.add([1, arithmetic.negate(named)]) if self.is_complement else named
-
-    def _named(self, value: Scalar) -> Scalar:
-        value, root = arithmetic.multiply([value, Fraction(1, self.scale)]), Fraction(1, self.power)
-        if self.base is None and self.own_base is None:
-            return arithmetic.power(value, arithmetic.rational(root))
-        logarithm = FUNCTIONS["log"](value) if self.base is None else value
-        logarithm = arithmetic.multiply([logarithm, root, _log(self.base)])
-        if self.own_base is None:
-            return arithmetic.exponential(logarithm)
-        return arithmetic.multiply([logarithm, arithmetic.reciprocal(_log(self.own_base))])
+        if self.is_quantity:
+            return link
+        readings = (replace(r, expr=to_sympy(solved_for(QUANTITY, self.expr, r.expr))) for r in link.readings)
+        falls = self.expr.diff(QUANTITY).subs(QUANTITY, sympy.Rational(1, 3)) < 0  # it has an inverse
+        relation = link.relation.translate(_REVERSED) if falls else link.relation
+        return replace(link, relation=relation, readings=tuple(readings))
 
 
-def _base(written: str | None) -> Expr:
-    return sympy.Integer(int(written)) if written in ("2", "10") else sympy.E
+@dataclass(frozen=True)
+class _Meaning:
+    subject: Subject
+    expr: Expr | None = None
+    is_bare: bool = False
+    is_guess: bool = False
+
+    @classmethod
+    def of(cls, subject: Subject, claim: Claim, symbols: Sequence[sympy.Symbol]) -> "_Meaning":
+        names = Names(claim, subject, symbols)
+        try:
+            expr = names.meaning().xreplace(_by_definition(claim))
+        except NotUnderstood:
+            return cls(subject)
+        expr = sympy.expand_log(expr.replace(sympy.log, lambda x: sympy.log(sympy.factor(x))))
+        return cls(
+            subject,
+            expr if expr.has(sympy.log, sympy.exp) else sympy.factor(expr),
+            names.is_bare,
+            names.is_guess,
+        )
+
+    def agrees_with(self, other: "_Meaning", claim: Claim) -> bool:
+        if self.expr is None or other.expr is None:
+            return False
+        prior_null = claim.options.get("prior_null", None if "mixture" in str(claim.prior) else "1/2")
+        known = {PRIOR_NULL: parse_expression(prior_null)} if prior_null else {}
+        ratio = sympy.cancel((self.expr / other.expr).xreplace(known))
+        is_scaled = "∝" in (self.subject.relation, other.subject.relation)
+        return ratio == 1 or (is_scaled and ratio.free_symbols <= {ALTERNATIVE})
 
 
-def _log(base: Expr | None) -> Scalar:
-    return 1 if base is None else from_sympy(sympy.log(base))
+def _by_definition(claim: Claim) -> dict[Expr, Expr]:
+    """The marginal likelihoods, or the likelihood, as the definition of the quantity ties them to it."""
+    quantity = claim.quantity or ""
+    if factor := factor_in(quantity):
+        return {NULL: ALTERNATIVE * factor.bf01}
+    if quantity.endswith("posterior_null"):
+        return {NULL: ALTERNATIVE * QUANTITY * (1 - PRIOR_NULL) / ((1 - QUANTITY) * PRIOR_NULL)}
+    if quantity in ("rb", "rb_at"):
+        return dict.fromkeys((NULL, LIKELIHOOD), ALTERNATIVE * QUANTITY)
+    if quantity == "marginal":
+        return dict.fromkeys([ALTERNATIVE] if claim.null else [ALTERNATIVE, NULL], QUANTITY)
+    return {
+        DENSITIES[0]: {PRIOR: QUANTITY},
+        DENSITIES[1]: {LIKELIHOOD: QUANTITY * ALTERNATIVE / PRIOR},
+        "likelihood": dict.fromkeys((NULL, LIKELIHOOD), QUANTITY),
+    }.get(quantity, {})
+
+
+def _is_solvable(expr: Expr, claim: Claim) -> bool:
+    """Whether an equation for it has just one solution for the quantity."""
+    if expr == QUANTITY:
+        return True
+    powers = (power for power in expr.atoms(sympy.Pow) if power.base.has(QUANTITY) and power.exp != -1)
+    is_signed = (claim.quantity or "").startswith(SIGNED)
+    if (
+        expr.free_symbols != {QUANTITY}
+        or claim.is_region
+        or any(is_signed or p.base != QUANTITY for p in powers)
+    ):
+        return False
+    with suppress(InputError):
+        return solved_for(QUANTITY, expr, Dummy(positive=True)) is not None
+    return False

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
+from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sympy
 
@@ -85,6 +86,31 @@ class Outcome:
             "diagnosis": self.diagnosis,
             **{key: value for key, value in optional.items() if value},
         }
+
+    def _repr_html_(self) -> str:
+        return Outcomes([self])._repr_html_()
+
+
+AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
+
+
+class Outcomes(list[AnyOutcome]):
+    """A list that a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        heads = "".join(
+            f"<th>{name}</th>" for name in ("verdict", "claim", "printed", "computed", "diagnosis")
+        )
+        rows = [f"<tr>{heads}</tr>"]
+        for outcome in self:
+            verdict = (
+                f"<b>{outcome.verdict}</b>" if outcome.verdict in ("fails", "suspect") else outcome.verdict
+            )
+            texts = (outcome.id, outcome.printed, outcome.computed or "", outcome.diagnosis)
+            cells = (f'<td style="text-align: left">{cell}</td>' for cell in (verdict, *map(escape, texts)))
+            rows.append(f"<tr>{''.join(cells)}</tr>")
+        # The classes keep MathJax away from LaTeX that a claim quotes.
+        return "\n".join(['<table class="tex2jax_ignore mathjax_ignore">', *rows, "</table>"])
 
 
 def exit_status(outcomes: Iterable[Outcome]) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from symevidence.claims.claim import Claim
 from symevidence.claims.files import QUOTES_HINT, load_claims
 from symevidence.claims.numbers import check_printed
-from symevidence.claims.outcome import Outcome
+from symevidence.claims.outcome import Outcome, Outcomes
 from symevidence.claims.printed_formulas import check_formula
 from symevidence.errors import InputError, UnprovedError
 from symevidence.limits import DEFAULT_DIGITS
@@ -17,10 +17,10 @@ from symevidence.limits import DEFAULT_DIGITS
 _EATEN_BACKSLASH = re.compile("[\b\t\n\f\r][a-z]")
 
 
-def verify(paths: str | Path | Iterable[str | Path], digits: int = DEFAULT_DIGITS) -> list[Outcome]:
+def verify(paths: str | Path | Iterable[str | Path], digits: int = DEFAULT_DIGITS) -> Outcomes[Outcome]:
     """Check every claim in claims files, and in folders of them."""
     listed = [paths] if isinstance(paths, str | Path) else paths
-    return [verify_claim(claim, digits) for claim in load_claims(*listed)]
+    return Outcomes(verify_claim(claim, digits) for claim in load_claims(*listed))
 
 
 def verify_claim(claim: Claim, digits: int = DEFAULT_DIGITS, diagnose: bool = True) -> Outcome:

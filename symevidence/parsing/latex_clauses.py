@@ -11,11 +11,28 @@ from symevidence.parsing.latex_equations import written_name
 from symevidence.parsing.latex_notation import OPERATORS
 from symevidence.parsing.latex_operators import RELATIONS
 from symevidence.parsing.latex_reader import COMMANDS
-from symevidence.parsing.latex_tokens import Cursor, Token, refusal, spelled, split_at, tokenize
+from symevidence.parsing.latex_tokens import (
+    Cursor,
+    Token,
+    descendants,
+    refusal,
+    source,
+    spelled,
+    split_at,
+    tokenize,
+)
 from symevidence.parsing.source import Located
 
 _BEFORE_A_NAME = ("-", "*", "/", "_", "log", "ln")
 _UNREAD_WORDS = re.compile(r"(?<![A-Za-z_^])(?<![_^]\{)(?:not|notin|nor|neither|unless|except|even|odd)\b")
+_ARITHMETIC_WORDS = re.compile(r"(?<![\\\w^])(?:plus|minus|twice|(?:multiplied|divided) by)\b")
+_RESTRICTING_WORDS = re.compile(
+    r"(?<![\\A-Za-z_^])(?<![_^]\{)(?:(?:non-?)?(?:positive|negative|zero)|(?:large|small|great|big)(?:e?r)?|less|fewer"
+    r"|integers?|whole|least|most|between|above|below|exceeds?|equals?|only|asymptotic(?:ally)?|roughly"
+    r"|approx(?:imate(?:ly)?)?|proportional|up to)\b"
+)
+_DESCRIBING = ("is", "are", "being", "denote", "denotes")
+_STANDARD_NORMAL = re.compile(r"Z≈N(?:cal|ormal)?\(0,1\)")
 LINKS = ("=", "≈", "∝", "<", "<=", ">", ">=")
 
 
@@ -24,13 +41,15 @@ def clauses_of(text: str, definitions: Definitions, phrases: Iterable[str]) -> l
     if word := _UNREAD_WORDS.search(text):
         advice = f"a condition with `{word[0]}` is not read: write it as an inequality"
         raise Located(ParseError(advice), word.start())
+    if word := _ARITHMETIC_WORDS.search(text):
+        raise Located(ParseError(f"`{word[0]}` is not read: write it in symbols"), word.start())
     for token in tokens:
         if (token.kind, token.text) == ("keyword", "or"):
             raise refusal("`or` is read only in cases: give each alternative as a claim of its own", token)
     first = next((at for at, token in enumerate(tokens) if token.is_mark(*LINKS)), 0)
     if sum(token.is_mark("|") for token in tokens[:first]) == 1:  # the commas of `theta | x, y ~` end nothing
         tokens[:first] = (token for token in tokens[:first] if not token.is_mark(","))
-    clauses = _with_cases(text, _without_lists(_clauses(text, tokens)))
+    clauses = _with_cases(text, _with_sets(_clauses(text, tokens)))
     _refuse_strays(text, clauses)
     for at in reversed(range(1, len(clauses) - 1)):  # a, b > 0 is said of both
         after = clauses[at + 1]
@@ -39,7 +58,33 @@ def clauses_of(text: str, definitions: Definitions, phrases: Iterable[str]) -> l
         is_listed = text[clauses[at][-1].end : after[0].start].strip("\\ ") == ","
         if is_listed and all((found := written_name(text, part)) and not found[1] for part in pair):
             clauses[at] = [*clauses[at], *after[sign:]]
-    return clauses
+    keywords = [token for token in tokens if token.kind == "keyword"]
+    return [clause for at, clause in enumerate(clauses) if not at or not _is_remark(text, clause, keywords)]
+
+
+def restricting_words(text: str) -> list[str]:
+    """Prose is not read, so a word such as "positive" or "large" in it may hide a condition."""
+    return _RESTRICTING_WORDS.findall(text)
+
+
+def _is_remark(text: str, clause: Sequence[Token], keywords: Sequence[Token]) -> bool:
+    """Whether a clause only describes something: `n` and `the size` in "where n is the size"."""
+    if _has_relation(clause):
+        return bool(_STANDARD_NORMAL.fullmatch(spelled(clause)))
+    before = [word.text for word in keywords if word.end <= clause[0].start]
+    after = [word.text for word in keywords if word.start >= clause[-1].end and word.text != "and"]
+    is_described = bool(after) and after[0] in _DESCRIBING
+    is_description = bool(before) and before[-1] in (*_DESCRIBING, "under", "for all")
+    is_words = all(token.kind == "letter" or token.is_upright for token in clause) and _is_prose(text, clause)
+    is_formula = any(
+        token.is_mark("+", "*", "/", r"\frac", r"\sqrt", r"\to") for token in descendants(clause)
+    )
+    return is_described or is_words or (is_description and not is_formula)
+
+
+def _is_prose(text: str, clause: Sequence[Token]) -> bool:
+    has_word = any(token.is_upright and token.text not in OPERATORS for token in clause)
+    return has_word or bool(re.search(r"[a-z]{3}", re.sub(r"\\[A-Za-z]+", "", source(text, clause))))
 
 
 def _ungrouped(tokens: Sequence[Token]) -> list[Token]:
@@ -59,9 +104,9 @@ def _clauses(text: str, tokens: Sequence[Token]) -> list[list[Token]]:
         pieces = [piece for piece in split_at(part, lambda t: t.kind in ("gap", "row")) if Cursor(piece, 0)]
         for index, piece in enumerate(Cursor(piece, 0).tokens for piece in pieces):
             is_aside = len(piece) == 1 and piece[0].text == "(" and (index > 0 or bool(clauses))
-            if is_aside and re.fullmatch(r"[A-Z]?[\d.]+[a-z]?", text[piece[0].start + 1 : piece[0].end - 1]):
+            if is_aside and re.fullmatch(r"\((?:[A-Z]\.?)?[1-9][\d.]*[a-z]?\)", source(text, piece)):
                 continue  # the number of an equation
-            if is_aside and any(token.is_mark(*RELATIONS) for token in piece[0].children):
+            if is_aside and any(token.is_mark(*RELATIONS, r"\in", r"\to") for token in piece[0].children):
                 clauses += _clauses(text, piece[0].children)
             elif index == 0 or _starts_clause(text, clauses[-1], piece):
                 clauses.append(piece)
@@ -86,16 +131,23 @@ def _with_cases(text: str, clauses: list[list[Token]]) -> list[list[Token]]:
     return [[*main[:at], Token("cases", "cases", rows[0].start, end, rows)], *clauses[3:]]
 
 
-def _without_lists(clauses: list[list[Token]]) -> list[list[Token]]:
+def _with_sets(clauses: list[list[Token]]) -> list[list[Token]]:
     """k = 0, 1, ..., n gives the range of k, and not its value."""
     kept: list[list[Token]] = []
     is_list = False
     for clause, after in zip(clauses, [*clauses[1:], []], strict=False):
-        if _has_relation(clause):
-            is_whole = len(clause) > 2 and clause[-2].is_mark("=") and clause[-1].text in ("0", "1", "2")
-            is_continued = len(after) == 1 and (after[0].kind == "number" or after[0].is_mark("..."))
-            is_list = bool(kept) and is_whole and is_continued
-        kept += [clause] * (not is_list)
+        last = clause[-1]
+        if is_list and not _has_relation(clause):
+            members = kept[-1][-1]
+            comma = Token("mark", ",", members.end, members.end)
+            kept[-1][-1] = replace(members, end=last.end, children=(*members.children, comma, *clause))
+            continue
+        is_continued = len(after) == 1 and (after[0].kind == "number" or after[0].is_mark("..."))
+        is_number = len(clause) > 2 and clause[-2].is_mark("=") and last.text.isdigit()
+        if is_list := bool(kept) and is_number and is_continued:
+            members = Token("bracket", r"\{", last.start, last.end, (last,))
+            clause = [*clause[:-2], replace(clause[-2], text=r"\in"), members]
+        kept.append(clause)
     return kept
 
 
@@ -106,12 +158,7 @@ def _refuse_strays(text: str, clauses: Sequence[Sequence[Token]]) -> None:
         is_digit = bool(re.search(r"\d,$", before)) and clause[0].kind == "number"
         if is_digit and not _has_relation(clause):
             raise refusal("a comma stands in a number: write 1.5 or 1000", clause[0])
-        is_word = (token.is_upright and token.text not in OPERATORS for token in clause)
-        is_prose = (
-            any(is_word)
-            or any(token.is_mark(r"\to") for token in clause)
-            or re.search(r"[a-z]{3}", re.sub(r"\\[A-Za-z]+", "", text[clause[0].start : clause[-1].end]))
-        )
+        is_prose = _is_prose(text, clause) or any(token.is_mark(r"\to", r"\gg", r"\ll") for token in clause)
         is_listed = after and name_in(text, clause) is not None  # the a of a, b > 0
         is_arithmetic = any(token.kind == "number" or token.is_mark("+", "-", r"\frac") for token in clause)
         is_arithmetic = is_arithmetic and (written_name(text, clause) or ("", clause))[1] != []
@@ -122,10 +169,14 @@ def _refuse_strays(text: str, clauses: Sequence[Sequence[Token]]) -> None:
 
 def _starts_clause(text: str, before: Sequence[Token], piece: Sequence[Token]) -> bool:
     """Whether what follows a wide space or a line break stands by itself."""
-    at = next((index for index, token in enumerate(piece) if token.is_mark(*RELATIONS, r"\in")), 0)
+    marks = (*RELATIONS, r"\in", r"\gg", r"\ll")
+    at = next((index for index, token in enumerate(piece) if token.is_mark(*marks)), 0)
+    if len(piece) > 2 and piece[1].is_mark(r"\to") and any(token.is_mark(r"\to") for token in before):
+        return True
     if not at or before[-1].is_mark(*LINKS, "+", "-", "*", "/") or piece[0].is_mark("+", "-", "*", "/"):
         return False
-    return piece[at].text != "=" or name_in(text, piece[:at]) is not None
+    is_next_line = "\\\\" in text[before[-1].end : piece[0].start]
+    return piece[at].text != "=" or not is_next_line or name_in(text, piece[:at]) is not None
 
 
 def name_in(text: str, tokens: Sequence[Token]) -> str | None:

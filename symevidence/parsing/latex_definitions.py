@@ -50,6 +50,11 @@ class Definitions:
         self._functions: dict[Key, Definition] = {}
         self.used: dict[str, sympy.Expr] = {}
         self.densities: list[tuple[Scalar, Notation]] = []  # each that was read, after its variable
+        self.ranges: list[tuple[sympy.Expr, sympy.Expr]] = []  # the ends of each product that was read
+        self.sums: dict[sympy.Expr, sympy.Expr] = {}  # over a sample that the problem has only in summary
+        self.consulted: set[object] = set()  # the equations that a formula has drawn on
+        self.passed_over: dict[str, None] = {}  # the parts of equations that were not read or not confirmed
+        self._counts: dict[object, object] = {}
         self._open: list[Definition] = []
         self._unknowns: dict[Key, sympy.Symbol] | None = None
 
@@ -57,6 +62,17 @@ class Definitions:
     def size(self) -> sympy.Expr | None:
         """The size of the sample."""
         return self.scope.find("n") if "n" in self.scope else None
+
+    @property
+    def has_any(self) -> bool:
+        return bool(self._values or self._functions)
+
+    def count_as(self, name: object, count: object) -> None:
+        """Note what a name that the problem lacks is taken to count, such as the N of a sum from 1 to N."""
+        if self._counts.setdefault(name, count) != count:
+            raise ParseError(
+                f"{name} stands for {self._counts[name]} in one place and for {count} in another"
+            )
 
     def length(self, term: sympy.Expr) -> sympy.Expr | None:
         """That of the lists in a term under a sum, or of every list if it has none."""

@@ -2,40 +2,63 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import sympy
-from sympy import Expr, Symbol
+from sympy import Basic, Expr, Symbol
 
 from symevidence.errors import LimitError, ParseError
 from symevidence.parsing import arithmetic, latex_names
 from symevidence.parsing.arithmetic import Scalar, from_sympy, to_sympy
+from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definition, Definitions, quotient
 from symevidence.parsing.latex_reader import Choices, Reader
-from symevidence.parsing.latex_tokens import Cursor, Token
+from symevidence.parsing.latex_tokens import Cursor, Token, source, split_at
 from symevidence.parsing.sample_sums import expanded_sums
 from symevidence.parsing.scope import Key, key_of
 from symevidence.parsing.source import Located
 from symevidence.special.samples import Element, OverSample, SampleSum
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Equation:
     text: str
-    sides: Sequence[Sequence[Token]]
+    tokens: Sequence[Token]
+
+    @cached_property
+    def sides(self) -> list[list[Token]]:
+        return split_at(self.tokens, lambda token: token.is_mark("="))
 
     def value(self, reader: Reader, side: Sequence[Token]) -> Scalar:
         return replace(reader, text=self.text).read(side, side[-1].end if side else len(self.text))
 
-    def first_value(self, sides: Sequence[Sequence[Token]], reader: Reader) -> Scalar:
-        """The first of several equal sides that can be read."""
-        for side in sides[:-1]:
+    def values(self, reader: Reader, sides: Sequence[Sequence[Token]]) -> list[Expr]:
+        """Those of the sides that can be read, which must not be none. Any other may be a further name."""
+        values, refusals = [], []
+        for side in sides:
             try:
-                return self.value(reader, side)
+                values.append(to_sympy(self.value(reader, side)))
             except Located as refusal:
                 if isinstance(refusal.error, LimitError):
                     raise
-        return self.value(reader, sides[-1])
+                refusals.append((side, refusal))
+        if not values:
+            raise refusals[-1][1]
+        if any(_head(self.text, side) is None for side, _ in refusals):
+            self.pass_over(reader.definitions)
+        return values
+
+    def common_value(self, sides: Sequence[Sequence[Token]], reader: Reader) -> Scalar:
+        reader.definitions.consulted.add(self)
+        first, *others = self.values(reader, sides)
+        gaps = (expanded_sums(in_known_sums(first - other, reader.definitions)) for other in others)
+        if any(sympy.cancel(gap) != 0 for gap in gaps):
+            self.pass_over(reader.definitions)
+        return from_sympy(first)
+
+    def pass_over(self, definitions: Definitions) -> None:
+        if not definitions.is_admitting:
+            definitions.passed_over[source(self.text, self.tokens)] = None
 
 
 def written_name(text: str, tokens: Sequence[Token]) -> tuple[str, list[Token]] | None:
@@ -71,7 +94,7 @@ def define(definitions: Definitions, equations: Iterable[Equation]) -> list[Equa
         is_new = [bool(head and (head[1] or head[0] not in definitions.scope)) for head in heads]
         count = next((index for index, new in enumerate(is_new[:-1]) if not new), len(heads) - 1)
         for name, parameters in filter(None, heads[:count]):
-            value = partial(equation.first_value, equation.sides[count:])
+            value = partial(equation.common_value, equation.sides[count:])
             definitions.add(Definition(name, equation.text, value, parameters))
         rest += [equation] * (not count)
     while solved := [equation for equation in rest if _define_by_solving(definitions, equation)]:
@@ -91,13 +114,14 @@ def _define_by_solving(definitions: Definitions, equation: Equation) -> bool:
     if len(unknowns) != 1:
         return False
     (unknown,) = unknowns.values()
-    if _solved(to_sympy(sides[0]), to_sympy(sides[1]), unknown) is None:
+    if solved_for(unknown, *map(to_sympy, sides)) is None:
         return False
 
     def value(reader: Reader) -> Scalar:
         inner = reader.binding({key_of(unknown.name): unknown})
-        left, right = (to_sympy(equation.value(inner, side)) for side in equation.sides[:2])
-        if (solution := _solved(left, right, unknown)) is None:
+        left = to_sympy(equation.value(inner, equation.sides[0]))
+        right = to_sympy(equation.common_value(equation.sides[1:], inner))
+        if (solution := solved_for(unknown, left, right)) is None:
             raise ParseError(f"the equation for {unknown.name} cannot be solved for it")
         return solution
 
@@ -105,8 +129,8 @@ def _define_by_solving(definitions: Definitions, equation: Equation) -> bool:
     return True
 
 
-def _solved(left: Expr, right: Expr, unknown: Expr) -> Scalar | None:
-    """The unknown, if it stands once, under only sums, products and constant powers."""
+def solved_for(unknown: Expr, left: Expr, right: Expr) -> Scalar | None:
+    """The unknown, if it stands once under sums, products, powers and logarithms. A root is the positive."""
     if right.has(unknown):
         left, right = right, left
     if right.has(unknown):
@@ -115,6 +139,9 @@ def _solved(left: Expr, right: Expr, unknown: Expr) -> Scalar | None:
     while left != unknown:
         if left.is_Pow and not left.exp.has(unknown):
             left, value = left.base, arithmetic.power(value, arithmetic.reciprocal(from_sympy(left.exp)))
+            continue
+        if isinstance(left, sympy.log | sympy.exp):
+            left, value = left.args[0], FUNCTIONS["log" if isinstance(left, sympy.exp) else "exp"](value)
             continue
         inner = [part for part in left.args if part.has(unknown)]
         if len(inner) != 1 or not (left.is_Add or left.is_Mul):
@@ -125,40 +152,54 @@ def _solved(left: Expr, right: Expr, unknown: Expr) -> Scalar | None:
     return value
 
 
-def ties(reader: Reader, equations: Iterable[Equation]) -> dict[Expr, Expr]:
-    """What the equations say of the problem's own symbols, and of sums over a sample that it lacks."""
-    definitions = reader.definitions
-    found: dict[Expr, Expr] = {}
-    pairs = list(_stated_means(definitions))
+def ties(definitions: Definitions, equations: Iterable[Equation]) -> list[Basic]:
+    """What the equations say of the problem's own symbols. What they say of sums goes into `definitions`."""
+    pairs: list[tuple[Equation | None, Expr, Expr]] = [(None, *pair) for pair in _stated_means(definitions)]
     for equation in equations:
+        reader, values = Reader(equation.text, definitions, Choices({})), []
         try:
-            pairs.append(tuple(to_sympy(equation.value(reader, side)) for side in equation.sides[:2]))
+            values = equation.values(reader, equation.sides)
         except Located as refusal:
             if isinstance(refusal.error, LimitError):
                 raise refusal.within(equation.text) from None
-    for pair in pairs:
-        left, right = (
-            expanded_sums(side, None if definitions.lists else definitions.size).xreplace(found)
-            for side in pair
-        )
-        sums = sorted(foreign_sums(left - right, definitions), key=sympy.count_ops)
-        symbols = [side.as_base_exp()[0] for side in (left, right) if side.as_base_exp()[0].is_Symbol]
-        for unknown in sums[-1:] or symbols[:1]:
-            if sums and (line := (left - right).as_poly(unknown)) and line.degree() == 1:
-                left, right = unknown, sympy.cancel(-line.TC() / line.LC())
-            if (value := _solved(left, right, unknown)) is not None:
-                found = {old: new.xreplace({unknown: to_sympy(value)}) for old, new in found.items()}
-                found[unknown] = to_sympy(value)
-    return found
+        reader.refuse_doubts()
+        if len(values) < 2:
+            equation.pass_over(definitions)
+        pairs += [(equation, values[0], value) for value in values[1:]]
+    conditions = []
+    for origin, *sides in pairs:
+        left, right = (in_known_sums(side, definitions) for side in sides)
+        if sums := sorted(foreign_sums(left - right, definitions), key=sympy.count_ops):
+            if not _define_sum(definitions, sums[-1], left, right) and origin:
+                origin.pass_over(definitions)
+        elif sympy.cancel(expanded_sums(left - right)) != 0:
+            conditions.append(sympy.Eq(left, right, evaluate=False))
+    return conditions
 
 
-def _stated_means(definitions: Definitions) -> Iterable[tuple[Expr, ...]]:
+def _define_sum(definitions: Definitions, total: Expr, left: Expr, right: Expr) -> bool:
+    if (line := (left - right).as_poly(total)) and line.degree() == 1:
+        left, right = total, sympy.cancel(-line.TC() / line.LC())
+    if (value := solved_for(total, left, right)) is not None:
+        known = {total: to_sympy(value)}
+        definitions.sums = {old: new.xreplace(known) for old, new in definitions.sums.items()} | known
+    return value is not None
+
+
+def _stated_means(definitions: Definitions) -> Iterable[tuple[Expr, Expr]]:
     """A symbol xbar, beside n, is the mean of the list x. Of two means, neither is known to be over n."""
     means = [x for x in definitions.scope.declared if "bar" in key_of(x.name).marks]
     if len(means) == 1 and definitions.size is not None and not definitions.lists:
         key = key_of(means[0].name)
         if key.marks == ("bar",) and not key.subscript:
             yield SampleSum(Element(Symbol(key.stem))), definitions.size * means[0]
+
+
+def in_known_sums(expr: Expr, definitions: Definitions) -> Expr:
+    """With each sum over a sample that the problem lacks in terms of its symbols, as far as those say."""
+    if not foreign_sums(expr, definitions):
+        return expr
+    return expanded_sums(expr, definitions.size).xreplace(definitions.sums)
 
 
 def foreign_sums(expr: Expr, definitions: Definitions) -> set[Expr]:

@@ -14,7 +14,7 @@ from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definition, Definitions
 from symevidence.parsing.latex_notation import INVERSES, OPERATORS, Notation, is_notation, notations
-from symevidence.parsing.latex_tokens import Cursor, Token, descendants, grouped, split_at, tokenize
+from symevidence.parsing.latex_tokens import Cursor, Token, descendants, grouped, is_plain, split_at, tokenize
 from symevidence.parsing.scope import Key, Scope, flatten, key_of
 from symevidence.parsing.source import Located
 from symevidence.special import Defined
@@ -92,7 +92,8 @@ def take_scripts(text: str, cursor: Cursor, whole_words: bool) -> Scripts:
         elif mark.text == "'":
             marks += "prime"
         else:
-            if power or not cursor or cursor.peek().is_mark("+", "-"):
+            is_named = is_plain(text) and cursor.peek().kind in ("letter", "name")  # e^x_0 is exp(x_0)
+            if power or not cursor or is_named or cursor.peek().is_mark("+", "-"):
                 break
             script = grouped([cursor.take()]) if cursor.peek().kind == "number" else cursor.argument()
             if script.children and all(token.is_mark("'", "*") for token in script.children):
@@ -202,7 +203,7 @@ def read_name(reader: "Reader", cursor: Cursor) -> Scalar:
     head = replace(letters[0], end=letters[-1].end)
     if (value := _call(reader, cursor, head, stem, scripts)) is not None:
         return value
-    if head.is_upright and stem == "e":
+    if stem == "e" and (head.is_upright or _is_eulers(reader, cursor, head, scripts)):
         value = sympy.E
     elif _is_quantile(reader, stem, scripts):
         value = _normal_quantile(reader, head, scripts)
@@ -214,6 +215,12 @@ def read_name(reader: "Reader", cursor: Cursor) -> Scalar:
     return (
         value if scripts.power is None else reader.raised(value, scripts.power, reader.inside(scripts.power))
     )
+
+
+def _is_eulers(reader: "Reader", cursor: Cursor, head: Token, scripts: Scripts) -> bool:
+    """Whether e under a power is meant as the constant, in a problem that has a symbol e."""
+    is_raised = scripts == Scripts() and cursor.peek().is_mark("^") and "e" in reader.definitions.scope
+    return is_raised and bool(reader.choose(head, ["this e as the symbol", "this e as Euler's number"]))
 
 
 def _first_names(reader: "Reader", letters: Sequence[Token], after: Cursor, scripts: Scripts) -> list[str]:
@@ -427,7 +434,9 @@ def _call(reader: "Reader", cursor: Cursor, head: Token, stem: str, scripts: Scr
         return FUNCTIONS["binomial"](*(ends[::-1] if reader.choose(head, options, key="C") else ends))
     if power == -1 and stem in INVERSES:
         stem, power = INVERSES[stem], None
-    elif power == -1 and (scripts.subscript or (stem in OPERATORS and stem != "Gamma")):
+    elif (
+        power == -1 and stem != "Gamma" and (scripts.subscript or not bracket or separated(bracket)[1] != ",")
+    ):
         raise ParseError(f"{stem}^{{-1}} could be the inverse or the reciprocal")
     if (value := latex_operators.read_over_sample(reader, cursor, head, stem, scripts.subscript)) is None:
         value = _applied(reader, cursor, head, stem, scripts, bracket)
@@ -552,13 +561,16 @@ def _name_distribution_function(cursor: Cursor) -> None:
 
 
 def _normal_quantile(reader: "Reader", head: Token, scripts: Scripts) -> Scalar:
-    """z_q, which authors take from either tail."""
+    """z_q. For a small q authors take it from either tail, but z_{0.975} is never negative."""
     assert scripts.subscript
     level = to_sympy(reader.inside(scripts.subscript))
-    tails = ("lower", "upper") if (2 * level - 1).is_positive or level.has(sympy.Add) else ("upper", "lower")
-    tail = tails[reader.choose(head, [f"z with a subscript as the {tail} quantile" for tail in tails])]
-    side = 1 if tail == "lower" else -1
-    return side * sympy.sqrt(2) * to_sympy(FUNCTIONS["erfinv"](arithmetic.from_sympy(2 * level - 1)))
+    is_high = (2 * level - 1).is_positive or level.as_coeff_Add()[0] == 1
+    tails = ["lower"] if is_high else ["upper", "lower"]
+    tail = tails[reader.choose(head, [f"z with a subscript as the {t} quantile" for t in tails], key="z")]
+    size = sympy.sqrt(2) * to_sympy(
+        FUNCTIONS["erfinv"](arithmetic.from_sympy((2 * level - 1) * (1 if is_high else -1)))
+    )
+    return size if is_high or tail == "upper" else -size
 
 
 def _is_quantile(reader: "Reader", stem: str, scripts: Scripts) -> bool:

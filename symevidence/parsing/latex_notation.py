@@ -73,7 +73,8 @@ _TABLE: tuple[tuple[str, ...], ...] = (
     ("Bern Bernoulli Ber", "(k | p)", "p^k*(1 - p)^(1 - k)"),
     ("BetaBin BetaBinomial BB Bb", "(k | n, a, b)", "binomial(n, k)*beta(a + k, b + n - k)/beta(a, b)"),
     ("Poisson Pois Poi Po Pn dpois", "(k | m)", "m^k*exp(-m)/factorial(k)"),
-    ("Exp Exponential Expon dexp", "(x | b)", "b*exp(-b*x)"),
+    ("Exp Exponential Expon dexp", "(x | b)", "b*exp(-b*x)", "an exponential's argument as its rate"),
+    ("Exp Exponential Expon", "(x | m)", "dexp(x | 1/m)", "an exponential's argument as its mean"),
     (
         f"{_GAMMA} dgamma",
         "(x | a, b)",
@@ -133,7 +134,7 @@ class Notation:
             return False
         if self.parameters[0] == "k":
             return value < 0 or not value.is_integer()
-        is_positive = any(part in self.meaning for part in ("x^(", "-b*x", "IG("))
+        is_positive = any(part in self.meaning for part in ("x^(", "-b*x", "IG(", "dexp("))
         return (value < 0 and is_positive) or (value > 1 and "(1 - x)" in self.meaning)
 
 

@@ -15,6 +15,7 @@ from symevidence.errors import ParseError
 from symevidence.parsing import arithmetic, latex_names
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
+from symevidence.parsing.latex_notation import OPERATORS
 from symevidence.parsing.latex_tokens import Cursor, Token, descendants, grouped, refusal, spelled, split_at
 from symevidence.parsing.scope import UnknownSymbol, flatten, key_of
 from symevidence.parsing.source import Located
@@ -32,7 +33,7 @@ _SPACE = r"(?:[Tt]heta|Omega|Lambda|[A-Z](?:cal)?)(?:_1)?"  # all of a parameter
 _SETS = {"Rbb": (-sympy.oo, sympy.oo), "Rbb^+": (0, sympy.oo), "Rbb_+": (0, sympy.oo)}
 
 
-def _limits(cursor: Cursor) -> tuple[Token | None, Token | None]:
+def read_limits(cursor: Cursor) -> tuple[Token | None, Token | None]:
     found: dict[str, Token] = {}
     while len(found) < 2 and (mark := cursor.accept("_", "^")):
         sign = cursor.accept("+", "-")
@@ -48,7 +49,7 @@ def _variable(reader: "Reader", name: str) -> sympy.Symbol:
 
 
 def read_integral(reader: "Reader", sign: Token, cursor: Cursor) -> Scalar:
-    below, above = _limits(cursor)
+    below, above = read_limits(cursor)
     rest = cursor.tokens[cursor.at :]
     if found := _differential(reader, rest):
         start, stop, name = found
@@ -59,9 +60,17 @@ def read_integral(reader: "Reader", sign: Token, cursor: Cursor) -> Scalar:
         body, after, name = _differential_elsewhere(reader, sign, rest)
     cursor.tokens[cursor.at :] = [grouped([sign, *rest[: len(rest) - len(after)]]), *after]
     cursor.take()
-    x = _variable(reader, name)
+    if name in OPERATORS:
+        raise refusal(f"a differential of {name} is not read: write it out, with dx", sign)
+    x = meaning = _variable(reader, name)
+    if after[:1] and after[0].is_mark("^"):
+        if spelled(after[1:2]) != "2":
+            raise refusal("a power follows a differential: put the integral in brackets", after[0])
+        cursor.at += 2
+        x = sympy.Dummy(f"{name}2", positive=True)
+        meaning = sympy.sqrt(x)
     earlier = len(reader.definitions.densities)
-    integrand = reader.binding({key_of(name): x}).read(body, body[-1].end) if body else 1
+    integrand = reader.binding({key_of(name): meaning}).read(body, body[-1].end) if body else 1
     if any(node.has(x) and node.args[0].expr == 1 for node in to_sympy(integrand).atoms(sympy.Piecewise)):
         raise refusal("an indicator is not read under an integral: put its range into the limits", sign)
     if below and above:
@@ -73,6 +82,8 @@ def read_integral(reader: "Reader", sign: Token, cursor: Cursor) -> Scalar:
         ):
             raise refusal("an integral needs both of its limits, or neither", sign)
         ends = named or _natural_range(to_sympy(integrand), x)
+        if not named:
+            reader.choices.guesses.append(f"{name} to run from {ends[0]} to {ends[1]}".replace("oo", "inf"))
     for variable, density in reader.definitions.densities[earlier:]:
         beyond = (arithmetic.constant(end) if end not in _INFINITE else float(end) for end in ends)
         if variable == x and any(end is not None and density.is_outside(end) for end in beyond):
@@ -161,7 +172,7 @@ def _natural_range(integrand: sympy.Expr, x: sympy.Symbol) -> tuple[Scalar, Scal
 
 def read_series(reader: "Reader", sign: Token, cursor: Cursor) -> Scalar:
     """A sum or a product: over a range, over numbered symbols, or over the sample."""
-    below, above = _limits(cursor)
+    below, above = read_limits(cursor)
     body, _ = _split_term(cursor.tokens[cursor.at :])
     head, start, above = _index_range(below, above)
     indices = [token.text for token in head if token.kind in ("letter", "name")]
@@ -212,7 +223,7 @@ def _operand(reader: "Reader", sign: Token, indices: Sequence[str], term: Sequen
     while cursor:
         start, token = cursor.at, cursor.take()
         if token.is_mark(r"\sum", r"\prod"):
-            below, _ = _limits(cursor)
+            below, _ = read_limits(cursor)
             is_sibling = below is None or any(t.text in indices for t in below.children[:1])
             if start and is_sibling:
                 break
@@ -257,15 +268,31 @@ def _series(
 
     is_numbered = _is_subscript(reader, index, body)
     top = last()
+    unknown_top = spelled([above]) if above and top is None else None
+    if is_numbered and first is None and top is None and _has_term_zero(reader, index, term):
+        first = 1 - reader.choose(sign, [f"{index} to start at {start}" for start in (1, 0)], key="start")
     if is_numbered and (terms := _written_out(reader, index, first, top, term)):
+        if unknown_top:
+            reader.definitions.count_as(unknown_top, len(terms) - 1 + (1 if first is None else first))
         return (arithmetic.add if is_sum else arithmetic.multiply)(terms)
     if is_numbered or first is None or top is None:
-        return over_sample(reader, term(replace(reader, sample_index=index)), is_sum, first, top)
+        value = to_sympy(term(replace(reader, sample_index=index)))
+        if unknown_top:
+            reader.definitions.count_as(unknown_top, reader.definitions.length(value) or "the sample size")
+        if not elements_of(value) and "_" not in reader.text[sign.end : body[0].start] and top is None:
+            raise refusal(f"write the index of the term, as in {sign.text} x_i, or give limits", sign)
+        return over_sample(reader, value, is_sum, first, top)
     if not is_sum and type(first) is int and type(top) is int and top - first < _MAX_WRITTEN_OUT:
         return arithmetic.multiply([term(reader.binding({key_of(index): k})) for k in range(first, top + 1)])
     k = _variable(reader, index)
     value = to_sympy(term(reader.binding({key_of(index): k})))
-    return FUNCTIONS["sum"](value, k, first, top) if is_sum else _product(value, k, first, top)
+    return FUNCTIONS["sum"](value, k, first, top) if is_sum else _product(reader, value, k, first, top)
+
+
+def _has_term_zero(reader: "Reader", index: str, term: "Callable[[Reader], Scalar]") -> bool:
+    with suppress(Located):
+        return term(reader.binding({key_of(index): 0})) is not None
+    return False
 
 
 def _written_out(
@@ -298,6 +325,8 @@ def _whole_sample(
     is_named = size is None and isinstance(top, sympy.Symbol)
     if first not in (None, 1) or not (top in (None, size) or is_named):
         raise ParseError(f"a sum, product or maximum over this sample runs from 1 to {size or 'n'}")
+    if is_named and elements_of(term):
+        reader.definitions.count_as(f"the length of {min(map(str, elements_of(term)))}", top)
     return size if top is None else top
 
 
@@ -314,8 +343,9 @@ def over_sample(
     return sympy.exp(SampleSum(logarithm)) if elements_of(logarithm) else arithmetic.power(term, size)
 
 
-def _product(term: sympy.Expr, k: sympy.Symbol, first: Scalar, last: Scalar) -> Scalar:
+def _product(reader: "Reader", term: sympy.Expr, k: sympy.Symbol, first: Scalar, last: Scalar) -> Scalar:
     """A product over a range. Linear factors make rising factorials."""
+    reader.definitions.ranges.append((to_sympy(first), to_sympy(last)))
     lo, count = to_sympy(first), to_sympy(FUNCTIONS["max"](to_sympy(last) - to_sympy(first) + 1, 0))
 
     def of_factor(factor: sympy.Expr) -> sympy.Expr:
@@ -374,7 +404,9 @@ def read_plain_binder(
     sides = [inner.read(side, bracket.end) for side in split_at(parts[0], lambda token: token.is_mark("="))]
     body = reduce(lambda a, b: arithmetic.add([a, arithmetic.negate(b)]), sides)
     lo, hi = (reader.read(part, bracket.end) for part in parts[2:])
-    return FUNCTIONS[name](body, x, lo, hi) if name in FUNCTIONS else _product(to_sympy(body), x, lo, hi)
+    return (
+        FUNCTIONS[name](body, x, lo, hi) if name in FUNCTIONS else _product(reader, to_sympy(body), x, lo, hi)
+    )
 
 
 def read_cases(reader: "Reader", cases: Token) -> Scalar:

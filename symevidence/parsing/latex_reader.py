@@ -4,20 +4,23 @@ What readers could take in two ways, such as `a/bc`, is a `Doubt`. The reader ta
 told to, or else the most usual, and lists the doubts that it met, so that its caller can try the others.
 """
 
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import sympy
 
 from symevidence import limits
+from symevidence.errors import ParseError
 from symevidence.parsing import arithmetic, latex_idioms, latex_names, latex_operators
 from symevidence.parsing.arithmetic import Scalar, numeral
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definitions, quotient
-from symevidence.parsing.latex_tokens import Cursor, Token, grouped, refusal, split_at
+from symevidence.parsing.latex_tokens import Cursor, Token, grouped, is_plain, refusal, spelled, split_at
 from symevidence.parsing.scope import Key
-from symevidence.parsing.source import BUILD_ERRORS, locate, too_deep
+from symevidence.parsing.source import BUILD_ERRORS, Located, locate, too_deep
 from symevidence.special import IfLess
 
 _ENCLOSING = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
@@ -39,6 +42,14 @@ class Choices:
     taken: Mapping[Hashable, int]
     met: dict[Hashable, Doubt] = field(default_factory=dict)
     settled: set[Hashable] = field(default_factory=set)  # those whose usual option the text itself confirms
+    guesses: list[str] = field(default_factory=list)  # what the text leaves out, and how it was supplied
+    factors: list[sympy.Expr] = field(default_factory=list)  # those that were read, outside any case
+
+    def in_words(self) -> tuple[str, ...]:
+        doubts = ((key, doubt) for key, doubt in self.met.items() if key not in self.settled)
+        return tuple(
+            doubt.options[min(self.taken.get(key, 0), len(doubt.options) - 1)] for key, doubt in doubts
+        )
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ class Reader:
 
     @property
     def is_plain(self) -> bool:
-        return not any(mark in self.text for mark in "\\{$")
+        return is_plain(self.text)
 
     def binding(self, values: Mapping[Key, Scalar]) -> "Reader":
         return replace(self, bound={**self.bound, **values})
@@ -70,6 +81,12 @@ class Reader:
         self.choices.met.setdefault(key, Doubt(tuple(options), advice, token.start))
         return min(self.choices.taken.get(key, 0), len(options) - 1)
 
+    def refuse_doubts(self) -> None:
+        """Where only one reading is used, the text must have only one."""
+        for doubt in self.choices.met.values():
+            if doubt.advice:
+                raise Located(ParseError(doubt.advice), doubt.position).within(self.text)
+
     def inside(self, token: Token) -> Scalar:
         return self.read(token.children, token.end - 1)
 
@@ -79,15 +96,25 @@ class Reader:
         deeper = replace(self, depth=self.depth + 1)
         for infix in (r"\over", r"\choose", r"\wedge", r"\vee"):
             if len(parts := split_at(tokens, lambda token: token.is_mark(infix))) == 2:  # noqa: B023
+                if infix in (r"\wedge", r"\vee") and any(map(has_several_terms, parts)):
+                    raise refusal(f"it is unclear how far {infix} reaches: add brackets", tokens[0])
                 a, b = (deeper.read(part, end) for part in parts)
                 with located(tokens[0]):
                     name = {r"\choose": "binomial", r"\wedge": "min", r"\vee": "max"}.get(infix)
-                    return FUNCTIONS[name](a, b) if name else quotient(a, b)
+                    return FUNCTIONS[name](a, b) if name else self._over(a, b)
         cursor = Cursor(tokens, end)
         value = deeper._sum(cursor)
         if cursor:
             raise self._unexpected(cursor.peek())
         return value
+
+    def _noted(self, factor: Scalar) -> Scalar:
+        if isinstance(factor, sympy.Expr) and factor.args and not self.sample_index:
+            self.choices.factors.append(factor)
+        return factor
+
+    def _over(self, above: Scalar, below: Scalar) -> Scalar:
+        return arithmetic.multiply([above, self._noted(arithmetic.reciprocal(below))])
 
     def _unexpected(self, token: Token) -> Exception:
         if token.is_mark(","):
@@ -126,7 +153,7 @@ class Reader:
             if operator.text == "/":
                 count = self.reach(run, "/", r"a/bc is ambiguous: write a/(bc), or use \frac")
             with located(operator):
-                factors += [*map(arithmetic.reciprocal, values[:count]), *values[count:]]
+                factors += [*(self._over(1, value) for value in values[:count]), *values[count:]]
         with located(first):
             return arithmetic.multiply(factors)
 
@@ -208,11 +235,12 @@ class Reader:
                     cursor.take()
                     value = _rising_factorial(value, self.inside(cursor.argument()))
                 else:
-                    return value
+                    return self._noted(value)
 
     def raised(self, base: Scalar, script: Token, exponent: Scalar) -> Scalar:
         """a^{(n)} is a power, or else a rising factorial."""
         may_rise = script.kind == "group" and [token.text for token in script.children] == ["("]
+        may_rise = may_rise and not re.search(r"\(-|/|frac", spelled([script]))
         options = ["a^{(n)} as a power", "a^{(n)} as a rising factorial"]
         if may_rise and arithmetic.constant(base) is None and self.choose(script, options, key="rising"):
             return _rising_factorial(base, exponent)
@@ -247,7 +275,10 @@ class Reader:
         if token.kind == "phrase":
             return self.definitions.phrases[token.text]
         if token.kind == "cases":
-            return latex_operators.read_cases(self, token)
+            noted = len(self.choices.factors)
+            value = latex_operators.read_cases(self, token)
+            del self.choices.factors[noted:]
+            return value
         if token.kind == "bracket" and token.text + token.closer in ("(]", "[)"):
             raise refusal(
                 f"{token.closer} has no opening bracket to match", replace(token, start=token.end - 1)
@@ -267,9 +298,14 @@ class Reader:
             written = self.source(token, power)
             options = [f"`{written}` as a power of ten", f"`{written}` with Euler's e"]
             advice = r"this e is ambiguous: write 5 \times 10^{-7}, or put a space before e"
-            if self.is_plain or not self.choose(token, options, advice):
+            may_be_eulers = signed and cursor.peek().text == "e" and not (self.is_plain and "." in token.text)
+            if not (may_be_eulers and self.choose(token, options, "" if self.is_plain else advice)):
                 cursor.at += 2 + signed
                 return numeral(written.replace("−", "-"))
+        whole, comma, decimals = self.source(token, token).partition("{,}")
+        if comma and token.text == whole + decimals:
+            options = [f"`{whole},{decimals}` as {kind}" for kind in ("thousands", "a decimal")]
+            return numeral(f"{whole}.{decimals}" if self.choose(token, options) else token.text)
         return numeral(token.text)
 
     def _command(self, token: Token, cursor: Cursor) -> Scalar:
@@ -277,7 +313,7 @@ class Reader:
             case r"\infty":
                 return sympy.oo
             case r"\frac":
-                return quotient(self.inside(cursor.argument()), self.inside(cursor.argument()))
+                return self._over(self.inside(cursor.argument()), self.inside(cursor.argument()))
             case r"\binom":
                 total, below = self.inside(cursor.argument()), cursor.argument()
                 parts = [self.read(p, below.end) for p in split_at(below.children, lambda t: t.is_mark(","))]
@@ -288,7 +324,7 @@ class Reader:
             case r"\sqrt":
                 is_indexed = cursor.peek().text == "[" and cursor.peek(1).kind != "end"
                 index = self.inside(cursor.take()) if is_indexed else 2
-                radicand = replace(self, depth=self.depth + 1).inside(cursor.argument())
+                radicand = replace(self, depth=self.depth + 1)._radicand(token, cursor)
                 options = ["an odd root as that of a positive number", "an odd root as signed"]
                 if type(index) is int and index % 2 and self.choose(token, options, key="odd root"):
                     size = arithmetic.power(FUNCTIONS["abs"](radicand), arithmetic.reciprocal(index))
@@ -308,6 +344,22 @@ class Reader:
             case r"\sum" | r"\prod":
                 return latex_operators.read_series(replace(self, depth=self.depth + 1), token, cursor)
         raise self._unexpected(token)
+
+    def _radicand(self, sign: Token, cursor: Cursor) -> Scalar:
+        """TeX takes one digit or letter, where a typist may mean all of 23, or all of 2π after a bare √."""
+        first = cursor.peek()
+        if self.source(sign, sign) == "√" and first.kind in ("number", "letter", "name"):
+            start, run = cursor.at, self.run(cursor, until_function=True)
+            count = self.reach(run, "√", "it is unclear how far √ reaches: add brackets")
+            cursor.at = cursor.tokens.index(run[count - 1][2], start) + 1
+            return arithmetic.multiply([value for value, _, _ in run[:count]])
+        if first.kind == "number" and len(first.text) > 1:
+            raise refusal(r"only one digit belongs to this \sqrt: put the number in braces", first)
+        return self.inside(cursor.argument())
+
+
+def has_several_terms(tokens: Sequence[Token]) -> bool:
+    return any(b.is_mark("+", "-") and not a.is_mark("^", "_", "*", "/") for a, b in pairwise(tokens))
 
 
 def _rising_factorial(first: Scalar, count: Scalar) -> Scalar:

@@ -22,7 +22,7 @@ _SKIPPED = (
 )
 _SIZE = rf"\\(?P<side>left|right|middle|[bB]igg?[lrm]?){_END}\s*"
 _KEYWORDS = "where|with|and|or|for all|for|if|when|whenever|provided|otherwise|else|elsewhere"
-_KEYWORDS += "|is|are|being|denotes?|under"
+_KEYWORDS += "|is|are|being|denotes?|under|as(?= +[}$\\\\A-Za-z])"
 _IMPLIES = rf"\\(?:(?:R|Longr|Leftr|Longleftr)ightarrow|implies|iff|therefore){_END}|[⇒⟹⇔]"
 _BARE_COMMAND = rf"(?<![A-Za-z])(?:int|sum|prod)(?=_[^A-Za-z]|_[a-z]\b)|(?<=\^)inf{_END}"  # int_0^inf
 _TOKEN = re.compile(
@@ -31,7 +31,8 @@ _TOKEN = re.compile(
     rf"|(?P<skipped>{_SKIPPED}|\\(?:left|right)\s*\.)"
     rf"|(?P<row>\\\\(?:\[[-\d. ]+[a-z]{{2}}\])?|\\(?:cr|newline){_END})|(?P<gap>\\q?quad{_END})"
     rf"|(?P<keyword>(?<![A-Za-z\\_])(?:{_KEYWORDS}|Where|With){_END}|{_IMPLIES})"
-    r"|(?P<number>[0-9]{1,3}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
+    r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9])(?:\.[0-9]+)?"
+    r"|[0-9]+(?:(?:\.|\{,\})[0-9]+)?|\.[0-9]+)"
     r"|(?P<script>[⁺⁻]?[⁰¹²³⁴-⁹ⁿ]+|[₀-₉ᵢₙ]+)"
     rf"|(?:{_SIZE})?(?P<mark>{_BARE_COMMAND}|\\[A-Za-z]+|\\.|:=|=:|<=|>=|!=(?=\s)|\*\*|\.\.\.|.[\u0300-\u0308]?)",
     re.DOTALL,
@@ -43,6 +44,9 @@ _COLUMN = re.compile(
 )
 _INVERSE_CHI = re.compile(r"(?:\\[a-z]+\s*\{)?(?:Scaled?-)?[Ii]nv-?\}?-?\s*\\chi\s*\^\s*(?:2|\{2\})")
 _REMARK = re.compile(r"\s*\{\s*\([A-Z][a-z]+[\w\s.,&-]*\)[\s.]*\}")  # (Jeffreys, 1961)
+_HEADING = re.compile(r"\s*\{[A-Za-z\s-]+:\s*\}")  # Posterior mean:
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\D+\d{3})+(?:\.\d+)?")
+_STACKED_ON = re.compile(r"\s*\{?\s*(?:=|\\(?:to|(?:long)?rightarrow|approx|sim|equiv|propto|[lg]eq?))\s*\}?")
 _PROSE = re.compile(rf"[\s,;.(~]*(?:{_KEYWORDS}|Where|With){_END}")
 _PROSE_WORD = re.compile(r"\$[^$]*\$|\\[A-Za-z]+|(?<![\w{])([A-Za-z]{2,})(?![\w(])")
 _TEX_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
@@ -107,6 +111,16 @@ def refusal(cause: str, token: Token) -> Located:
     return Located(ParseError(cause), token.start)
 
 
+def is_plain(text: str) -> bool:
+    """Whether it is typed without TeX, whose rules for scripts then do not apply."""
+    return not any(mark in text for mark in "\\{$")
+
+
+def source(text: str, tokens: Sequence[Token]) -> str:
+    """The tokens as they are written."""
+    return text[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
 def split_at(tokens: Sequence[Token], is_separator: Callable[[Token], bool]) -> list[list[Token]]:
     parts: list[list[Token]] = [[]]
     for token in tokens:
@@ -152,14 +166,20 @@ def _scan(text: str, phrases: Mapping[int, tuple[int, str]]) -> Iterable[Token]:
             inner = tuple(replace(token, start=start, end=at) for token in _scan(digits, {}))
             yield Token("group", "{", start, at, inner)
         elif kind == "number":
-            yield Token(kind, re.sub(r"[^0-9.]", "", match[0]), start, at)
+            is_grouped = _THOUSANDS.fullmatch(match[0])
+            yield Token(
+                kind,
+                re.sub(r"[^0-9.]", "", match[0] if is_grouped else match[0].replace(",", ".")),
+                start,
+                at,
+            )
         elif kind != "mark":
             yield from [Token(kind, match[0].lower(), start, at)] * (kind != "skipped")
         elif (command := match["mark"].removeprefix("\\")) in (*FONTS, *ACCENTS):
             at += text.startswith("*", at)
             end = _argument_end(text, at)
             name = flatten(text[start:end]).replace("*", "")
-            if command in FONTS and _REMARK.fullmatch(text, at, end):
+            if command in FONTS and (_REMARK.fullmatch(text, at, end) or _HEADING.fullmatch(text, at, end)):
                 at = end
             elif command in FONTS and _PROSE.match(text[at:end].lstrip("{ ")):
                 text = text[:start] + " " * (at - start) + _without_prose(text[at:end]) + text[end:]
@@ -167,7 +187,8 @@ def _scan(text: str, phrases: Mapping[int, tuple[int, str]]) -> Iterable[Token]:
                 at = end
             elif command in ACCENTS or _WORD.fullmatch(name):
                 at = end
-                yield Token("name", name.replace("-", ""), start, at, is_upright=command in FONTS)
+                word = re.sub(r"(?<=[A-Za-z])-(?=[A-Za-z]{2})", "", name)  # Inv-Gamma, and not x-y
+                yield Token("name", word, start, at, is_upright=command in FONTS)
             elif name in ".;":
                 at = end
         elif command in ("abs", "norm") and text.startswith(("{", "*{"), at):
@@ -188,6 +209,9 @@ def _scan(text: str, phrases: Mapping[int, tuple[int, str]]) -> Iterable[Token]:
                 text = text[:end] + " " * (stop - end) + text[stop:]
             else:
                 body = _argument_end(text, end)
+                if not _STACKED_ON.fullmatch(text, end, body):
+                    advice = rf"\{command} is read only on a relation: write limits with _ and ^"
+                    raise Located(ParseError(advice), start)
                 at, text = end, text[:end] + re.sub("[{}]", " ", text[end:body]) + text[body:]
         else:
             yield _mark(match["mark"], match["side"] or "", start, at)
@@ -226,7 +250,7 @@ def _argument_end(text: str, start: int) -> int:
 def _without_prose(braced: str) -> str:
     """Text such as {where the sum is $S = 1$}, at its old length, with only its keywords and mathematics."""
     inner = braced.replace("{", " ", 1)[:-1] + " "
-    is_keyword = re.compile(_KEYWORDS, re.IGNORECASE).fullmatch
+    is_keyword = re.compile(f"{_KEYWORDS}|as", re.IGNORECASE).fullmatch
     return _PROSE_WORD.sub(lambda m: " " * len(m[0]) if m[1] and not is_keyword(m[1]) else m[0], inner)
 
 

@@ -9,6 +9,7 @@ from sympy import Basic
 from symevidence.render import derivation
 from symevidence.render.derivation import Passage, Prose, Step, sentence_of
 from symevidence.render.layout import ARTICLE_WIDTH
+from symevidence.render.markdown import escape_markdown, numbered_markdown, passage_markdown
 from symevidence.render.text import expression_text
 
 
@@ -80,7 +81,15 @@ class Account:
     def document(self) -> str:
         return derivation.document(self.latex(derivation.DOCUMENT_WIDTH), self.title)
 
+    def markdown(self) -> str:
+        opening = [f"*{heading}.* {passage_markdown(Passage(prose))}" for heading, prose in self.opening]
+        steps = numbered_markdown(self.passages(derivation.DOCUMENT_WIDTH))
+        return "\n\n".join(
+            filter(None, [self.title and f"**{escape_markdown(self.title)}**", *opening, steps])
+        )
+
     __str__ = text
+    _repr_markdown_ = markdown
 
 
 def _listed(formulas: Sequence[Basic]) -> Iterator[str | Basic]:

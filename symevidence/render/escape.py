@@ -65,6 +65,12 @@ def escape_latex(text: str, ems: float = 20) -> str:
     return " ".join(_word(word, ems) for word in unicodedata.normalize("NFD", text).split())
 
 
+def one_line(text: str) -> str:
+    """Text without line breaks, and with control characters spelt out."""
+    line = " ".join(text.split())
+    return line if line.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+
+
 def _word(word: str, ems: float) -> str:
     written, used = "", 0.0
     for character, marks in _CHARACTER.findall(word):

@@ -159,8 +159,3 @@ def _facts(outcome: Outcome) -> list[Fact]:
         Fact("Note", claim.note),
     ]
     return [fact for fact in facts if fact.text]
-
-
-def one_line(text: str) -> str:
-    """Text without line breaks, and with control characters spelt out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from html import escape
 
 from symevidence.render.derivation import DOCUMENT_WIDTH, Passage
+from symevidence.render.escape import one_line
 from symevidence.render.layout import Substitution
-from symevidence.reports.content import Fact, Row, one_line
+from symevidence.reports.content import Fact, Row
 from symevidence.reports.mathml import mathml
 
 _STYLE = """

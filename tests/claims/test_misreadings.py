@@ -12,6 +12,10 @@ COIN = {"quantity": "bf01", "model": "binomial(n, k)", "prior": "beta(1, 1)", "n
 NULL = COIN | {"quantity": "posterior_null"}
 TOP = {"quantity": "posterior_density", "model": "uniform(n, x)", "prior": "pareto(a, b)", "at": "t"}
 CELLS = {"expression": "a1 + a2 + a3"}
+EXCESS = {"expression": "abs(x)"}
+NORMAL_MEAN = {"quantity": "posterior_mean", "model": "normal(n, x, 1)", "prior": "flat"}
+INTERVAL = NORMAL_MEAN | {"quantity": "credible_interval"}
+SHRINKING = {"quantity": "bf01", "model": "normal(1, 0, 1)", "prior": "normal(0, sqrt(g))", "null": 0}
 ODDS = r"(n+1)2^{-n}\binom{n}{k}"
 
 
@@ -96,18 +100,9 @@ def test_a_wrong_form_fails(problem, formula):
         (CELLS, r"\sum_{i=1}^{K-1} a_i"),
         (COIN, r"\frac{2^{-n}}{\int_{t > 1/2} t^k (1-t)^{n-k} dt}"),
         (COIN, r"\frac{2^{-n}}{\int_0^1 t^k (1-t)^{n-k} \mathbb{1}(t < 0.9) dt}"),
-        (COIN, rf"\sqrt{{B_{{01}}}} = {ODDS}"),
-        (COIN, f"1 - B_{{01}} = {ODDS}"),
-        (COIN, f"nB_{{01}} = {ODDS}"),
         (COIN, rf"{ODDS} \text{{ for }} k > 0 \text{{ or }} n > 1"),
         ({"expression": "1"}, r"\int_0^\infty \mathrm{Beta}(t \mid 2, 2) dt"),
-        (COIN, rf"\lim_{{n \to \infty}} B_{{01}} = {ODDS}"),
-        (COIN, rf"\max_k B_{{01}} = {ODDS}"),
-        (COIN, f"P(H_0|k) = {ODDS}"),
         (COIN, rf"{ODDS} \text{{ if not }} k > 0"),
-        (NULL, f"P(H_0|k)/P(H_1|k) = {ODDS}"),
-        (COIN, f"0.5 BF_{{01}} = {ODDS}"),
-        (COIN, f"BF_{{01}}^{{1/2}} = {ODDS}"),
         (COIN, rf"{ODDS} . \exp(k)"),
         ({"expression": "Phi(x)"}, r"\Phi'(x)"),
         ({"expression": "digamma(x)"}, r"\psi^{(1)}(x)"),
@@ -128,15 +123,95 @@ def test_the_end_of_a_sum_is_taken_to_be_whole_and_that_is_said():
 
 
 @pytest.mark.parametrize(
-    ("formula", "note"),
+    ("problem", "formula", "part"),
     [
-        (rf"B_{{01}}(k) = w {ODDS}, \quad w = 1", ""),
-        (rf"B_{{01}} = {ODDS}, \quad B_{{10}} = 2", "Not checked or used: `B_{10} = 2`."),
-        (rf"B_{{01}} = {ODDS} \\ B_{{01}} = 2", "Not checked or used: `B_{01} = 2`."),
-        (rf"{ODDS}, \quad k \in \{{1, 3\}}", r"Not checked or used: `k \in \{1, 3\}`."),
-        (f"B_{{01}}(2k) = {ODDS}", "The left side, `B_{01}(2k)`, is taken to be bf01."),
-        (rf"\Phi(B_{{01}}) = {ODDS}", r"The left side, `\Phi(B_{01})`, is taken to be bf01."),
+        (COIN, rf"B_{{01}} = {ODDS}, \quad B_{{10}} = 2", "B_{10} = 2"),
+        (COIN, rf"B_{{01}} = {ODDS} \\ B_{{01}} = 2", "B_{01} = 2"),
+        (COIN, rf"B_{{01}} = {ODDS}, \quad B_{{01}} > 5", "B_{01} > 5"),
+        (COIN, rf"B_{{01}} = {ODDS}, \quad B_{{01}} \approx 5", r"B_{01} \approx 5"),
+        (COIN, rf"B_{{01}} = \sqrt{{h}} = {ODDS}", r"\sqrt{h}"),
+        (COIN, rf"B_{{01}} = {ODDS} \propto n", r"\propto n"),
+        (COIN, rf"B_{{01}} = {ODDS} \to 7", "7"),
+        (COIN, rf"w {ODDS}, \quad w = 1 = n", "w = 1 = n"),
+        (COIN, rf"{ODDS} \text{{ if }} k > 0, \quad n \text{{ if }} k > 1", "n"),
+        (COIN, rf"{ODDS}, \quad \mathrm{{Beta}}(n, k)", "Beta"),
+        (COIN, rf"{ODDS}, \quad h + u = 2", "h + u = 2"),
+        (EXCESS, r"x \text{ for positive } x", "positive"),
+        (EXCESS, r"x, \quad x \in \{1, 3\}", r"x \in \{1, 3\}"),
+        (EXCESS, r"x \text{ if } t > 0", "t > 0"),
+        (EXCESS, r"x \text{ as } x \to \infty", "x -> inf"),
+        (EXCESS, r"x, \quad x \gg 1", r"x \gg 1"),
+        (EXCESS, r"u = 2, \quad y = |x|", "y = |x|"),
     ],
 )
-def test_what_is_passed_over_is_named(formula, note):
-    assert verify_claim(Claim.from_mapping(COIN | {"formula": formula})).diagnosis == note
+def test_what_is_passed_over_leaves_it_undecided_and_is_named(problem, formula, part):
+    outcome = verify_claim(Claim.from_mapping(problem | {"formula": formula}))
+    assert (outcome.verdict, part in outcome.diagnosis.split(". ")[0]) == ("undecided", True)
+
+
+@pytest.mark.parametrize(
+    ("problem", "formula", "expected", "note"),
+    [
+        (COIN, rf"B_{{01}}(k) = w {ODDS}, \quad w = 1", "holds", ""),
+        (COIN, rf"{ODDS}, \quad k \in \{{1, 3\}}", "holds", ""),
+        (COIN, rf"{ODDS}, \text{{ where }} n \text{{ and }} k \text{{ are counts}}", "holds", ""),
+        (COIN, rf"B_{{01}} = 2 B_{{10}}, \quad B_{{10}} = {ODDS}/2", "fails", "`B_10`"),
+        (COIN, rf"B_{{01}} = 1/B_{{10}}, \quad B_{{10}} = 1/({ODDS})", "holds", ""),
+        (COIN, rf"{ODDS} + \mathbb{{1}}(k = 0), \quad k = 1, 2, \ldots, n", "holds", "k >= 1"),
+        (COIN, rf"{ODDS} + \mathbb{{1}}(k = 0), \quad k \in \mathbb{{N}}", "holds", "k > 0"),
+        (COIN, rf"B_{{01}} = {ODDS} \approx 1000", "undecided", "An approximation"),
+        (COIN, rf"B_{{01}} = {ODDS} < 1/2", "fails", "the bound is"),
+        (COIN, r"0 \le B_{01}", "undecided", "It is a bound"),
+        (COIN, rf"{ODDS} \frac{{k}}{{k}}", "holds", "Where k = 0 it divides by 0"),
+        (COIN, rf"{ODDS} + \int_0^1 dt/t - \int_0^1 dt/t", "undecided", "has no value"),
+        (COIN, rf"{ODDS} + \int_0^1 t^{{k-1}} dt - \int_0^1 u^{{k-1}} du", "undecided", "k = 0"),
+        (COIN, rf"{ODDS} + (k - 1)^{{n/3}} - (k - 1)^{{n/3}}", "undecided", "has no value"),
+        (COIN, rf"{ODDS} + \sum_{{j=1}}^\infty 1/j - \sum_{{j=1}}^\infty 1/j", "undecided", "has no value"),
+        (COUNTS, over_n(r"\sum y_i") + r" + \sum\log y_i - \log\prod y_i", "undecided", "has no value"),
+        (TWO, r"\frac{a + \sum_{i=1}^N x_i + \sum_{j=1}^N y_j}{b + n + m}", "error", "N stands for"),
+        (COUNTS, over_n(r"\sum_{i=1}^N y_i"), "holds", ""),
+        (COUNTS, over_n(r"\overset{n}{\underset{i=2}{\sum}} y_i"), "error", "only on a relation"),
+        (NORMAL_MEAN, r"|x|, \quad x^2 = n", "fails", "x = -"),
+        (NORMAL_MEAN, r"1 - n, \quad x + n = 1", "holds", "Checked where"),
+        (NORMAL_MEAN, r"1 - n \qquad x + n = 1", "holds", "Checked where"),
+        (INTERVAL, r"[x + z_{0.975}/\sqrt{n}, x - z_{0.975}/\sqrt{n}]", "fails", "lower end"),
+        (INTERVAL, r"[x + z_{0.025}/\sqrt{n}, x + z_{0.975}/\sqrt{n}]", "holds", "lower quantile"),
+        (INTERVAL, r"[x + z_{0.025}/\sqrt{n}, x + z_{0.025}/\sqrt{n}]", "fails", "end"),
+        (INTERVAL, r"C \approx x \pm 2/\sqrt{n}", "undecided", "end"),
+        (INTERVAL, r"x \pm z_{0.975}/\sqrt{n} + 1 - 1", "error", "how far"),
+        ({"expression": "2*exp(1) - 1 + x"}, "2e-1+x", "holds", "Euler's e"),
+        ({"expression": "x + 1/5"}, "2e-1+x", "holds", "power of ten"),
+        ({"expression": "sum(k^2, k, 1, n)"}, "n(n+1)(2n+1)/6", "holds", "n >= 0"),
+        ({"expression": "factorial(n)"}, r"\prod_{j=1}^n j", "holds", "n is whole"),
+        ({"expression": "e*exp(-x)"}, r"e \cdot e^{-x}", "holds", "Euler's number"),
+        ({"expression": "x*sqrt(2*pi)"}, "x√2π", "holds", "√ (2π)"),
+        ({"expression": "x*sqrt(23)"}, "x√23", "holds", ""),
+        ({"expression": "x/2"}, "0{,}500 x", "holds", ""),
+        ({"expression": "1.961*x"}, "1{,}961 x", "holds", "as a decimal"),
+        ({"expression": "1/2"}, r"\int_0^1 \sigma^2 d\sigma^2", "holds", ""),
+        ({"expression": "x"}, r"\sin(x) = x", "fails", "Another form"),
+        ({"expression": "a0 + a1 + a2"}, r"\sum_i a_i", "holds", "start at 0"),
+        (
+            {"expression": "x"},
+            r"\begin{cases} x & x > 0 \\ 7 & x > 1 \\ x & x > -1 \\ x & \text{else}\end{cases}",
+            "fails",
+            "overlap",
+        ),
+        (SHRINKING, r"B_{01} = \sqrt{1+g} \to \infty \text{ as } g \to \infty", "holds", ""),
+        (SHRINKING, r"B_{01} = \sqrt{1+g} \to 0 \quad (g \to \infty)", "fails", ""),
+        (SHRINKING | {"limit": "g -> inf"}, r"B_{01} = 1 + g \to \infty", "fails", ""),
+        (SHRINKING | {"limit": "g -> inf"}, r"B_{10} \to \infty", "fails", ""),
+        (SHRINKING | {"limit": "g -> inf"}, r"\lim_{g \to 0} B_{01} = \infty", "undecided", ""),
+        (COIN | {"model": "binomial(200, 115)"}, "K = 1.197", "holds", ""),
+        (COIN | {"model": "binomial(200, 115)"}, "K = 1.198", "fails", ""),
+    ],
+)
+def test_each_part_bears_on_the_verdict(problem, formula, expected, note):
+    outcome = verify_claim(Claim.from_mapping(problem | {"formula": formula}))
+    assert (outcome.verdict, note in outcome.diagnosis) == (expected, True), outcome.diagnosis
+
+
+def test_values_that_the_problem_refuses_are_named():
+    problem = COIN | {"quantity": "rb", "prior": "uniform(0, b)", "model": "binomial(0, 0)", "formula": "1"}
+    outcome = verify_claim(Claim.from_mapping(problem))
+    assert (outcome.verdict, "outside the support" in outcome.diagnosis) == ("holds", True)

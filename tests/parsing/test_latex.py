@@ -250,8 +250,8 @@ def test_an_ambiguous_text_has_every_reading(text, expected):
 def test_a_chain_keeps_its_relations_conditions_and_ties():
     printed = read_formula(r"B = a + b = \frac{f(x)}{g(x)} \approx c \text{ for } z > 1, N = n - 1", SYMBOLS)
     assert [(link.relation, link.readings[0].expr) for link in printed.links] == [("=", a + b), ("≈", c)]
-    assert printed.unread == (r"\frac{f(x)}{g(x)}",)
-    assert (printed.conditions, printed.ties) == ((z > 1,), {N: n - 1})
+    assert [subject.text for subject in printed.subjects] == ["B", r"\frac{f(x)}{g(x)}"]
+    assert set(printed.conditions) == {z > 1, sympy.Eq(N, n - 1)}
 
 
 @pytest.mark.parametrize(
