@@ -89,7 +89,7 @@ def order_of(index: str) -> str | None:
     if len(parts := re.split(r"[:/,]|vs", index)) != 2:
         parts = re.findall(r"null|alt|[^_]", re.sub(r"[HM](?:cal)?", "", index))[:2]
     nulls = [bool(re.fullmatch(r"(?:[HMm](?:cal)?_?)?(?:0|N|null)", part)) for part in parts]
-    return {(True, False): "01", (False, True): "10"}.get(tuple(nulls))
+    return "01" if nulls == [True, False] else "10" if nulls == [False, True] else None
 
 
 class Names:

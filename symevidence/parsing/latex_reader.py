@@ -109,7 +109,7 @@ class Reader:
         return value
 
     def _noted(self, factor: Scalar) -> Scalar:
-        if isinstance(factor, sympy.Expr) and factor.args and not self.sample_index:
+        if isinstance(factor, sympy.Expr) and not factor.is_Symbol and not self.sample_index:
             self.choices.factors.append(factor)
         return factor
 

@@ -14,6 +14,6 @@ def test_outcomes_show_as_a_table_in_which_text_stays_text(tmp_path):
 def test_a_derivation_shows_as_markdown():
     account = se.derive("bf01", "binomial(n, k)", prior="beta(a, b)", null=0.5).derivation()
     markdown = account._repr_markdown_()
-    assert markdown.startswith("**Bayes factor")
+    assert markdown.startswith(f"**{account.title}**")
     assert "**Step 2.**" in markdown
     assert r"\mathrm{B}" in markdown

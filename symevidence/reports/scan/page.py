@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from symevidence.reports.content import one_line
+from symevidence.render.escape import one_line
 from symevidence.reports.markdown import Markdown
 from symevidence.scan import Checked, Review
 from symevidence.scan.review import FLAGGED, overall

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from symevidence.reports.content import one_line
+from symevidence.render.escape import one_line
 from symevidence.scan import Checked, Review
 from symevidence.scan.review import FLAGGED, overall
 
