@@ -66,7 +66,10 @@ class _Writer:
     def __init__(self, definitions: Mapping[Symbol, Expr]) -> None:
         self.definitions = definitions
         self.fast: dict[str, Any] = {"MISS": MISS, "NAN": NAN, "ZERO": ZERO, "fmpq": fmpq, "odd": _not_whole}
-        self.careful = dict(self.fast)
+        self.careful = self.fast | {"ORIGIN": ZERO}
+        self.fast["ORIGIN"] = arb(
+            0
+        )  # a rational is quicker to compare with a ball, and keeps its sign as one
         self.numbers = count()
 
     def constant(self, value: Any, careful: Any = None) -> str:
@@ -79,12 +82,13 @@ class _Writer:
         name = f"f{next(self.numbers)}"
         head = f"def {name}({', '.join(scope.names.values())}):"
         for expr, relation in guards:
-            x = self.argument(expr, scope)
+            is_root = relation == ">" and expr.is_Pow and expr.exp is sympy.S.Half and expr.base.is_positive
+            x = self.argument(expr.base if is_root else expr, scope)
             if relation == "whole":
                 scope.lines.append(f"if type({x}) is not fmpq or {x}.q != 1: return odd({x})")
             else:
-                refusal = f"MISS if {x} {_OPPOSITE[relation]} ZERO else NAN"
-                scope.lines.append(f"if not {x} {relation} ZERO: return {refusal}")
+                refusal = f"MISS if {x} {_OPPOSITE[relation]} ORIGIN else NAN"
+                scope.lines.append(f"if not {x} {relation} ORIGIN: return {refusal}")
         result = self.argument(fn.body, scope)
         return name, [head, *(f" {line}" for line in (*scope.lines, f"return {result}"))]
 

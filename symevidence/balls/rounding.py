@@ -11,6 +11,7 @@ from symevidence.errors import LimitError
 
 _HALF = arb(0.5)
 _SMALL_EXPONENT = 20_000
+_FEW_DIGITS = 100  # which Python prints faster than FLINT does
 
 
 @lru_cache(maxsize=2048)
@@ -43,7 +44,7 @@ def _ball_digits(size: arb, digits: int) -> tuple[str, int] | None:
             return None
         if raised.is_integer():  # a tie, which goes to the even digit
             whole -= whole % 2
-        text = str(whole)
+        text = str(int(whole) if digits < _FEW_DIGITS else whole)
         if len(text) > digits:
             if text[0] == "1" and len(text) == digits + 1 and not text[1:].strip("0"):
                 return text[:digits], exponent + 1

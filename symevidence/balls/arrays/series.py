@@ -74,7 +74,8 @@ def _entire_sum(
     while (is_due := earlier < twice_m).any():
         start = choose(is_due, g_prior_short.next_start(start, BallArray.exactly(earlier), x, rest), start)
         earlier = earlier + 2
-    regular = polynomial(g_prior_short.entire_coefficients(m, x, start, length), -a) * rest * root
+    factors = g_prior_short.entire_factors(m, length)
+    regular = polynomial(g_prior_short.entire_coefficients(factors, x, start), -a) * rest * root
     singular = polynomial(g_prior_short.kummer_coefficients(m, length), -a * x) * exp(m * log_rest)
     return ((singular - regular) * exp(a)).where((length - a * 6).is_positive & (m.high <= length))
 

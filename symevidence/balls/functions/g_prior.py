@@ -5,7 +5,7 @@ from functools import partial
 from flint import arb, ctx, fmpq
 
 from symevidence.balls.functions.g_prior_series import regression_series, t_series
-from symevidence.balls.functions.g_prior_short import alternating_series, entire_series
+from symevidence.balls.functions.g_prior_short import short_series
 from symevidence.balls.functions.power_integral import power_integral
 from symevidence.balls.functions.precision import (
     DECLINED,
@@ -19,18 +19,10 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import binomial_bits
-from symevidence.balls.numbers import HALF, ONE, UNIT, ZERO
+from symevidence.balls.numbers import HALF, UNIT
 
 _TERMS_PER_BIT = 60  # past this, quadrature is faster than the series
 _MAX_CANCELLED_BITS = 2000
-_SMALL_RATE = arb(7)  # below this a, the series in its powers is the shorter
-
-
-def _short_series(a: Real, m: Real, x: Real) -> arb:
-    """The integral for p = 1/2 and 0 <= x < 1, or nan."""
-    if a < _SMALL_RATE and (value := entire_series(a, m, x)).is_finite():
-        return value
-    return alternating_series(a, m, x)
 
 
 def _integral(a: fmpq, p: fmpq, m: fmpq, x: fmpq) -> arb:
@@ -39,8 +31,9 @@ def _integral(a: fmpq, p: fmpq, m: fmpq, x: fmpq) -> arb:
         return DECLINED
     wanted, max_terms = ctx.prec, _TERMS_PER_BIT * ctx.prec
     if x >= 0:  # the ball around an x of zero may reach below it
-        value = _short_series(a, m, x) if p == HALF else regression_series(a, p, m, x, max_terms // 2)
-        if p == HALF and not is_accurate(value, wanted):
+        if p != HALF:
+            value = regression_series(a, p, m, x, max_terms // 2)
+        elif not is_accurate(value := short_series(a, m, x) * (arb.pi() / a).sqrt(), wanted):
             value = t_series(a, m, x, 0, max_terms)
         if is_accurate(value, wanted - 4):
             return value
@@ -64,17 +57,14 @@ def g_mixture(a: Real, p: Real, m: Real, x: Real) -> arb:
     which rises with x, and falls with a and p. It rises with m where x > 0, and falls where x < 0. The
     integrand over v^(p - 1/2) exp(-av) falls with v; for x < 0, it does when it is also divided by v^m.
     """
-    value = DECLINED
-    if p == HALF and a > ZERO and m > ZERO and ZERO <= x < ONE:
-        value = _short_series(a, m, x)
-    if not is_accurate(value, ctx.prec - 4):
-        centre, blur = _without_rounding(a, p + HALF if x >= 0 else p + HALF + m)
+    if p == HALF and is_accurate(value := short_series(a, m, x), ctx.prec - 4):
+        return value
+    centre, blur = _without_rounding(a, p + HALF if x >= 0 else p + HALF + m)
 
-        def over_m(a: fmpq, p: fmpq, x: fmpq) -> arb:
-            return over_corners(lambda m: _integral(a, p, m, x), [m], [RISING if x >= 0 else FALLING])
+    def over_m(a: fmpq, p: fmpq, x: fmpq) -> arb:
+        return over_corners(lambda m: _integral(a, p, m, x), [m], [RISING if x >= 0 else FALLING])
 
-        value = over_corners(over_m, [centre, p, x], [FALLING, FALLING, RISING]) * blur
-    return value * (a / arb.pi()).sqrt()
+    return over_corners(over_m, [centre, p, x], [FALLING, FALLING, RISING]) * blur * (a / arb.pi()).sqrt()
 
 
 def _one_sided(nu: fmpq, x: fmpq, a: fmpq) -> arb:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Ball = TypeVar("Ball", arb, "BallArray", "RoughArray")
 Floats = TypeVar("Floats", float, "FloatArray")
 
+_SMALL_RATE, _LARGE_RATE = 3, 24  # outside these, a leaves no choice of series
 _ZERO, _HALF, _ONE, _TWO, _EITHER_SIGN = arb(0), arb(0.5), arb(1), arb(2), arb(0, 1)
 
 
@@ -38,7 +39,7 @@ def _partial_numerators(first: int, last: int) -> tuple[arb, ...]:
 def alternating_steps(
     a: Ball, m: Ball, odds: Ball, first: int, last: int = 0, so_far: tuple[Ball, Ball] | None = None
 ) -> tuple[Ball, Ball]:
-    """Two balls whose ratio, once `last` is 0, is the integral for p = 1/2 over (1 + y)^m, for y = x/(1 - x).
+    """Two balls whose ratio, once `last` is 0, is the integral over (1 + y)^m, for y = x/(1 - x).
 
     With Tricomi's U(k) = U(k, 3/2, a), that is the sum of (m)_k (-y)^k U(k + 1), which expands it in 1 - w.
     Each remainder lies between 0 and the next term, as for the binomial series.
@@ -56,50 +57,44 @@ def alternating_steps(
     return total, quotient
 
 
-def alternating_series(a: Real, m: Real, x: Real) -> arb:
-    """The integral for p = 1/2 by `alternating_steps`; nan if they are many, as they are when a is small."""
-    wanted = ctx.prec
-    ctx.prec = wanted + 16
-    a, m, odds = arb(a), arb(m), x / arb(ONE - x)
-    ratio = alternating_ratio(float(a), float(m), float(odds), wanted)
-    value = DECLINED
-    if 0 < ratio < 1 and (length := wanted / -math.log2(ratio)) < 100 + wanted // 8:
-        total, quotient = alternating_steps(a, m, odds, int(length) + 1)
-        value = total / quotient * (m * odds.log1p()).exp()
-    ctx.prec = wanted
-    return value
+def alternating_series(a: arb, m: arb, x: Real, length: int) -> arb:
+    odds = x / arb(ONE - x)
+    total, quotient = alternating_steps(a, m, odds, length)
+    return total / quotient * (m * odds.log1p()).exp() * (a / arb.pi()).sqrt()
 
 
 @lru_cache(maxsize=1024)
 def entire_length(quarters: int, bits: int) -> int:
     """The terms that `entire_coefficients` needs for a up to this many quarters."""
     a, length = quarters / 4, 1
-    while length * math.log(a) - math.lgamma(length + 1) + a > -bits * math.log(2) or length <= 6 * a:
+    while length * math.log(a) - math.lgamma(length + 2) + a > -bits * math.log(2) or length <= 6 * a:
         length += 1
     return length
 
 
-@lru_cache(maxsize=256)
-def _entire_constants(length: int, precision: int) -> tuple[tuple[arb, arb], ...]:
-    steps = range(1, length + 1)
-    return tuple((_ONE / (j * (j + 0.5)), _ONE / (j + 0.5) / math.factorial(j)) for j in steps)
+def entire_factors(m: Ball, length: int) -> list[tuple[Ball, arb]]:
+    """The r(j) and s(j) from j = 1 on, for which n(j) = r(j) x n(j - 1) + s(j) in `entire_coefficients`."""
+    factors, source = [], _ONE
+    for j in range(1, length + 1):
+        source /= j
+        factors.append(((m + (j - 0.5)) * (_ONE / (j * (j + 0.5))), source / (j + 0.5)))
+    return factors
 
 
-def entire_coefficients(m: Ball, x: Ball, start: Ball, length: int) -> list[Ball]:
-    """The n(j) for which the integral for p = 1/2 is e^a (sqrt(pi/a) 1F1(m; 1/2; -ax) - C sum n(j) (-a)^j).
+def entire_coefficients(factors: list[tuple[Ball, arb]], x: Ball, start: Ball) -> list[Ball]:
+    """The n(j) for which the integral is e^a (sqrt(pi/a) 1F1(m; 1/2; -ax) - C sum n(j) (-a)^j).
 
     Here C = (1 - x)^(1 - m). Put the power series of each E(k + 1/2) into `t_series`: then -C j! n(j) is
     M(j), the finite part of the integral of w^(-j - 3/2) (1 - xw)^-m over (0, 1). By parts,
     (j + 1/2) M(j) = x (j + m - 1/2) M(j - 1) - C. `start` is x (m - 1/2) M(-1) / C.
 
-    The last coefficient covers the rest of the sum if `length` is at least 6a and m. For with
-    s(j) = 1/((j + 1/2) j!), each later a^j (|n(j)| + s(j)) is at most a (2 + m/j)/j <= 1/2 of the one before.
+    The last coefficient covers the rest of the sum if there are at least 6a factors, and m of them. For then
+    each later a^j (|n(j)| + s(j)) is at most a (2 + m/j)/j <= 1/2 of the one before.
     """
-    rate, coefficient = (m - _HALF) * x, (_ONE - start) * _TWO
+    coefficient = (_ONE - start) * _TWO
     coefficients = [coefficient]
-    for scale, source in _entire_constants(length, ctx.prec):
-        rate += x
-        coefficient = coefficient * rate * scale + source
+    for ratio, source in factors:
+        coefficient = coefficient * x * ratio + source
         coefficients.append(coefficient)
     coefficients[-1] = coefficient + coefficient * _EITHER_SIGN + source * _EITHER_SIGN
     return coefficients
@@ -113,37 +108,54 @@ def next_start(start: Ball, twice_m: "int | Ball", x: Ball, rest: Ball) -> Ball:
     return (x + rest * start) * (twice_m + 1) / twice_m
 
 
-def kummer_coefficients(m: Ball, length: int) -> list[Ball | arb]:
+def kummer_coefficients(m: Ball, length: int) -> list[Ball]:
     """Those of 1F1(m; 1/2; z). The last covers the rest if `length` is at least m and 6|z|.
 
     For then each later term is at most 1/3 of the one before.
     """
-    coefficients: list[Ball] = [m * _TWO]
-    for j in range(1, length):
+    coefficients: list[Number] = [_ONE]
+    for j in range(length):
         coefficients.append(coefficients[-1] * ((m + j) / ((j + 0.5) * (j + 1))))
     coefficients[-1] *= _HALF + UNIT
-    return [_ONE, *coefficients]
+    return coefficients
 
 
 @lru_cache(maxsize=512)
-def _kummer_polynomial(twice_m: int, length: int, precision: int) -> arb_poly:
-    return arb_poly(kummer_coefficients(_HALF * twice_m, length))
+def _entire_tables(twice_m: int, length: int, precision: int) -> tuple[list[tuple[arb, arb]], arb_poly]:
+    return entire_factors(_HALF * twice_m, length), arb_poly(kummer_coefficients(_HALF * twice_m, length))
 
 
-def entire_series(a: Real, m: Real, x: Real) -> arb:
-    """The integral for p = 1/2 in powers of a, for a small a and any x; nan unless 2m is whole."""
-    wanted, rough = ctx.prec, float(arb(a))
-    twice_m, length = int(2 * min(float(arb(m)), 1e6)), entire_length(int(4 * rough) + 1, wanted)
-    if not (twice_m <= 2 * length and m + m == twice_m):
-        return DECLINED
-    ctx.prec = precision = wanted + 16 + 16 * int(0.19 * (rough + (rough * twice_m / 2) ** 0.5) + 0.5)
-    a, m, rest, x = arb(a), _HALF * twice_m, arb(ONE - x), arb(x)
-    log_rest = rest.log()
-    start = _ZERO if twice_m % 2 else (root := x.sqrt()) * ((_ONE + root).log() - _HALF * log_rest)
+def entire_series(a: arb, twice_m: int, x: Real, length: int) -> arb:
+    """`length` is at least m."""
+    factors, kummer = _entire_tables(twice_m, length | 7, ctx.prec)
+    rest, x, turn = arb(ONE - x), arb(x), -a
+    log_root = _HALF * rest.log()
+    start = _ZERO if twice_m % 2 else (root := x.sqrt()) * ((_ONE + root).log() - log_root)
     for earlier in range(2 - twice_m % 2, twice_m, 2):
         start = next_start(start, earlier, x, rest)
-    regular = arb_poly(entire_coefficients(m, x, start, length))(-a) * ((_ONE - m) * log_rest).exp()
-    singular = (arb.pi() / a).sqrt() * _kummer_polynomial(twice_m, length, precision)(-a * x)
-    value = (singular - regular) * a.exp() if a * 6 <= length else DECLINED
+    regular = arb_poly(entire_coefficients(factors[:length], x, start))(turn) * (a / arb.pi()).sqrt()
+    value = kummer(turn * x) * a.exp() - regular * (a + log_root * (2 - twice_m)).exp()
+    return value if a * 6 <= length else DECLINED
+
+
+def short_series(a: Real, m: Real, x: Real) -> arb:
+    """The integral times sqrt(a/pi), by the shorter series. It is nan if both are long, or x is negative."""
+    wanted, value, exponent, share = ctx.prec, DECLINED, arb(m), arb(x)
+    if not (exponent > _ZERO and _ZERO <= share < _ONE and (rough := arb(a)) > _ZERO):
+        return value
+    rate, power, steps, terms = float(rough), float(exponent), math.inf, math.inf
+    has_entire = rate < _LARGE_RATE and power < 100 and power % 0.5 == 0 and exponent == power
+    if rate > _SMALL_RATE or not has_entire:
+        ratio = alternating_ratio(rate, power, float(share / (_ONE - share)), wanted)
+        steps = wanted / -math.log2(ratio) if 0 < ratio < 1 else steps
+    if has_entire:
+        terms = max(entire_length(int(4 * rate) + 1, wanted), int(power) + 1)
+    if 0.7 * (terms + power) + 8 < steps:  # fitted to their times
+        cancelled = 2.9 * (rate + (rate * power) ** 0.5)
+        ctx.prec = wanted + 24 + 32 * int(cancelled / 32 + 0.5)
+        value = entire_series(arb(a), int(2 * power), x, int(terms))
+    elif steps < 100 + wanted // 8:
+        ctx.prec = wanted + 16
+        value = alternating_series(arb(a), arb(m), x, int(steps) + 1)
     ctx.prec = wanted
     return value

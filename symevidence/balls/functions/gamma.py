@@ -111,8 +111,8 @@ _any_gamma = method(_gamma, acb.gamma, _gamma_on_tail)
 
 def gamma(x: Number) -> Number:
     # Conjugate formulas are little but this case, which takes less time than counting it would.
-    if type(x) is fmpq and budget.precision < _CHEAP_BITS and x > 0:
-        return arb(x).gamma()
+    if type(x) is fmpq and budget.precision < _CHEAP_BITS and (size := arb(x)) > 0:
+        return size.gamma()
     return _any_gamma(x)
 
 

@@ -20,11 +20,13 @@ def method(real: Routine, on_box: Routine | None = None, on_tail: Routine | None
     """
 
     def call(*arguments: Number) -> Number:
-        kinds = set(map(type, arguments))
-        if acb in kinds:
-            return on_box(*arguments) if on_box else NAN
-        if Tail not in kinds:
+        for x in arguments:
+            if type(x) is acb or type(x) is Tail:
+                break
+        else:
             return real(*arguments)
+        if acb in map(type, arguments):
+            return on_box(*arguments) if on_box else NAN
         value = on_tail(*arguments) if on_tail else None
         return real(*(x.range() if type(x) is Tail else x for x in arguments)) if value is None else value
 

@@ -50,9 +50,8 @@ def test_g_mixture(agrees, arguments):
 
 @pytest.mark.parametrize("x", [Q(0), Q(1, 50), Q(2, 5), Q(999, 1000)])
 @pytest.mark.parametrize(("a", "m"), [(Q(1, 8), Q(1)), (Q(1, 2), Q(7, 2)), (Q(5, 2), Q(5))])
-def test_the_series_in_a_covers_its_rest(monkeypatch, a, m, x):
-    monkeypatch.setattr(g_prior_short, "entire_length", lambda *_: int(max(6 * a, m)) + 1)
-    value = g_prior_short.entire_series(a, m, x) * (a / arb.pi()).sqrt()
+def test_the_series_in_a_covers_its_rest(a, m, x):
+    value = g_prior_short.entire_series(arb(a), int(2 * m), x, int(max(6 * a, m)) + 1)
     with mp.workdps(25):
         expected = mixture_by_definition(*(mp.mpf(int(q.p)) / int(q.q) for q in (a, HALF, m, x)))
     assert value.is_finite() and value.rel_accuracy_bits() < 50
