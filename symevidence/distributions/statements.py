@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
 from itertools import chain, takewhile
 from typing import Any, Self, TypeAlias
 
@@ -186,8 +187,11 @@ def _formula(term: Any) -> Law:
 
 def _distribution(written: Written) -> Prior:
     term = Call(written.term.name.lower(), (), {}) if isinstance(written.term, Symbol) else written.term
-    if not isinstance(term, Call):
-        raise InputError("expected a distribution after ~, such as normal(0, 1); for a formula, use =")
+    if not isinstance(term, Call) or (term is not written.term and not get_close_matches(term.name, PRIORS)):
+        raise InputError(
+            "expected a distribution after ~, such as normal(0, 1); for a formula, use =."
+            " R's y ~ x is written y ~ normal(a + b*x, sigma)"
+        )
     if term.name not in PRIORS:
         raise unknown_name("distribution", term.name, PRIORS)
     return PRIORS[term.name].called(term.args, term.kwargs).about(written.name, is_stated=True)

@@ -144,9 +144,10 @@ class Setting(AnySetting):
         """An end of the outcomes that moves with the parameter is a limit on the parameter instead."""
         if (name := self.model.statistic) is None:
             return
+        order = ", ".join(self.model.arguments)
         for end, (relation, words) in zip(self.model.outcomes(self.theta), _BEYOND_OUTCOMES, strict=True):
             if not depends(S(end), self.theta):
-                message = f"{name} ({{a}}) cannot {words} {{b}} in {self.model.name}"
+                message = f"{name} ({{a}}) cannot {words} {{b}} in {self.model.name}({order})"
                 self.context.require(getattr(self.model, name), relation, end, message)
 
     @cached_property
