@@ -7,26 +7,12 @@ from sympy import Basic, Expr, S, oo
 
 from symevidence import special
 from symevidence.balls.compiler import Guard
+from symevidence.calculus.relations import as_guard, difference
 from symevidence.special import IfLess
 from symevidence.special.rewriting import AS_GAMMAS
 from symevidence.special.samples import OverSample
 
 BRANCHING = (sympy.Abs, sympy.sign, sympy.Max, sympy.Min, sympy.Piecewise, IfLess)
-OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
-
-
-def difference(a: Expr, b: Expr) -> Expr:
-    """a - b, or just an infinity of the right sign."""
-    a, b = S(a, strict=True), S(b, strict=True)
-    return S.Zero if a == b else oo if a is oo or b is -oo else -oo if a is -oo or b is oo else a - b
-
-
-def as_guard(relation: sympy.Rel) -> Guard:
-    return Guard(difference(relation.lhs, relation.rhs), relation.rel_op)
-
-
-def negated(guard: Guard) -> Guard:
-    return Guard(guard.expr, OPPOSITE[guard.relation])
 
 
 def is_branching(node: Basic) -> bool:

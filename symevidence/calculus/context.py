@@ -5,20 +5,18 @@ a guard: the formula is good for all data that pass the same guards. Numbers ans
 symbols leave more than one answer open, a `Path` takes one, and the derivation is run again for the others.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from sympy import Dummy, Expr, Max, Min, Mul, S, Symbol
+from sympy import Dummy, Expr, Max, Min, Mul, S, Symbol, oo
 
 from symevidence.balls.compiler import Guard, Program
 from symevidence.balls.evaluator import as_input, guards_hold
-from symevidence.calculus.branches import difference
 from symevidence.calculus.cases import Path
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.families import as_text
-from symevidence.calculus.sign_forms import SIGNS
-from symevidence.calculus.sign_knowledge import assumed_signs
+from symevidence.calculus.relations import SIGNS, assumed_signs, difference
 from symevidence.calculus.signs import sign_throughout
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import Substitution
@@ -243,6 +241,21 @@ class Context:
             for field, side in {"{a}": a, "{b}": b}.items():
                 message = message.replace(field, self.show(S(side, strict=True)))
             raise error(message)
+
+
+class KnownSigns(Context):
+    """Answers only what `signs` settles, so that a rule applies wherever those hold, or declines."""
+
+    def __init__(self, signs: Callable[[Expr], Set[int]]) -> None:
+        super().__init__((), {}, {})
+        self._possible_signs = signs
+
+    def choose(self, expr: Expr, *relations: str) -> str:
+        signs = {1 if expr is oo else -1} if expr in (oo, -oo) else self._possible_signs(expr)
+        for relation in relations:
+            if signs <= SIGNS[relation]:
+                return relation
+        raise Undecidable
 
 
 def _sum_signs(first: set[int], second: set[int]) -> set[int]:

@@ -9,19 +9,11 @@ from sympy import Add, Basic, Expr, Mul, Pow, S, Symbol, oo, sift
 
 from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, Budget
-from symevidence.calculus.branches import (
-    BRANCHING,
-    as_guard,
-    binds,
-    branches,
-    is_branching,
-    needs,
-    negated,
-    safeguards,
-)
+from symevidence.calculus.branches import BRANCHING, binds, branches, is_branching, needs, safeguards
 from symevidence.calculus.kernels import coefficients
-from symevidence.calculus.refutation import are_refuted
-from symevidence.calculus.sign_forms import ANY, RELATIONS, SIGNS, Signs, factors_of
+from symevidence.calculus.refutation.forms import factors_of
+from symevidence.calculus.refutation.proof import are_refuted
+from symevidence.calculus.relations import ANY, RELATIONS, SIGNS, Signs, as_guard, negated
 from symevidence.calculus.substitution import as_conditions, held, with_values
 from symevidence.special import IfLess
 from symevidence.special.samples import Element

@@ -10,8 +10,8 @@ from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, spent
 from symevidence.calculus.cases import Leaf, Result
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.identity import is_identity
-from symevidence.calculus.sign_forms import RELATIONS, SIGNS
+from symevidence.calculus.identity.proof import is_identity
+from symevidence.calculus.relations import RELATIONS, SIGNS
 from symevidence.calculus.substitution import with_values
 from symevidence.errors import SymevidenceError
 from symevidence.special.variables import UNDEFINED

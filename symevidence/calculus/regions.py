@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from sympy import Abs, Add, Expr, Mul, S, exp, log, oo
 
-from symevidence.calculus.branches import difference
 from symevidence.calculus.context import Context
 from symevidence.calculus.kernels import coefficients
+from symevidence.calculus.relations import difference
 from symevidence.calculus.signs import Variable, sign_of, variables_in
 from symevidence.calculus.tidy import tidy
 from symevidence.special.samples import Element

@@ -12,7 +12,7 @@ import sympy
 from sympy import Expr, Integral, Rational, S, Symbol, pi, sqrt
 
 from symevidence.budget import SECOND, spend, spent
-from symevidence.calculus.estimates import Estimates, are_close
+from symevidence.calculus.identity.estimates import Estimates, are_close
 from symevidence.parsing.source import BUILD_ERRORS
 from symevidence.render import expression_text
 from symevidence.render.arrange import size

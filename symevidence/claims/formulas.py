@@ -9,15 +9,15 @@ from sympy import Basic, Expr, Symbol
 
 from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, spent
-from symevidence.calculus.branches import branches, needs, negated, outer_nodes, safeguards
+from symevidence.calculus.asymptotics.divergence import divergent_end
+from symevidence.calculus.branches import branches, needs, outer_nodes, safeguards
 from symevidence.calculus.cases import Leaf
-from symevidence.calculus.divergence import divergent_end
-from symevidence.calculus.domain import UNDEFINED, Domain
-from symevidence.calculus.equivalence import compared_by_stages
-from symevidence.calculus.estimates import are_apart, is_ordinary, typical_point
-from symevidence.calculus.identity import is_identity
+from symevidence.calculus.domain import Domain
+from symevidence.calculus.identity.equivalence import compared_by_stages
+from symevidence.calculus.identity.estimates import are_apart, is_ordinary, typical_point
+from symevidence.calculus.identity.proof import is_identity
 from symevidence.calculus.merging import merged
-from symevidence.calculus.refutation import RELATIONS
+from symevidence.calculus.relations import RELATIONS, negated
 from symevidence.calculus.substitution import held
 from symevidence.claims.claim import Claim
 from symevidence.claims.outcome import Outcome, exact_text
@@ -30,7 +30,7 @@ from symevidence.formula.value import Value
 from symevidence.render import expression_text
 from symevidence.special import Binder, Defined
 from symevidence.special.samples import OverSample
-from symevidence.special.variables import free_symbols
+from symevidence.special.variables import UNDEFINED, free_symbols
 
 FORMULA_WORK = 8 * SECOND  # for the proofs of one claim, and as much again for its points
 

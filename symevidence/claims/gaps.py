@@ -11,9 +11,10 @@ import sympy
 from sympy import Expr
 
 from symevidence.balls.compiler import Guard
-from symevidence.calculus.branches import needs, negated, safeguards
-from symevidence.calculus.divergence import divergent_end
+from symevidence.calculus.asymptotics.divergence import divergent_end
+from symevidence.calculus.branches import needs, safeguards
 from symevidence.calculus.domain import Domain
+from symevidence.calculus.relations import negated
 from symevidence.calculus.substitution import as_conditions, held
 from symevidence.claims.formulas import point_text, value_at
 from symevidence.claims.outcome import Outcome

@@ -12,7 +12,7 @@ from sympy import Basic, Expr
 
 from symevidence.calculus.cases import Leaf
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.estimates import Estimates, is_ordinary, typical_point
+from symevidence.calculus.identity.estimates import Estimates, is_ordinary, typical_point
 from symevidence.calculus.substitution import with_values
 from symevidence.claims.approximations import judge_approximation
 from symevidence.claims.claim import Claim

@@ -16,7 +16,7 @@ from symevidence.balls import evaluator
 from symevidence.balls.compiler import Guard, Program
 from symevidence.budget import SECOND, spent
 from symevidence.calculus.domain import Domain, as_line
-from symevidence.calculus.refutation import factors_of
+from symevidence.calculus.refutation.forms import factors_of
 from symevidence.calculus.substitution import held, with_values
 from symevidence.errors import SymevidenceError
 from symevidence.special.samples import Column, Element

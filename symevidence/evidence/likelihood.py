@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from sympy import Abs, Dummy, Expr, Integral, Max, Min, S, exp, log, oo, pi, sqrt
 
-from symevidence.calculus.branches import difference
 from symevidence.calculus.densities import Density, Term, clipped, summed
 from symevidence.calculus.integrals import integrate
 from symevidence.calculus.kernels import Parabola
 from symevidence.calculus.level_sets import expanded_log, gaussian_on_line, maximiser, supremum
+from symevidence.calculus.relations import difference
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import UndefinedError
 from symevidence.evidence.bayes_factor import ratio

@@ -16,7 +16,7 @@ from symevidence.budget import deadline
 from symevidence.calculus.cases import explore, is_unknown
 from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.sign_forms import SIGNS
+from symevidence.calculus.relations import SIGNS
 from symevidence.calculus.tidy import tidy
 from symevidence.distributions.base import Prior
 from symevidence.errors import InputError, SymevidenceError, UndefinedError, UnprovedError

@@ -5,10 +5,10 @@ from itertools import product
 
 from sympy import Basic, Symbol
 
-from symevidence.calculus.asymptotics import Limit, limits
+from symevidence.calculus.asymptotics.limit import Limit, limits
 from symevidence.calculus.cases import Leaf
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.identity import is_identity
+from symevidence.calculus.identity.proof import is_identity
 from symevidence.calculus.steps import Step
 from symevidence.errors import InputError, SymevidenceError, unknown_name
 from symevidence.formula.cases import Case, LeftOut

@@ -4,7 +4,7 @@ from sympy import Expr, Integral, S, Symbol, exp, oo, pi, sqrt
 
 from symevidence import models, priors
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.identity import is_identity
+from symevidence.calculus.identity.proof import is_identity
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import InputError, UnprovedError

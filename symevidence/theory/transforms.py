@@ -3,7 +3,7 @@
 import sympy
 from sympy import Expr, Symbol, exp, log, oo
 
-from symevidence.calculus.asymptotics import limit
+from symevidence.calculus.asymptotics.limit import limit
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy

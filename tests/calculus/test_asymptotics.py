@@ -4,7 +4,7 @@ from sympy import oo
 
 import symevidence as se
 from symevidence import theory
-from symevidence.calculus.asymptotics import limit
+from symevidence.calculus.asymptotics.limit import limit
 from symevidence.errors import InputError, LimitError, UndefinedError, UnprovedError
 from symevidence.parsing import parse_expression
 

@@ -5,7 +5,7 @@ import pytest
 import sympy
 
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.identity import is_identity
+from symevidence.calculus.identity.proof import is_identity
 from symevidence.parsing import parse_expression as read
 
 ASSUMPTIONS = {

@@ -13,18 +13,16 @@ from symevidence.balls import evaluator
 from symevidence.balls.compiler import Program
 from symevidence.budget import SECOND, Budget, spend
 from symevidence.calculus.branches import BRANCHING
-from symevidence.calculus.linear import Row, are_contradictory
-from symevidence.calculus.sign_forms import (
-    ANY,
-    SIGNS,
+from symevidence.calculus.refutation.forms import (
     Factors,
-    Signs,
     factors_of,
     linear_form,
     monomial,
     product_form,
     rows_of,
 )
+from symevidence.calculus.refutation.linear import Row, are_contradictory
+from symevidence.calculus.relations import ANY, SIGNS, Signs, assumed_signs
 from symevidence.errors import SymevidenceError
 from symevidence.special.rewriting import AS_GAMMAS
 from symevidence.special.samples import Element, OverSample, SampleMax, SampleMin, SampleSize, elements_of
@@ -66,15 +64,6 @@ def _assumed(function: type[Expr], signs: tuple[Signs, ...]) -> Signs:
     facts = {_ABOVE: "positive", _BELOW: "negative", _NOT_BELOW: "nonnegative", _ZERO: "nonnegative"}
     arguments = (sympy.Dummy(**{facts.get(one, "real"): True}) for one in signs)
     return assumed_signs(function(*arguments, evaluate=False))
-
-
-def assumed_signs(expr: Expr) -> Signs:
-    """What follows from sympy's assumptions about the symbols."""
-    if expr.is_extended_nonnegative:
-        return _ABOVE if expr.is_extended_positive else _ZERO if expr.is_zero else _NOT_BELOW
-    if expr.is_extended_nonpositive:
-        return _BELOW if expr.is_extended_negative else SIGNS["<="]
-    return ANY
 
 
 class Knowledge:
@@ -160,8 +149,8 @@ class Knowledge:
                 fit = (s for s in ANY if any(s ** (2 + power % 2) * o in self.signs[expr] for o in others))
                 self.narrow(base, frozenset(fit))
 
-    def _same_sign(self, expr: Expr, *factors: Expr, sign: int = 1) -> None:
-        self._product(expr, sign, tuple((factor, 1) for factor in factors))
+    def _same_sign(self, expr: Expr, *factors: Expr) -> None:
+        self._product(expr, 1, tuple((factor, 1) for factor in factors))
 
     def _product(self, expr: Expr, sign: int, factors: Factors) -> None:
         for base, power in ((expr, 1), *factors):

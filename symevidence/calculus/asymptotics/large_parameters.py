@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING
 
 from sympy import Add, Dummy, Expr, Integral, Mul, Poly, Pow, S, factorial, gamma, oo, pi, rf, sqrt
 
-from symevidence.calculus.closing import KnownSigns
-from symevidence.calculus.context import Undecidable
+from symevidence.calculus.asymptotics.series import Series, constant
+from symevidence.calculus.context import KnownSigns, Undecidable
 from symevidence.calculus.integrals import recognise
 from symevidence.calculus.kernels import kernel_of
-from symevidence.calculus.series import Series, constant
 from symevidence.calculus.tidy import as_factors
 from symevidence.errors import UnprovedError
 from symevidence.special import GMixture
@@ -16,7 +15,7 @@ from symevidence.special.rewriting import inert_gamma
 from symevidence.special.variables import depends, has_one_range, with_value
 
 if TYPE_CHECKING:
-    from symevidence.calculus.expansion import Expander
+    from symevidence.calculus.asymptotics.expansion import Expander
 
 # How many corrections to a mean over g are taken, by the length of a series. They grow fast.
 _ORDERS = {1: 0, 2: 1, 4: 1}

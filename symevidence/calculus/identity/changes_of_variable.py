@@ -11,7 +11,7 @@ from itertools import product
 import sympy
 from sympy import Add, Expr, Integral, Rational, S, Symbol, log, oo
 
-from symevidence.calculus.estimates import Estimates, are_close
+from symevidence.calculus.identity.estimates import Estimates, are_close
 from symevidence.calculus.kernels import parabola
 from symevidence.calculus.tidy import as_factors
 from symevidence.special.variables import UNDEFINED, depends, has_one_range, stock_symbol, with_value

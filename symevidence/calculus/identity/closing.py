@@ -1,19 +1,17 @@
 """The integrals and sums of a printed formula, closed by the engine's own rules."""
 
-from collections.abc import Callable, Set
 from contextlib import suppress
 
 import sympy
 from sympy import Dummy, Expr, Integral, Mul, S, Sum, Symbol, bernoulli, beta, exp, gamma, oo, sqrt
 
 from symevidence.balls.compiler import Guard
-from symevidence.calculus.context import Context, Undecidable
+from symevidence.calculus.context import Context, KnownSigns, Undecidable
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.integrals import integrate
 from symevidence.calculus.kernels import coefficients, kernel_of, parabola
 from symevidence.calculus.rules.base import Task
 from symevidence.calculus.rules.gaussian import noncentral_factor
-from symevidence.calculus.sign_forms import SIGNS
 from symevidence.calculus.tidy import as_factors, exponential_as_powers, tidy
 from symevidence.errors import InputError
 from symevidence.special import BetaMass, GammaMass, HalfCorrelation, Hyp2F1, IfLess
@@ -22,21 +20,6 @@ from symevidence.special.variables import depends, has_one_range, with_value
 
 _MAX_DEGREE = 6
 _SMOOTH = (gamma, beta, exp)
-
-
-class KnownSigns(Context):
-    """Answers only what `signs` settles, so that a rule applies wherever those hold, or declines."""
-
-    def __init__(self, signs: Callable[[Expr], Set[int]]) -> None:
-        super().__init__((), {}, {})
-        self._possible_signs = signs
-
-    def choose(self, expr: Expr, *relations: str) -> str:
-        signs = {1 if expr is oo else -1} if expr in (oo, -oo) else self._possible_signs(expr)
-        for relation in relations:
-            if signs <= SIGNS[relation]:
-                return relation
-        raise Undecidable
 
 
 def in_factors(expr: Expr, x: Symbol, domain: Domain) -> Expr | None:

@@ -13,7 +13,7 @@ from sympy import Basic, Expr, Symbol
 from symevidence.balls.compiler import Guard
 from symevidence.budget import spend
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.sign_forms import SIGNS
+from symevidence.calculus.relations import SIGNS
 from symevidence.special import Held, IfLess, NamedIntegral, Special
 from symevidence.special.samples import Element, SampleMax, SampleMin, SampleSize, SampleSum
 from symevidence.special.variables import has_one_range

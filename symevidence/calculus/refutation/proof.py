@@ -14,16 +14,10 @@ from sympy import S
 from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, Budget, OutOfWork, spend, spent
 from symevidence.calculus.branches import branches, outer_nodes
-from symevidence.calculus.linear import are_contradictory
-from symevidence.calculus.sign_forms import (
-    ANY,
-    RELATIONS,
-    SIGNS,
-    factors_of,  # noqa: F401
-    linear_form,
-    rows_of,
-)
-from symevidence.calculus.sign_knowledge import Contradiction, Knowledge
+from symevidence.calculus.refutation.forms import linear_form, rows_of
+from symevidence.calculus.refutation.knowledge import Contradiction, Knowledge
+from symevidence.calculus.refutation.linear import are_contradictory
+from symevidence.calculus.relations import ANY, RELATIONS, SIGNS
 from symevidence.special.variables import free_symbols
 
 REFUTATION_WORK = SECOND // 10

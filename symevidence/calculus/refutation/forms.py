@@ -8,25 +8,11 @@ from math import lcm, prod
 from sympy import Add, Expr, Mul, S, oo
 
 from symevidence.balls.polynomials import factored
-from symevidence.calculus.linear import Row, row
+from symevidence.calculus.refutation.linear import Row, row
+from symevidence.calculus.relations import Signs
 
-Signs = frozenset[int]
 Monomial = frozenset[tuple[Expr, Expr]]
 Factors = tuple[tuple[Expr, int], ...]
-
-SIGNS: dict[str, Signs] = {
-    relation: frozenset(signs)
-    for relation, signs in {
-        ">": {1},
-        ">=": {0, 1},
-        "<": {-1},
-        "<=": {-1, 0},
-        "==": {0},
-        "!=": {-1, 1},
-    }.items()
-}
-RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
-ANY = frozenset({-1, 0, 1})
 
 
 @lru_cache(maxsize=8192)

@@ -7,9 +7,10 @@ from itertools import count
 import sympy
 from sympy import Expr, S, exp, gamma, log, oo, pi, sqrt
 
-from symevidence.calculus import large_parameters
-from symevidence.calculus.branches import branches, difference, is_branching
-from symevidence.calculus.series import Arithmetic, Series, constant
+from symevidence.calculus.asymptotics import large_parameters
+from symevidence.calculus.asymptotics.series import Arithmetic, Series, constant
+from symevidence.calculus.branches import branches, is_branching
+from symevidence.calculus.relations import difference
 from symevidence.errors import UnprovedError
 from symevidence.special import BetaMass, Defined, GMixture, Hyp2F1, Phi
 from symevidence.special.rewriting import AS_PHI, DEFINITIONS, inert_gamma

@@ -1,6 +1,6 @@
 """Proofs that two formulas are equal, where they hold integrals, sums or different special functions.
 
-Each stage rewrites both formulas by identities, until the normal form of `identity` can tell them equal.
+Each stage rewrites both formulas by identities, until the normal form of `proof` can tell them equal.
 """
 
 from collections.abc import Iterator
@@ -15,13 +15,13 @@ from symevidence import special
 from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, Budget, OutOfWork, deadline
 from symevidence.calculus.cases import Leaf
-from symevidence.calculus.changes_of_variable import HALF_LINE, Standard, ratio, standard_forms
-from symevidence.calculus.closing import closed
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.estimates import are_apart, typical_point
 from symevidence.calculus.hypergeometric import without_elementary_series
-from symevidence.calculus.identity import IDENTITY_WORK, compared, is_identity
-from symevidence.calculus.integral_forms import HAVE_INTEGRALS, integral_forms
+from symevidence.calculus.identity.changes_of_variable import HALF_LINE, Standard, ratio, standard_forms
+from symevidence.calculus.identity.closing import closed
+from symevidence.calculus.identity.estimates import are_apart, typical_point
+from symevidence.calculus.identity.integral_forms import HAVE_INTEGRALS, integral_forms
+from symevidence.calculus.identity.proof import IDENTITY_WORK, compared, is_identity
 from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.substitution import held, with_values
 from symevidence.parsing.sample_sums import expanded_sums
@@ -46,7 +46,7 @@ _MAX_MATCHED = 8  # integrals and special functions in one formula
 
 
 def compared_by_stages(a: Expr, b: Expr, domain: Domain, work: float) -> Iterator[Leaf[bool]]:
-    """As `identity.compared`, which is the last stage: the parts of the domain, and whether a = b on each."""
+    """As `proof.compared`, which is the last stage: the parts of the domain, and whether a = b on each."""
     if a.has(special.Crossing) and not b.has(special.Crossing):
         a = a.replace(special.Crossing, _normal_quantile)
     if len(races := a.atoms(BetaExceeds)) == 1 and len(sums := b.atoms(Sum)) == 1:

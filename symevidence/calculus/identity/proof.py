@@ -19,7 +19,7 @@ from symevidence.budget import SECOND, Budget, OutOfWork, deadline, spent
 from symevidence.calculus.branches import branches, needs, outer_nodes
 from symevidence.calculus.cases import Leaf, Path, explore
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.exponential_form import (
+from symevidence.calculus.identity.exponential_form import (
     MAX_EXPANDED_POWER,
     Algebra,
     Form,

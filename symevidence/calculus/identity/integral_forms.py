@@ -6,8 +6,8 @@ import sympy
 from sympy import Dummy, Expr, Integral, Mul, S, beta, exp, gamma, oo, pi, sqrt
 
 from symevidence import special
-from symevidence.calculus.closing import closed
 from symevidence.calculus.domain import Domain
+from symevidence.calculus.identity.closing import closed
 from symevidence.calculus.kernels import parabola
 from symevidence.special.variables import depends, has_one_range
 

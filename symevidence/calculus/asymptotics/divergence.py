@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from sympy import Basic, Dummy, Expr, Integral, Symbol, oo
 
-from symevidence.calculus.asymptotics import limit
+from symevidence.calculus.asymptotics.limit import limit
 from symevidence.calculus.substitution import with_values
 from symevidence.errors import SymevidenceError
 from symevidence.special import Held

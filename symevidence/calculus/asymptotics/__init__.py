@@ -1,0 +1,1 @@
+"""Limits and expansions of formulas, by asymptotic series."""

@@ -1,0 +1,1 @@
+"""The one prover of signs: that no values of the symbols meet some conditions. `calculus.domain` asks it."""
