@@ -1,4 +1,4 @@
-"""Redraw the README's pictures from real output. This needs pdflatex, pdftoppm and chromium."""
+"""Redraw the manual's pictures from real output. This needs pdflatex, pdftoppm and chromium."""
 
 import subprocess
 import sys
@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 IMAGES = Path(__file__).resolve().parent / "images"
 SYMEVIDENCE = (sys.executable, "-m", "symevidence")
+LARGEST = 1100  # pixels
 PAPER = """\
 We used paired t tests, with a Cauchy prior of scale 0.707.
 Recall improved, t(49) = 2.50, p = .016, BF10 = 2.54.
@@ -22,7 +23,8 @@ def save(drawn: Path, name: str, cut_below: float = 1) -> None:
     image = Image.open(drawn).convert("RGB")
     image = image.crop((0, 0, image.width, round(image.height * cut_below)))
     image = ImageOps.expand(image.crop(ImageOps.invert(image).getbbox()), 30, "white")
-    image.quantize(32, Image.Quantize.FASTOCTREE).save(IMAGES / name, optimize=True)
+    image.thumbnail((LARGEST, LARGEST), Image.Resampling.LANCZOS)
+    image.quantize(64, Image.Quantize.FASTOCTREE).save(IMAGES / name, optimize=True)
 
 
 def main() -> None:
@@ -43,6 +45,15 @@ def main() -> None:
         window = ("--window-size=640,900", "--force-device-scale-factor=1.5", "--hide-scrollbars")
         run("chromium", "--headless", "--no-sandbox", *window, "--screenshot=report.png", "report.html")
         save(folder / "report.png", "scan-report.png", cut_below=0.72)  # above the key to the verdicts
+
+        test = ("--model", "t(t=2.5, n1=50)", "--prior", "cauchy(0, sqrt(2)/2)", "--null", "0")
+        run(*SYMEVIDENCE, "plot", "posterior", *test, "-o", "posterior.png")
+        save(folder / "posterior.png", "savage-dickey.png")
+
+        scales = ("--model", "t(t=2.9, n1=50)", "--prior", "cauchy(0, r)", "--null", "0")
+        curve = ("--quantity", "bf10", "--mark", "bf10 > 3", "--from", "0.01", "--to", "4")
+        run(*SYMEVIDENCE, "plot", "curve", *scales, *curve, "-o", "curve.png")
+        save(folder / "curve.png", "robustness.png")
 
 
 if __name__ == "__main__":

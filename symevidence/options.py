@@ -16,7 +16,9 @@ OPTIONS = {
         Option("delta", "Width of the cell around the null."),
         Option("q", "The plausible region is where RB exceeds this (default 1)."),
         Option("level", "Content of a region (default 0.95), or its relative likelihood (default 1/8)."),
-        Option("at", "The parameter's true value for a bias, or the point on a curve."),
+        Option(
+            "at", "The true effect, or its design prior, for a power or a bias; or the point of a density."
+        ),
         Option("reference", "FBST reference: flat (default), prior or a density."),
         Option("tolerance", "How far the likelihood may vary in Berger's bound (default 0.05)."),
         Option("over", "Class of priors: all (default), symmetric, unimodal_symmetric, normal or sellke."),
@@ -25,7 +27,9 @@ OPTIONS = {
         Option("dimensions", "Of the parameter space and of the null, as [m, h], for sev and ev_asymptotic."),
         Option("terms", "The fixed terms of an ANOVA's alternative, such as A + B (default all)."),
         Option("models", "Which models an inclusion Bayes factor compares: all (default) or matched."),
-        Option("threshold", "The Bayes factor that counts as evidence, for power (default 3)."),
+        Option(
+            "threshold", "The Bayes factor that counts as evidence, for power and power_null (default 3)."
+        ),
         Option(
             "null_prior", "Prior of what the null leaves free: an allele frequency, common rate or variance."
         ),

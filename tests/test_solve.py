@@ -251,3 +251,8 @@ def test_a_curve_marks_the_region():
     (patch,) = ax.patches
     corners = patch.get_patch_transform().transform(patch.get_path().vertices)[:, 0]
     assert (min(corners), max(corners)) == pytest.approx((0.1, 1.87284535))
+
+
+def test_an_equation_for_a_sample_size_is_refused_with_the_remedy():
+    with pytest.raises(se.InputError, match="use >="):
+        se.solve("power = 0.8", "n", "t(t=t, n1=n)", "cauchy(0, 0.707)", 0, at=0.5)

@@ -20,6 +20,8 @@ from symevidence.cli.arguments import digits_flag, echo_json, json_option
 def command(model: str, prior: str, models: str, digits: int, as_json: bool) -> None:
     """Compare every model with the null, and give each effect's inclusion Bayes factor, as in JASP.
 
+    Copy the F values or the sums of squares from a classical ANOVA. n is the size of each group.
+
     \b
     Example:
       symevidence anova --model "anova(within={A: 3}, n=20, ss={A: 9.2, subject: 199, A*subject: 38})"

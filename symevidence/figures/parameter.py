@@ -48,12 +48,14 @@ def plot_posterior(
     if null:
         name = r"\mathrm{RB}" if is_rb else r"\mathrm{BF}_{01}"
         stated = f"${name} = {number_latex(factor)}$" if factor is not None else ""
+        if not is_rb and (against := subject.value_if_any("bf10")) is not None:
+            stated += rf", $\mathrm{{BF}}_{{10}} = {number_latex(against)}$"
         if null[0] == null[1] and prior and stated:
             heights = [posterior.at(null[0]), prior.at(null[0])]
             ax.plot(null, heights, label=f"Savage–Dickey ratio: {stated}", **_DOT)
         else:
             _mark_null(ax, null, window, f"Null: {stated}" if stated else "Null")
-    _finish(ax, subject, window, [posterior, *([prior] if prior else [])], "Density", columns=3)
+    _finish(ax, subject, window, [posterior, *([prior] if prior else [])], "Density", columns=2)
     return ax
 
 

@@ -16,7 +16,7 @@ from symevidence.errors import InputError, LimitError, SymevidenceError, unknown
 from symevidence.evidence import QUANTITIES
 from symevidence.figures.sampling import to_float
 from symevidence.formula import api
-from symevidence.formula.formula import Formula
+from symevidence.formula.formula import Formula, data_symbols
 from symevidence.formula.value import Region, Value
 from symevidence.limits import DEFAULT_DIGITS, MAX_CURVE_POINTS
 from symevidence.options import OPTIONS
@@ -123,6 +123,12 @@ def _varied(formulas: dict[str, Formula], vary: str | sympy.Symbol | None) -> sy
     symbols = {symbol.name: symbol for formula in formulas.values() for symbol in formula.symbols}
     if not symbols:
         raise InputError('write the input to vary as a symbol, like r in "cauchy(0, r)"')
+    if len(symbols) > 1:  # a power or a bias does not use the statistic, which is then written as a symbol
+        used = {symbol.name for formula in formulas.values() for symbol in formula.expr.free_symbols}
+        data = {name for f in formulas.values() if f.problem for name in data_symbols(f.problem)}
+        symbols = {
+            name: symbol for name, symbol in symbols.items() if name in used or name not in data
+        } or symbols
     name = next(iter(symbols)) if vary is None else spell(str(vary))
     if name not in symbols:
         raise unknown_name("symbol", name, symbols)

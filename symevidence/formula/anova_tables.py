@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import islice
+from math import prod
 from typing import NamedTuple
 
 from sympy import Expr, S
@@ -93,6 +94,13 @@ def _entries(setting: AnovaSetting) -> Expr:
 _TABLES = Quantity("anova", Label("T", "tables"), "The tables.", ("models",), True, View.WHOLE, "", _entries)
 
 
+def _sample(model: Anova) -> Iterator[str]:
+    """A total that is given as n would otherwise pass unseen."""
+    if model.between:
+        groups = prod(levels for _, levels in model.between)
+        yield f"Sample: {model.n} subjects in each of {groups} groups, {model.n * groups} in all."
+
+
 def anova_tables(
     model: str | Anova, prior: object = "jzs", models: str = "all", digits: int = 6
 ) -> AnovaTables:
@@ -103,7 +111,7 @@ def anova_tables(
     design, region = problem.model.design, evaluate_problem(_TABLES, problem, digits)
     assert isinstance(region, Region)
     values = (value for value, _ in region)
-    notes = [f"Prior: {problem.prior}."]
+    notes = [*_sample(problem.model), f"Prior: {problem.prior}."]
     if random := problem.model.random_strata:
         notes.append(f"Every model includes {', '.join(map(design.stratum_name, random))}.")
     if problem.options["models"] == "matched":

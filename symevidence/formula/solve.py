@@ -117,6 +117,7 @@ def read_condition(text: str) -> tuple[str, frozenset[int], Expr]:
     if len(parts) != 3 or not all(parts) or "!" in parts[0]:
         raise InputError(
             f"a condition compares one quantity with one number, as 'bf10 > 3' does, not {text!r}"
+            + "; solve for each bound in turn" * (len(parts) > 3)
         )
     left, relation, right = parts
     signs = frozenset(SIGNS[_SPELLINGS.get(relation, relation)])
@@ -384,7 +385,11 @@ def _bounds(ends: _Range) -> list[tuple[Decimal, Decimal]]:
 def _least_whole(question: _Question) -> Solution:
     condition = question.condition
     names = condition.quantity, condition.x.name
-    if question.is_size and question.stands_only_in("model") and condition.signs != {0}:
+    if question.is_size and condition.signs == {0}:
+        raise InputError(
+            f"{names[1]} is a whole number, so {names[0]} need never equal its bound: use >= or <="
+        )
+    if question.is_size and question.stands_only_in("model"):
         sizes = condition._replace(lo=question.least_valid(), hi=floor(min(condition.hi, S(LARGEST_WHOLE))))
         if (program := question.by_theory(for_size, sizes)) is not None:
             size = value_of([program], question.numbers, _WHOLE_DIGITS)

@@ -1,5 +1,6 @@
 from math import exp, log10, sqrt
 
+import mpmath
 import pytest
 from click.testing import CliRunner
 
@@ -81,3 +82,11 @@ def test_the_command_writes_the_table(tmp_path):
     arguments = ["--quantity=bf01", "--from=1", "--to=2", "--digits=3", f"-o{tmp_path / 'a.csv'}"]
     assert CliRunner().invoke(main, ["plot", "curve", *flags, *arguments]).exit_code == 0
     assert (tmp_path / "a.csv").read_text() == f"n,bf01,error\n1,{bf01(1):.3f},\n2,{bf01(2):.3f},\n"
+
+
+def test_a_power_curve_needs_no_value_for_the_statistic():
+    study = {"prior": "normal(0, 1)", "null": 0, "at": 0.5, "values": [30], "digits": 10}
+    # BF10 >= 3 where z^2 >= (1 + 1/n) log(9 (1 + n)), and z is normal about sqrt(n)/2.
+    cutoff, centre = mpmath.sqrt(31 / 30 * mpmath.log(9 * 31)), mpmath.sqrt(30) / 2
+    (power,) = figures.tabulate("power", model="normal(n, xbar, 1)", **study).columns["power"]
+    assert float(power) == pytest.approx(mpmath.ncdf(centre - cutoff) + mpmath.ncdf(-centre - cutoff))
