@@ -13,6 +13,9 @@ DISPLAYS = {
     "region": ("text/latex", "[0.1061, 0.6729]"),
     "figure": ("image/png", "iVBOR"),  # a PNG's signature, in base 64
     "curve": ("image/png", "iVBOR"),
+    "derivation": ("text/markdown", r"\Gamma(a)"),
+    "scan": ("text/html", "BF01 in place of BF10"),
+    "claim": ("text/html", "fails"),
     "anova": ("text/html", "<td>41.2</td>"),
 }
 

@@ -181,7 +181,9 @@ class Plate:
             return total
         facts = {"positive": expr.is_positive, "nonnegative": expr.is_nonnegative, "integer": expr.is_integer}
         known = {fact: True for fact, holds in facts.items() if holds}
-        meaning = f"A sufficient statistic: the sum of {self._shown(expr)}."
+        meaning = "A sum over the sample."
+        if expr in self.elements:
+            meaning = f"A sufficient statistic: the sum of {self._shown(expr)}."
         named = self.context.define(f"T_{self._label(expr)}", total, meaning, real=True, **known)
         if expr in self.elements and expr.hi.is_Number:
             self.context.assume(named, "<=", self.size * expr.hi)

@@ -16,7 +16,7 @@ from symevidence.evidence import QUANTITIES
 from symevidence.formula import wording
 from symevidence.formula.derivation import Derivation
 from symevidence.formula.lettering import Lettering, stated_value
-from symevidence.formula.renaming import renamed, with_names
+from symevidence.formula.renaming import renamed, with_derived_names, with_names
 from symevidence.render import expression_latex, expression_text
 from symevidence.render.account import Account
 from symevidence.special import Hh, Label, NamedIntegral
@@ -62,6 +62,9 @@ def account_of(formula: "Formula", derivation: Derivation, rename: Mapping[str, 
     values: tuple[Label, ...] = ()
     if not formula.symbols:
         values = (*letters.values_of({name.name for name, _ in definitions}), _value(formula, digits))
+    own = {symbol.name for symbol in formula.symbols}
+    shown = {x.name for step in steps for side in (step.before, step.after) for x in side.atoms(Symbol)}
+    rename = with_derived_names(rename, shown - own, own)
     opening = wording.opening(letters.problem, lambda part: with_names(letters.plain(part), rename))
     conditions, label = Domain().described(facts), letters.lettered(formula.label)
     lengths = [c for c in conditions if isinstance(c, Eq) and c.has(SampleSize)]

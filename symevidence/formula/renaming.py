@@ -1,7 +1,8 @@
 """Other names for the symbols of a derivation, as the user asks."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
 
 from sympy import Basic, Dummy, Symbol
 
@@ -21,6 +22,7 @@ def with_names(expr: Basic, rename: Mapping[str, str]) -> Basic:
         return Symbol(rename[expr.name], **expr.assumptions0) if expr.name in rename else expr
     if isinstance(expr, Label):
         latex = {expression_latex(Symbol(old)): expression_latex(Symbol(new)) for old, new in rename.items()}
+        latex = {old: latex[expression_latex(Symbol(old))] for old in rename} | latex  # f(y_i) is not typeset
         return Label(_replaced_words(expr.latex, latex), _replaced_words(expr.text, rename))
     return rebuilt(expr, tuple(with_names(part, rename) for part in expr.args)) if rename else expr
 
@@ -45,7 +47,27 @@ def renamed(account: Account, rename: Mapping[str, str], names: Iterable[str] = 
             raise unknown_name("symbol", old, known)
         if new in known - rename.keys() or list(rename.values()).count(new) > 1:
             raise InputError(f"{old} cannot be renamed {new}, which is the name of another symbol")
-    return account.mapped(lambda expr: with_names(expr, rename))
+    steps = [replace(step, reason=_in_sentence(step.reason, rename)) for step in account.steps]  # type: ignore[type-var]
+    return replace(account, steps=steps).mapped(lambda expr: with_names(expr, rename))
+
+
+def _in_sentence(reason: str, rename: Mapping[str, str]) -> str:
+    """A name may also be a word of English, so only "of rate.", "out rate." and "y[i]" are symbols."""
+    pattern = r"(?:(?<=\bof )|(?<=\bout ))\w+(?=[.,]|$)|\b\w+(?=\[i\])"
+    return re.sub(pattern, lambda name: rename.get(name[0], name[0]), reason)
+
+
+def with_derived_names(rename: Mapping[str, str], made: Set[str], taken: Set[str]) -> dict[str, str]:
+    """Names that the derivation `made` from a renamed one follow it, as rate_0, ybar and S_xy do."""
+    derived = {
+        form.format(old): form.format(new)
+        for old, new in rename.items()
+        for form in ("{}_0", "{}_i", "{}_j", "T_{}", "{}bar")
+    }
+    lists = {name.removesuffix("bar") for name in made if name.endswith("bar")}
+    derived |= {f"S_{x}{y}": f"S_{rename.get(x, x)}{rename.get(y, y)}" for x in lists for y in lists}
+    used = {*made, *taken, *rename.values()}
+    return {old: new for old, new in derived.items() if old in made and new not in used} | dict(rename)
 
 
 def read_renaming(given: Mapping[str, str] | str | None) -> dict[str, str]:

@@ -63,7 +63,8 @@ def symbol_latex(name: str) -> str:
     if _SIMPLE_NAME.fullmatch(name):
         written = sympy.latex(sympy.Symbol(name))
         if not _BEYOND_AMSMATH.search(written) and "|" not in written and "langle" not in written:
-            return _WORD.sub(lambda word: rf"\mathit{{{word[0]}}}", written)
+            words = _WORD.sub(lambda word: rf"\mathit{{{word[0]}}}", written)
+            return words.replace(r"\bar{\mathit", r"\overline{\mathit")
     pieces = (name[start : start + _NAME_PIECE] for start in range(0, len(name), _NAME_PIECE))
     return "".join(rf"\textit{{{escape_latex(piece, inf)}}}" for piece in pieces) or "{}"
 

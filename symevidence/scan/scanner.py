@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from symevidence.claims import KEYS, Outcome, dump_claims
+from symevidence.claims import KEYS, Outcome, Outcomes, dump_claims
 from symevidence.errors import InputError, MissingExtraError, SymevidenceError
 from symevidence.limits import DEFAULT_DIGITS
 from symevidence.scan.formats import papers_in, read_document
@@ -33,14 +33,14 @@ def scan(
     priors: Iterable[object] = (),
     digits: int = DEFAULT_DIGITS,
     on_unreadable: Callable[[Exception], object] | None = None,
-) -> list[Checked]:
+) -> Outcomes[Checked]:
     """Check each Bayes factor and p-value in papers, and in folders of them.
 
     `priors` take the place of those that a paper states. An outcome's `claim` is the reading that was
     checked, with the sentence as its `note`. A paper that cannot be read raises, unless `on_unreadable`
     takes the error.
     """
-    outcomes = []
+    outcomes: Outcomes[Checked] = Outcomes()
     for review in reviews(paths, priors=priors, digits=digits):
         for note in review.notes:
             warnings.warn(f"{review.source}: {note}", stacklevel=2)

@@ -91,3 +91,12 @@ def test_a_conjugate_derivation_states_each_prior_and_names_the_posterior_after_
     text = se.derive("marginal", "normal_unknown_sd(n, ybar, s)", prior).derivation().text()
     assert "mu ~ N(mu_0, v/kappa_0); v ~ inverse gamma(alpha_0, beta_0)" in text
     assert text.index("pi(mu | v) =") < text.index("alpha_n = alpha_0 + n/2")
+
+
+def test_a_new_name_reaches_the_sentences_and_the_names_made_from_it():
+    formula = se.derive(
+        "bf10", "score ~ exponential(rate)", "rate ~ gamma(2, 3)", "rate = 0.4", data="score = [1, 2]"
+    )
+    text = formula.derivation(rename="rate=lambda, score=y").text()
+    assert "Integrate out lambda." in text and "lambda_0" in text and "T_y" in text
+    assert "score" not in text and "rate_0" not in text
