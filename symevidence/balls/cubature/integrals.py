@@ -11,6 +11,7 @@ from flint import arb, ctx, fmpq
 
 from symevidence.balls import budget
 from symevidence.balls.cubature.cells import Cubature
+from symevidence.balls.cubature.domain import prove_defined
 from symevidence.balls.cubature.level_masses import LevelMass
 from symevidence.balls.cubature.marginals import Marginal, log_height
 from symevidence.balls.cubature.mode import Mode, centred
@@ -110,9 +111,9 @@ def _cubature(kernel: Kernel, nats: float) -> Cubature:
 def double_integral(fields: tuple[Any, ...]) -> Plain:
     kernel = Kernel(*fields)
     if not kernel.lo < kernel.hi:
-        if kernel.hi < kernel.lo:
-            return -double_integral(kernel._replace(lo=kernel.hi, hi=kernel.lo))
         return ZERO if kernel.lo is kernel.hi or kernel.lo == kernel.hi else NAN
+    if doubts := Integrand(*kernel.fields).doubts:
+        prove_defined(kernel.surface(), doubts)
     if known := _wider(kernel, _nats()):
         part = known.between(kernel.lo, kernel.hi)
         # A search has no use for the relative accuracy of a small part.

@@ -19,6 +19,7 @@ class Integrand(NamedTuple):
     """`log_size` is log |value| for Taylor models. `rough_log_size` is that with the sample in a few groups.
 
     `kinks` gives, for each variable, all the points at which `log_size` takes an `unfolded` absolute value.
+    `doubts` is for `domain.prove_defined`, or None if the integrand is known to be defined.
     """
 
     value: Nested
@@ -26,6 +27,7 @@ class Integrand(NamedTuple):
     rough_log_size: Callable[[Number], Nested]
     kinks: tuple[list[Number], list[Number]]
     names: tuple[str, str]
+    doubts: Nested | None = None
     sample_size: int = 0
 
 
@@ -130,11 +132,16 @@ class Surface:
 
     def log_size(self, u: Number, v: Number, *, groups: int | None = None) -> Number:
         """On enclosures of u and v. With `groups` the sample is taken in that many intervals."""
-        budget.check(1200)
         function = self.integrand.log_size if groups is None else self.integrand.rough_log_size(groups)
+        value, *slopes = self.at(function, u, v)
+        return value + sum(map(elementary.log, slopes[: self.dimensions]))
+
+    def at(self, function: Nested, u: Number, v: Number) -> tuple[Number, Number, Number]:
+        """Its value on enclosures of u and v, and the derivatives of the inner and the outer change."""
+        budget.check(1200)
         outer_slope, lo, hi, width, inner = self._across(function, u)
         y, from_lo, to_hi, slope = self.axes[1].place(v, lo, hi, width)
-        return inner(y, from_lo, to_hi) + sum(map(elementary.log, (slope, outer_slope)[: self.dimensions]))
+        return inner(y, from_lo, to_hi), slope, outer_slope
 
     def towards(self, axis: int, direction: float) -> str:
         """Words for where a coordinate leads."""

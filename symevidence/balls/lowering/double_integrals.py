@@ -1,6 +1,6 @@
 """An integrand in two variables, with what the cubature needs to bound it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import sympy
 from sympy import Abs, Add, Expr, Mul, S, Symbol, exp, log, loggamma
 
 from symevidence.balls import elementary
-from symevidence.balls.cubature import enclosures
+from symevidence.balls.cubature import domain, enclosures
 from symevidence.balls.cubature.enclosures import Enclosure
 from symevidence.balls.lowering.log_forms import LogForms, LogPhi, LogRising, Weighted, is_positive
 from symevidence.balls.lowering.samples import Each, Groups, Loop, Rows, columns_of
@@ -38,6 +38,13 @@ _LogOnePlusSquare = _method("log_one_plus_square", lambda x: elementary.log(1 + 
 _LogSize = _method("log_size", enclosures.log_size)
 _Expanded = _method("expanded", lambda x: x)
 _Ball = _method("as_ball", lambda x: x)
+
+
+class _Doubt(Special):
+    """_Doubt(x): 0 where x is proved not to be negative, and otherwise 1."""
+
+
+calls(_Doubt, domain.doubt)
 
 
 class _Variable(NamedTuple):
@@ -84,6 +91,38 @@ def _with_gaps(expr: Expr, variables: list[_Variable]) -> Expr:
     if fixed:
         return Add(*fixed, _with_gaps(Add(*(x for x in expr.args if x not in fixed)), variables))
     return expr.func(*(_with_gaps(part, variables) for part in expr.args))
+
+
+def is_ordered(limits: Limits, outer: Limits | None = None) -> bool:
+    """Whether the lower limit is plainly not above the upper, all along the range of `outer`."""
+    _, lo, hi = limits
+    if lo.is_infinite or hi.is_infinite:
+        return lo is not S.Infinity and hi is not S.NegativeInfinity
+    if outer is None:
+        return bool((hi - lo).is_nonnegative)
+    x = _Variable.standing_for(outer, 0)
+    return bool(_with_gaps(with_value(hi - lo, outer[0], x.symbol), [x]).is_nonnegative)
+
+
+def _restricted_arguments(expr: Expr, forms: LogForms) -> Iterator[Expr]:
+    """Those that must not be negative: of roots, logarithms and gamma functions."""
+    for node in sympy.preorder_traversal(expr):
+        if isinstance(node, log | loggamma | sympy.gamma) or (node.is_Pow and not node.exp.is_Integer):
+            argument = node.args[0]
+            if isinstance(1 - argument, exp):  # rounding would take 1 - exp(u) below zero
+                argument = -(1 - argument).exp
+            if forms.varies(argument) and not (is_positive(argument) or argument.is_nonnegative):
+                yield argument
+
+
+def _with_squares(expr: Expr, variables: list[Symbol]) -> Expr:
+    """A quadratic with its squares completed, as its terms would cancel on a box that is unbounded."""
+    for x in (x for x in variables if expr.is_Add and expr.is_polynomial(x) and sympy.degree(expr, x) == 2):
+        a, b, c = sympy.Poly(expr, x).all_coeffs()
+        if b != 0 and not a.has(*variables):
+            others = [y for y in variables if y != x]
+            return a * (x + b / (2 * a)) ** 2 + _with_squares(sympy.expand(c - b**2 / (4 * a)), others)
+    return expr
 
 
 def _square_plus_positive(expr: Expr) -> tuple[Expr, Expr] | None:
@@ -153,9 +192,17 @@ def _kink_lists(kinks: list[Expr]) -> tuple[Expr | tuple[Expr], ...]:
 
 @lru_cache(maxsize=64)
 def kernel(
-    body: Expr, inner_limits: Limits, outer_limits: Limits, may_swap: bool = True, may_vanish: bool = True
+    body: Expr,
+    inner_limits: Limits,
+    outer_limits: Limits,
+    may_swap: bool = True,
+    may_vanish: bool = True,
+    is_stated: bool = False,
 ) -> tuple[Any, ...]:
-    """The fields of a `Kernel`. If it `may_vanish`, a Taylor model near a zero bounds it only from above."""
+    """The fields of a `Kernel`. If it `may_vanish`, a Taylor model near a zero bounds it only from above.
+
+    If it `is_stated` by a user, it has yet to be proved to have a value throughout.
+    """
     index = int(outer_limits[0].name > inner_limits[0].name)
     outer = _Variable.standing_for(outer_limits, index)
     y, lo, hi = (with_value(part, outer_limits[0], outer.symbol) for part in inner_limits)
@@ -163,7 +210,8 @@ def kernel(
     body = with_value(with_value(body, y, inner.symbol), outer_limits[0], outer.symbol)
     names = outer_limits[0].name, y.name
     forms = LogForms(*outer.symbols, *inner.symbols)
-    log_part, signed = forms.split(_with_gaps(forms.in_gammas(body), [inner, outer]))
+    gapped = _with_gaps(forms.in_gammas(body), [inner, outer])
+    log_part, signed = forms.split(gapped)
     log_part = forms.with_rising(log_part)
     value = Mul(exp(forms.quick(log_part), evaluate=False), *(base**power for base, power in signed))
     is_box = not any(map(forms.varies, (inner.lo, inner.hi)))
@@ -185,6 +233,14 @@ def kernel(
         )
         return nested(Add(write(log_part), *sizes), write)
 
+    def doubt(argument: Expr) -> Expr:
+        write = _Bounds(forms, [], Rows)
+        forms_of_it = argument, _with_squares(argument, [inner.symbol, outer.symbol])
+        term = Mul(*(_Doubt(write(forms.plain(form))) for form in dict.fromkeys(forms_of_it)))
+        return Loop(term, Rows(*columns_of(SampleSum(argument)))) if elements_of(argument) else term
+
+    arguments = dict.fromkeys(_restricted_arguments(gapped, forms)) if is_stated else ()
+    doubts = nested(Add(*map(doubt, arguments)), _Bounds(forms, [], Rows)) if arguments else None
     folded = [outer.symbol, inner.symbol][: 1 + is_box]
     exact = _Bounds(forms, folded, Rows)
     rough = _Bounds(forms, folded, lambda *columns: Groups(*columns, _GROUPS))
@@ -196,4 +252,4 @@ def kernel(
     kinks = tuple(_kink_lists(exact.kinks.get(x.symbol, [])) for x in (outer, inner))
     formula = sympy.Tuple(body) if is_box else sympy.Tuple(body, inner.symbol, inner.lo, inner.hi)
     inputs = tuple(sorted(free_symbols(formula) - forms.variables, key=sympy.default_sort_key))
-    return formula, inputs, index if is_box else -1, (*functions, kinks, names), outer.lo, outer.hi
+    return formula, inputs, index if is_box else -1, (*functions, kinks, names, doubts), outer.lo, outer.hi
