@@ -17,7 +17,7 @@ from symevidence.calculus.cases import Path
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.families import as_text
 from symevidence.calculus.relations import SIGNS, assumed_signs, difference
-from symevidence.calculus.signs import sign_throughout
+from symevidence.calculus.signs import sign_throughout, variables_in
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import Substitution
 from symevidence.errors import InputError, UndefinedError
@@ -228,14 +228,17 @@ class Context:
     ) -> None:
         """Refuse the problem unless the relation holds. The message may show the two sides as {a} and {b}.
 
-        Of a bound variable, such as other data, it is a limit on the range, and is refused if none is left.
+        Of parameters, it must be proved for all their values. Of a variable for other data, it is a limit on
+        the range, and is refused if none is left.
         """
         guard = Guard(difference(a, b), relation)
         try:
             holds = self._is_known(guard) or self.check(guard)
         except Undecidable:
-            sign = sign_throughout(self, guard.expr)
-            holds = sign is None or sign in SIGNS[relation]
+            sign = sign_throughout(self, guard.expr, on_support=True)
+            holds = sign in SIGNS[relation] or (sign is None and not variables_in(guard.expr))
+            if sign is None and not holds:
+                message += ", and that is not proved for all values of the parameters"
             self._facts.append(guard)
         if not holds:
             for field, side in {"{a}": a, "{b}": b}.items():

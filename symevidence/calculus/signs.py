@@ -18,14 +18,20 @@ _MAX_DEGREE = 8
 class Variable(Dummy):
     """A parameter, a latent value or an observation, which runs from `lo` to `hi`."""
 
-    __slots__ = ("hi", "lo")
+    __slots__ = ("hi", "lo", "placed")
 
     @classmethod
     def on(cls, name: str, lo: Expr = -oo, hi: Expr = oo, **assumptions: bool | None) -> "Variable":
         lo, hi = S(lo, strict=True), S(hi, strict=True)
         x = cls(name, real=True, **{"positive": lo.is_nonnegative or None} | assumptions)
-        x.lo, x.hi = lo, hi
+        x.lo, x.hi, x.placed = lo, hi, None
         return x
+
+    def keep_between(self, a: Expr, b: Expr) -> None:
+        """Take note that its prior lies between these ends, for `sign_on_support`."""
+        if variables_in(a) or variables_in(b):
+            step = Variable.on(self.name, S.Zero, oo if a is -oo or b is oo else S.One)
+            self.placed = b - step if a is -oo else a + step if b is oo else a + (b - a) * step
 
     @property
     def is_location(self) -> bool:
@@ -36,10 +42,22 @@ def variables_in(expr: Basic) -> frozenset[Variable]:
     return frozenset(x for x in free_symbols(expr) if isinstance(x, Variable))
 
 
-def sign_throughout(context: "Context", expr: Expr) -> int | None:
+def sign_throughout(context: "Context", expr: Expr, on_support: bool = False) -> int | None:
     """The sign that a formula in variables is proved to have, but on a set of no volume; or None."""
     variables = variables_in(expr)
-    return sign_of(context, expr) if variables and variables == context.variables_in(expr) else None
+    if not variables or variables != context.variables_in(expr):
+        return None
+    return (sign_on_support if on_support else sign_of)(context, expr)
+
+
+def sign_on_support(context: "Context", expr: Expr) -> int | None:
+    """The sign for the values that the priors allow, where the range of one variable moves with others."""
+    sign = sign_of(context, expr)
+    moving = [x for x in variables_in(expr) if x.placed is not None]
+    if sign is not None or not moving:
+        return sign
+    last = max(moving, key=lambda x: x.dummy_index)
+    return sign_on_support(context, with_value(expr, last, last.placed))
 
 
 def sign_of(context: "Context", expr: Expr) -> int | None:

@@ -48,15 +48,20 @@ class Cells:
 
 
 def read_data(
-    given: object, names: Collection[str] | None = None, counts: Collection[str] = ()
+    given: object,
+    names: Collection[str] | None = None,
+    counts: Collection[str] = (),
+    latent: Collection[str] = (),
 ) -> dict[str, Scalar | Column | tuple[Scalar, ...]]:
     """Each name's number or list.
 
     A file, mapping or DataFrame may hold more than the problem uses, so only `names` are looked for there.
     Text is read whole. A name that is not found is left out. The lists in `counts` may hold symbols.
+    The names in `latent` need no data, so a column in another letter case may or may not be meant for one.
     """
     try:
-        return {name: _read(name, entry, name in counts) for name, entry in entries_of(given, names).items()}
+        entries = entries_of(given, names, latent)
+        return {name: _read(name, entry, name in counts) for name, entry in entries.items()}
     except InputError as error:
         raise type(error)(f"data: {error}") from None
 
@@ -76,10 +81,12 @@ def located(data: str, source: Path | None) -> str:
     return data if path is None or source is None else str(source.parent / path)
 
 
-def entries_of(given: object, names: Collection[str] | None) -> dict[str, object]:
+def entries_of(
+    given: object, names: Collection[str] | None, latent: Collection[str] = ()
+) -> dict[str, object]:
     """Each name's `Cells`, or its single value, still unread."""
     if (path := file_named(given)) is not None:
-        return _from_file(path, names)
+        return _from_file(path, names, latent)
     if isinstance(given, str):
         return _from_text(given)
     pandas = sys.modules.get("pandas")
@@ -92,7 +99,7 @@ def entries_of(given: object, names: Collection[str] | None) -> dict[str, object
     if is_frame and len(labels := given.index) > 1 and _SUMMARY.fullmatch(str(labels[-1])):  # type: ignore[attr-defined]
         raise InputError(f"the last row, {labels[-1]!r}, is a summary and not data; drop it")
     items = list(given.items())  # type: ignore[attr-defined]
-    found = _columns([heading for heading, _ in items], names)
+    found = _columns([heading for heading, _ in items], names, latent)
     return {name: _entry(name, items[at][1], is_frame) for name, at in found.items()}
 
 
@@ -152,12 +159,19 @@ def _listed(name: str, inside: str) -> Cells:
     return Cells(name, cells if cells[-1] else cells[:-1])
 
 
-def _columns(header: Sequence[object], names: Collection[str] | None) -> dict[str, int]:
+def _columns(
+    header: Sequence[object], names: Collection[str] | None, latent: Collection[str]
+) -> dict[str, int]:
     """The position of each name's column. A column N serves n only if no name is N."""
     headings = list(map(name_of, header))
     wanted = [name for name in headings if name] if names is None else names
     found = {name: at for name in wanted if (at := column_called(name, headings)) is not None}
     found = {name: at for name, at in found.items() if name == headings[at] or headings[at] not in found}
+    for name in (name for name in latent if name in found and headings[found[name]] != name):
+        raise InputError(
+            f"the column {headings[found[name]]} may or may not be the {name} of the model: call it {name} if"
+            f" {name} is observed, and rename or drop it if {name} is latent"
+        )
     if not found:
         raise InputError(
             f"no column is called {' or '.join(sorted(wanted)) or 'anything'}; {listing(headings)}"
@@ -195,12 +209,12 @@ def _without_end(cells: list[object]) -> list[object]:
     return cells
 
 
-def _from_file(path: Path, names: Collection[str] | None) -> dict[str, object]:
+def _from_file(path: Path, names: Collection[str] | None, latent: Collection[str]) -> dict[str, object]:
     if not path.exists() or path.is_dir():
         raise InputError(f"there is no file {path}; give a table file, or text such as {_EXAMPLE}")
     with open_table(path, {name.lower() for name in names or ()}) as table:
         try:
-            found = _columns(table.header, names)
+            found = _columns(table.header, names, latent)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         lines: list[int] = []
@@ -215,7 +229,7 @@ def _from_file(path: Path, names: Collection[str] | None) -> dict[str, object]:
                 column.append(cells[at])
         check_size(len(lines))
         if len(table.header) == 1:
-            _refuse_blank_rows(path, [table.line, *lines])
+            _refuse_blank_rows(path, sorted([table.line, *table.repeats, *lines]))
         _refuse_summary_rows(path, last, table.sample[: len(lines) - len(last)])
         mark = table.decimal_mark(columns)
     return {

@@ -31,6 +31,7 @@ class Table:
     sample: list[Cells]  # the first rows, which `rows` gives too
     rows: Iterator[Numbered]  # as wide as the header, unless they have more to say
     dialect: Dialect | None  # None for a sheet
+    repeats: list[int]  # the lines, among those read so far, that repeat the header and are left out
 
     def decimal_mark(self, columns: Collection[int]) -> str | None:
         """The mark that the first rows of these columns show, or None if they leave it open."""
@@ -65,13 +66,14 @@ def table_from(
     names = sought.intersection(_names(header))
     if (above := _table_among(first[:at], names)) is not None:
         raise _two_tables(path, above, line)
-    sample = list(_under_one_header(sample, first[at], names, path))
-    rows = _under_one_header(rows, first[at], names, path)
+    repeats: list[int] = []
+    sample = list(_under_one_header(sample, first[at], names, path, repeats))
+    rows = _under_one_header(rows, first[at], names, path, repeats)
     widest = max(_width(cells) for cells in (header, *(cells for _, cells in sample)))
     # In a text file, cells past the header's end are more likely one cell split in two than a column.
     header = _fitted(header, widest if dialect is None else min(widest, len(header)))
     fitted = ((number, _fitted(cells, len(header))) for number, cells in chain(sample, rows))
-    return Table(line, header, [_fitted(cells, len(header)) for _, cells in sample], fitted, dialect)
+    return Table(line, header, [_fitted(cells, len(header)) for _, cells in sample], fitted, dialect, repeats)
 
 
 def _names(cells: Cells) -> list[str]:
@@ -91,7 +93,7 @@ def _table_among(titles: Sequence[Numbered], names: set[str]) -> int | None:
 
 
 def _under_one_header(
-    rows: Iterable[Numbered], header: Numbered, names: set[str], path: Path
+    rows: Iterable[Numbered], header: Numbered, names: set[str], path: Path, repeats: list[int]
 ) -> Iterator[Numbered]:
     """The rows without repeats of the header. Under another header, the columns would mean other things."""
     typed = [cell for cell in header[1] if isinstance(cell, str) and name_of(cell).lower() in names]
@@ -100,6 +102,7 @@ def _under_one_header(
         line, cells = row
         if not spellings.isdisjoint(cells) and not any(map(is_numeral, cells)):
             if _names(cells) == _names(header[1]):
+                repeats.append(line)
                 continue
             if len(names.intersection(_names(cells))) >= min(2, len(names)):
                 raise _two_tables(path, header[0], line)

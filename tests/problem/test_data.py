@@ -142,3 +142,8 @@ def test_row_names_under_one_heading_are_not_read_as_decimals(tmp_path):
     (path := tmp_path / "rows.csv").write_text('y\n"1",5\n"2",7\n')
     with pytest.raises(InputError, match="line 2"):
         read_data(path, ["y"])
+
+
+def test_a_repeated_header_is_no_missing_value(tmp_path):
+    (path := tmp_path / "joined.csv").write_text("y\n1\n2\ny\n3\n")
+    assert read(path, ["y"]) == {"y": [1, 2, 3]}
