@@ -65,7 +65,7 @@ def power(base: Number, exponent: Number) -> Number:
     if type(base) is acb or type(exponent) not in (fmpq, arb):
         return exp(exponent * log(base))
     result = (arb(base) if type(base) is fmpq else base) ** exponent
-    if type(result) is arb and result.is_nan():
+    if type(result) is arb and result.is_nan() and not ball(exponent).contains_integer():
         _check_not_negative(ball(base), "a fractional power")
     return result
 

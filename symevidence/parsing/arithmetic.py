@@ -132,9 +132,7 @@ def keeping_domain(result: Scalar, operands: Sequence[Scalar], call: sympy.Expr 
     needed = dict(conditions_of(call)) if call is not None else {}
     for operand in operands:
         if not is_rational(operand):
-            needed |= {
-                value: strict for value, strict in conditions_in(operand).items() if strict is not None
-            }
+            needed |= conditions_in(operand)
     if not needed:
         return result
     kept = conditions_in(to_sympy(result))
@@ -221,7 +219,12 @@ def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
         return exponential(from_sympy(base.as_base_exp()[1] * exponent))
     if base == 0 and (constant(exponent) or 0) < 0:
         raise ParseError("division by zero")
-    if not exponent.is_Integer and exponent.is_number and (constant(base) or 0) < 0:
+    if (
+        exponent.is_number
+        and not exponent.is_integer
+        and not exponent.has(Held)
+        and (constant(base) or 0) < 0
+    ):
         raise ParseError("a root or fractional power of a negative number is not real")
     if not exponent.is_Integer and is_deep((base, exponent)):
         return held_if_constant(sympy.Pow(base, exponent, evaluate=False))

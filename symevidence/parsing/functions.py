@@ -102,10 +102,17 @@ def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., 
 
 
 def _absolute(value: Scalar) -> Scalar:
-    """A root stays outside: sympy would take it for complex where its base is negative."""
-    factors = sympy.Mul.make_args(to_sympy(value))
-    roots, others = sympy.sift(factors, lambda f: f.is_Pow and f.exp.is_integer is False, binary=True)
-    return from_sympy(sympy.Mul(*roots) * sympy.Abs(sympy.Mul(*others)))
+    """Roots and exponentials stay outside: sympy allows that they and the symbols are complex."""
+    outside, inside = [], []
+    for factor in sympy.Mul.make_args(to_sympy(value)):
+        base, exponent = factor.as_base_exp()
+        if exponent.is_integer is False:
+            outside.append(factor)
+        elif exponent.free_symbols and base.is_extended_real:
+            outside.append(sympy.Abs(base) ** exponent)
+        else:
+            inside.append(factor)
+    return from_sympy(sympy.Mul(*outside) * sympy.Abs(sympy.Mul(*inside)))
 
 
 def _logarithm(value: Scalar, base: Scalar | None = None) -> Scalar:
@@ -149,7 +156,10 @@ def _binomial(n: Scalar, k: Scalar) -> Scalar:
     if not all(arithmetic.is_rational(x) and x.denominator <= 2 for x in (n, k)):
         return special.Held(sympy.binomial(to_sympy(n), to_sympy(k), evaluate=False))
     factorial = FUNCTIONS["gamma"]
-    below = [factorial(arithmetic.add([x, 1])) for x in (k, arithmetic.add([n, arithmetic.negate(k)]))]
+    parts = (k, arithmetic.add([n, arithmetic.negate(k)]))
+    if type(n) is not int and any(type(x) is int and x < 0 for x in parts):
+        return 0
+    below = [factorial(arithmetic.add([x, 1])) for x in parts]
     return arithmetic.multiply([factorial(arithmetic.add([n, 1])), *map(arithmetic.reciprocal, below)])
 
 

@@ -21,8 +21,8 @@ def conditions_of(node: Basic) -> Iterable[Condition]:
         found = [Condition(node.args[0])]
     elif isinstance(node, sympy.asin | sympy.acos | sympy.atanh | sympy.erfinv):
         found = [Condition(1 - node.args[0] ** 2, isinstance(node, sympy.atanh | sympy.erfinv))]
-    elif node.is_Pow and node.exp.is_Rational and not node.exp.is_Integer:
-        found = [Condition(node.base, node.exp.p < 0)]
+    elif node.is_Pow and node.exp.is_number and node.exp.is_integer is False:
+        found = [Condition(node.base, bool(node.exp.is_negative))]
     return [
         condition for condition in found if free_symbols(condition.value) and not _is_met(condition.value)
     ]
@@ -34,21 +34,29 @@ def _is_met(value: Expr) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def conditions_in(expr: Basic) -> dict[Expr, bool | None]:
-    """Each value that must not be negative, with whether it must also not be zero.
-
-    The base of a power in symbols has None: the evaluator allows it any sign, but only under a whole number.
-    """
-    found: dict[Expr, bool | None] = {}
+def conditions_in(expr: Basic) -> dict[Expr, bool]:
+    """Each value that must not be negative, with whether it must also not be zero."""
+    found: dict[Expr, bool] = {}
     if expr.args and free_symbols(expr) and not hasattr(expr, "bound_symbols"):
-        if expr.is_Pow and not expr.exp.is_Rational:
-            found[expr.base] = None
         for inner in map(conditions_in, expr.args):
-            found |= {
-                value: strict for value, strict in inner.items() if strict is not None or value not in found
-            }
+            found |= inner
         found |= dict(conditions_of(expr))
+        if expr.is_Pow and free_symbols(expr.exp) and not _is_safe(*expr.args):
+            found[_margin_of_power(*expr.args)] = False
     return found
+
+
+def _is_safe(base: Expr, exponent: Expr) -> bool:
+    return bool(_is_met(base) or base.is_nonnegative or exponent.is_integer)
+
+
+def _margin_of_power(base: Expr, exponent: Expr) -> Expr:
+    """It is negative just where the base is and the exponent is not whole. a, -a and a + 1 give the same."""
+    shift, rest = (
+        -exponent if exponent.as_coeff_Add()[1].could_extract_minus_sign() else exponent
+    ).as_coeff_Add()
+    fraction = rest + shift % 1 if shift.is_Rational else rest + shift
+    return sympy.Max(base, sympy.floor(fraction, evaluate=False) - fraction, evaluate=False)
 
 
 def at_worst(expr: Expr) -> Expr:

@@ -143,6 +143,8 @@ def _rewritten(node: Expr) -> Expr:
 @lowers(sympy.Pow)
 def _power(node: sympy.Pow) -> Call | Expr:
     base, exponent = node.args
+    if base is sympy.zoo:  # sympy's form of 0^-a
+        base, exponent = sympy.S.Zero, -exponent
     if exponent.is_Integer:
         return Call(elementary.whole_power, base, int(exponent), careful=exact.whole_power)
     if not base.is_Symbol and not base.is_positive and at_worst(base).is_nonnegative:
