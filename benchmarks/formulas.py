@@ -2,15 +2,16 @@
 
     python benchmarks/formulas.py --share 1
 
-Each model, prior and quantity is derived with a null and an alternative drawn from its seed. At points of
-every case, and at points of a coarse grid on which ties are common, the problem is also solved with numbers.
-Such a point must be in just one case, whose formula must give the same digits. Up to three cases are
-then made claims, which must hold, and must fail once they are mutated.
+Each model, prior and quantity is derived with a null and a side drawn from its seed or, if those are refused,
+with the plainest. At points of every case, and at points of a coarse grid on which ties are common, the
+problem is also solved with numbers. Such a point must be in just one case, whose formula must give the same
+digits. Up to three cases are then made claims, which must hold, and must fail once they are mutated.
 """
 
 import argparse
 import re
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -27,7 +28,7 @@ from symevidence.budget import OutOfWork, deadline
 from symevidence.calculus.substitution import held
 from symevidence.claims import Claim
 from symevidence.claims.formulas import judge
-from symevidence.claims.points import Point, passes, valid_points
+from symevidence.claims.points import Point, lists_in, passes, valid_points
 from symevidence.evidence import QUANTITIES
 from symevidence.formula.cases import Case
 from symevidence.formula.given import GivenFormula, stated
@@ -62,6 +63,28 @@ CATALOGUE = {  # the priors and the nulls of each model
     "normal_unknown_sd(n, x, s)": (["jeffreys", "normal_inverse_gamma(m, w, a, b)"], ["c"]),
     "two_binomials(n, k, j, i)": (["beta(a, b)"], ["equal"]),
     "multinomial([i, j, k])": (["dirichlet([a, a, b])"], ["equal", "hardy_weinberg"]),
+    "t(x, n, j)": (["cauchy(0, b)", "normal(m, b)"], ["0"]),
+    "kendall(x, n)": (["kendall_beta(b)", "uniform(m, b)"], ["0"]),
+    "estimate(x, s)": (_ON_LINE[:3], _ONE_PARAMETER),
+    "estimate(x, s, n)": (["normal(m, b)", "uniform(m, b)"], ["0", "c"]),
+    "chi_square(x, k)": (["gamma(a, b)", "point(b)"], ["0"]),
+    "f(x, k, n)": (["gamma(a, b)", "point(b)"], ["0"]),
+    "anova(x, k, n)": (["jzs(b)"], ["0"]),
+    "anova(between={A: 2, B: 3}, n=n, f={A: x, B: s, A*B: z})": (["jzs(b)"], ["0", "A*B = 0"]),
+    "anova(within={A: 3}, n=n, ss={A: x, subject: s, A*subject: z})": (["jzs(b)"], ["0"]),
+    **{
+        f"contingency([[i, j], [k, n]], fixed={fixed})": (["dirichlet(a)"], ["independence"])
+        for fixed in ("none", "total", "rows", "columns", "both")
+    },
+    "y[i] ~ poisson(u)": (["u ~ gamma(a, b)", "u ~ jeffreys"], ["u = c", "u < c"]),
+    "y[i] ~ exponential(u)": (["u ~ gamma(a, b)"], ["u = c", "u < c"]),
+    "y[i] ~ geometric(u)": (["u ~ beta(a, b)"], ["u = c"]),
+    "y[i] ~ uniform(0, u)": (["u ~ pareto(a, b)"], ["u = c"]),
+    "y[i] ~ normal(u, s)": (["u ~ normal(m, b)", "u ~ flat"], ["u = c", "c < u < h"]),
+    "y[i] ~ normal(u, z)": (["u ~ normal(m, b*z); z ~ jeffreys"], ["u = c"]),
+    "y[i] ~ normal(u*x[i], s)": (["u ~ normal(0, b)"], ["u = 0"]),
+    "k ~ binomial(n, u); i ~ binomial(j, z)": (["u ~ beta(a, b); z ~ beta(a, b)"], ["u = z", "u < z"]),
+    "k ~ poisson(s*u); j ~ poisson(z)": (["u ~ gamma(a, b); z ~ gamma(a, b)"], ["u = z"]),
 }
 _OPTIONS = {"at": ["v"], "over": ["all", "all", "normal", "sellke"]}
 _SEARCHES = {"sample_size"}  # seconds for each point, with one case
@@ -88,12 +111,14 @@ def bounds(evaluate) -> list[tuple] | None:
 
 
 def by_numbers(problem: dict[str, str], point: Point) -> list[tuple] | None:
-    numbers = {symbol.name: f"({value})" for symbol, value in point.items()}
+    observed = re.findall(r"(\w)(?:\[i\]| ~)", problem["model"])
+    data = {symbol.name: value for symbol, value in point.items() if symbol.name in observed}
+    numbers = {symbol.name: f"({value})" for symbol, value in point.items() if symbol.name not in data}
     typed = {
-        key: re.sub(r"\b[a-z]\b(?!\()", lambda m: numbers.get(m[0], m[0]), text)
+        key: re.sub(r"\b[a-z]\b(?![(=])", lambda m: numbers.get(m[0], m[0]), text)
         for key, text in problem.items()
     }
-    return bounds(lambda: se.evaluate(**typed, digits=DIGITS))
+    return bounds(lambda: se.evaluate(**typed, data=data or None, digits=DIGITS))
 
 
 def by_formula(expr: sympy.Expr, point: Point) -> list[tuple] | None:
@@ -111,7 +136,7 @@ def grid_points(formula: se.Formula, random: Random) -> Iterator[Point]:
     """They meet only the simplest requirements, so as not to lean on the prover of signs."""
     requirements = [fact for fact in formula.cases[0].shared if len(fact.expr.free_symbols) <= 2]
     found = 0
-    for _ in range(300):
+    for _ in range(0 if lists_in(formula.piecewise) else 300):
         point = {
             x: random.choice(_WHOLE_GRID if known.is_integer else _GRID)
             for x, known in formula.assumptions.items()
@@ -131,16 +156,17 @@ def declared_signs(formula: se.Formula, case: Case) -> Iterator[Guard]:
 
 
 def mutations(expr: sympy.Expr, random: Random) -> Iterator[sympy.Expr]:
-    if symbols := sorted(expr.free_symbols, key=str):
+    if symbols := sorted(expr.free_symbols - lists_in(expr), key=str):
         symbol = random.choice(symbols)
         yield expr.xreplace({symbol: symbol * sympy.Rational(1001, 1000)})
     yield expr + sympy.Rational(1, 1000)
 
 
 def as_typed(expr: sympy.Expr, formula: se.Formula) -> sympy.Expr:
-    """Read back from its text, unless it holds a set or a supremum, which a claim cannot state."""
+    """Read back from its text, unless it holds a list, a set or a supremum."""
     with suppress(se.InputError):
-        return parse_formula(expression_text(expr), formula.symbols)
+        if not lists_in(expr):
+            return parse_formula(expression_text(expr), formula.symbols)
     return expr
 
 
@@ -148,12 +174,17 @@ def findings(problem: dict[str, str]) -> Iterator[tuple[str, object]]:
     try:
         formula = se.derive(**problem)
     except se.SymevidenceError:
+        plainest = problem | {"null": CATALOGUE[problem["model"]][1][0], "alternative": "two-sided"}
+        if plainest != problem:
+            yield from findings(plainest)
         return
     random, parts = Random(str(problem)), (*formula.cases, *formula.left_out)
     yield "derivations", None
     yield from (("cases", None) for _ in formula.cases)
-    yield from (("left out", part.reason) for part in formula.left_out if part.is_unknown)
-    points = [point for part in parts for point in valid_points(formula.symbols, part.domain, 1)]
+    yield from (("left out", reason) for reason in {p.reason for p in formula.left_out if p.is_unknown})
+    lists = lists_in(formula.piecewise, *formula.conditions)
+    count = 1 + _GRID_POINTS * bool(lists)
+    points = [point for part in parts for point in valid_points(formula.symbols, part.domain, count, lists)]
     checked: dict[Case, tuple[Point, list[tuple]]] = {}
     for point in (*points, *grid_points(formula, random)):
         if (truth := by_numbers(problem, point)) is None:
@@ -165,9 +196,9 @@ def findings(problem: dict[str, str]) -> Iterator[tuple[str, object]]:
         elif isinstance(case := homes[0], Case):
             if (value := by_formula(case.expr, point)) is None:
                 yield "formula refused", f"{case} at {point}"
-            elif disagree(truth, value) or not all(
-                passes(fact, point) for fact in declared_signs(formula, case)
-            ):
+            elif unmet := [fact for fact in declared_signs(formula, case) if not passes(fact, point)]:
+                yield "wrong", f"{unmet} is taken for granted, and is false at {point}"
+            elif disagree(truth, value):
                 yield "wrong", f"{case} at {point} gives {value}, not {truth}"
             else:
                 checked.setdefault(case, (point, truth))
@@ -186,7 +217,7 @@ def claims(
         yield kind, f"{case}: {outcome.diagnosis}"
         for mutated in mutations(held(case.expr), random):
             if (value := by_formula(mutated, point)) is not None and disagree(truth, value):
-                outcome = judge(claim, formula, mutated, case.when)
+                outcome = judge(claim, formula, mutated, case.when, diagnose=False)
                 kinds = {"holds": "mutation holds", "fails": "mutations failed"}
                 yield kinds.get(outcome.verdict, "mutation undecided"), f"{mutated}: {outcome.diagnosis}"
                 break
@@ -200,7 +231,7 @@ def check(problem: dict[str, str], seconds: float = 60) -> list[tuple[str, objec
     except OutOfWork as error:
         found.append(("cut short", error))
     except Exception as error:
-        found.append(("crash", repr(error)))
+        found.append(("crash", f"{error!r} in {traceback.extract_tb(error.__traceback__)[-1]}"))
     return found
 
 
@@ -208,7 +239,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--share", type=int, default=1, help="check one problem in this many")
     parser.add_argument("--seed", type=int, default=0, help="which of them")
-    parser.add_argument("--seconds", type=float, default=60, help="of processor time for each")
+    parser.add_argument("--seconds", type=float, default=15, help="of processor time for each")
     parser.add_argument("--workers", type=int)
     arguments = parser.parse_args()
     every = list(problems())

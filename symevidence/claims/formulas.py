@@ -54,8 +54,13 @@ def symbols_of(claim: Claim, derived: Formula) -> list[Symbol]:
     return sorted({*derived.symbols, *mentioned}, key=str)
 
 
-def judge(claim: Claim, derived: Formula, read_as: Expr, conditions: Iterable[Basic] = ()) -> Outcome:
-    """The verdict on a formula that has been read. `conditions` are added to what the claim assumes."""
+def judge(
+    claim: Claim, derived: Formula, read_as: Expr, conditions: Iterable[Basic] = (), diagnose: bool = True
+) -> Outcome:
+    """The verdict on a formula that has been read. `conditions` are added to what the claim assumes.
+
+    `diagnose` asks where a wrong formula is right.
+    """
     assumed = (*claim.conditions(), *conditions)
     if sympy.false in assumed:
         raise InputError("what `assume` states is false")
@@ -66,7 +71,7 @@ def judge(claim: Claim, derived: Formula, read_as: Expr, conditions: Iterable[Ba
     if not any(isinstance(part, Case) or part.is_unknown for part in parts):
         reasons = (f": {part.reason}" for part in parts if isinstance(part, LeftOut))
         raise InputError(f"what `assume` states contradicts the problem{next(reasons, '')}")
-    verdict, diagnosis, point = _Comparison(derived, read_as, domain, parts).verdict()
+    verdict, diagnosis, point = _Comparison(derived, read_as, domain, parts).verdict(diagnose)
     witness = {symbol.name: x for symbol, x in point.items() if isinstance(x, Fraction)}
     return Outcome(claim, verdict, _in_words(as_piecewise(parts)), diagnosis, read_as, witness)
 
@@ -90,10 +95,10 @@ class _Comparison:
         self._stated: dict[Expr, Formula] = {}
         self._agreed: list[tuple[Point, Expr]] = []
 
-    def verdict(self) -> tuple[str, str, Point]:
+    def verdict(self, diagnose: bool) -> tuple[str, str, Point]:
         # Most wrong formulas are wrong everywhere, and then proofs serve only to say where they are right.
         early = self._refute_at_once()
-        stop = spent() + (FORMULA_WORK if early is None else SECOND // 2)
+        stop = spent() + (FORMULA_WORK if early is None else SECOND // 2 if diagnose else -1)
         pieces = [(part, leaf) for part in self._parts for leaf in self._proofs(part, stop)]
         doubtful = [(part, leaf) for part, leaf in pieces if leaf.result is False]
         if not doubtful and early is None and not (early := self._undefined_for_a_sample(pieces)):

@@ -104,7 +104,7 @@ class LinkChecker:
     def _judged(self, reading: Reading, *conditions: Basic) -> Outcome:
         """Where printed cases overlap, each that applies must be right."""
         expr, assumed = reading.expr, (*self._conditions, *conditions)
-        outcome = judge(self._claim, self._derived, expr, assumed)
+        outcome = judge(self._claim, self._derived, expr, assumed, self._diagnose)
         if outcome.verdict != "holds":
             return outcome
         for turned in _with_each_case_first(expr) if expr != self._derived.piecewise else ():
@@ -129,7 +129,10 @@ class LinkChecker:
         for reading in readings[:_EDITED_READINGS]:
             points = _ordinary_points(case, reading.expr)
             edit = find_edit(
-                reading.expr, case.expr, points, lambda expr: self._judged(Reading(expr)).verdict == "holds"
+                reading.expr,
+                case.expr,
+                points,
+                lambda expr: replace(self, _diagnose=False)._judged(Reading(expr)).verdict == "holds",
             )
             if edit is not None:
                 return f"It is right if {edit.in_words(reading.expr, self._abbreviations)}."

@@ -335,6 +335,8 @@ class _Prover:
 
 def _as_mass(expr: Expr) -> Expr:
     """A distribution function in the form whose range is known."""
+    if expr.func == _StudentOdd:
+        return special.StudentMass(expr.args[0], -oo, expr.args[1]) - S.Half
     mass = {_BetaCdf: special.BetaMass, _GammaCdf: special.GammaMass}.get(expr.func)
     return expr if mass is None else mass(*expr.args[:-1], S.Zero, expr.args[-1])
 
