@@ -48,7 +48,7 @@ def list_of(kind: Kind) -> Kind:
     return Kind(kind.description, kind.bounds, kind.whole, kind.may_be_infinite, read)
 
 
-def _read_variable(value: Any) -> Symbol:
+def _read_variable(value: object) -> Symbol:
     symbol = parse_scalar(value)
     if not isinstance(symbol, Symbol):
         raise InputError("expected a name, such as theta")
@@ -71,11 +71,11 @@ Argument: TypeAlias = Any
 Visit = Callable[[Any, Kind, str, "Family | None"], Any]
 
 
-def argument(kind: Kind, default: Any = MISSING) -> Any:
+def argument(kind: Kind, default: object = MISSING) -> Any:
     return field(default=default, metadata={"kind": kind})
 
 
-def read_argument(kind: Kind, value: Any, name: str) -> Any:
+def read_argument(kind: Kind, value: object, name: str) -> Any:
     try:
         if isinstance(value, Call | tuple | Family) and kind.read is parse_scalar:
             raise InputError("expected a number or a symbol")
@@ -84,7 +84,7 @@ def read_argument(kind: Kind, value: Any, name: str) -> Any:
         raise type(error)(f"{name}: {error}") from None
 
 
-def visited(value: Any, kind: Kind, name: str, owner: "Family | None", visit: Visit) -> Any:
+def visited(value: object, kind: Kind, name: str, owner: "Family | None", visit: Visit) -> Any:
     if value is None or type(value) is str or kind is VARIABLE:
         return value
     if type(value) in _RATIONALS:
@@ -96,7 +96,7 @@ def visited(value: Any, kind: Kind, name: str, owner: "Family | None", visit: Vi
     return visit(value, kind, name, owner)
 
 
-def own_symbols(value: Any) -> frozenset[Symbol]:
+def own_symbols(value: object) -> frozenset[Symbol]:
     """The sympy symbols that a user put into an argument."""
     if isinstance(value, Family):
         return value.own_symbols
@@ -105,7 +105,7 @@ def own_symbols(value: Any) -> frozenset[Symbol]:
     return frozenset(value.free_symbols if isinstance(value, Expr) else ())
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     """An argument in the form in which it is read."""
     if type(value) is tuple:
         return f"[{', '.join(map(as_text, value))}]"
@@ -159,7 +159,7 @@ class Family:
     def kind(self, name: str) -> Kind:
         return self._kinds()[name]
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, **changes: object) -> Self:
         return self.called((), self.arguments | changes)
 
     @classmethod
@@ -169,7 +169,7 @@ class Family:
         family.__dict__.update(zip(cls._kinds(), arguments, strict=False))
         return family
 
-    def substituted(self, **values: Any) -> Self:
+    def substituted(self, **values: object) -> Self:
         """A copy with these arguments taken as they are."""
         copy = object.__new__(type(self))
         copy.__dict__.update(self.__dict__, **values)
@@ -210,7 +210,7 @@ class Family:
 AnyFamily = TypeVar("AnyFamily", bound=Family)
 
 
-def read_family(given: Any, base: type[AnyFamily], known: Mapping[str, type[AnyFamily]]) -> AnyFamily:
+def read_family(given: object, base: type[AnyFamily], known: Mapping[str, type[AnyFamily]]) -> AnyFamily:
     """A model or a prior, from its text, its parsed text, or itself."""
     what = base.__name__.lower()
     if isinstance(given, base):

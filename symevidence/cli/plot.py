@@ -1,7 +1,6 @@
 """`symevidence plot`: a figure, or the table behind a curve."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -32,7 +31,7 @@ _OPTIONS_OF = {"posterior": (), "rb": ("q",), "surprise": ("reference",)}
 @click.option("--log-x/--linear-x", default=None, help="curve: the default is log for a wide range.")
 @click.option("--log-y/--linear-y", default=None, help="curve: the default is log for a wide ratio.")
 @digits_option
-def command(kind: str, output: Path, **flags: Any) -> None:
+def command(kind: str, output: Path, **flags: object) -> None:
     """Draw a figure of one of these kinds.
 
     \b

@@ -25,7 +25,7 @@ def command(
     stop: str | None,
     digits: int,
     as_json: bool,
-    **flags: Any,
+    **flags: object,
 ) -> None:
     """Find every value of a symbol at which CONDITION holds, such as "bf10 > 3" or "power >= 0.8".
 
@@ -48,7 +48,7 @@ def command(
         click.echo(_sentence(solution))
 
 
-def _texts(value: Any) -> Any:
+def _texts(value: object) -> Any:
     if value is None:
         return None
     return [_texts(part) for part in value] if hasattr(value, "__iter__") else str(value)

@@ -61,7 +61,7 @@ class Subject:
         except UndefinedError:
             return None
 
-    def region(self, quantity: str, **options: Any) -> list[Span]:
+    def region(self, quantity: str, **options: object) -> list[Span]:
         """Digits may be costly, so more are taken only where its ends lie close together."""
         for digits in (_ROUGH_DIGITS, PLACE_DIGITS):
             region: Region = self.value(quantity, digits, **options)
@@ -106,7 +106,7 @@ class Window:
 class Curve:
     """One of the engine's functions of the parameter, with more points where it bends."""
 
-    def __init__(self, subject: Subject, quantity: str, window: Window, **options: Any) -> None:
+    def __init__(self, subject: Subject, quantity: str, window: Window, **options: object) -> None:
         self._evaluate = _Function(subject, quantity, options)
         exact = {x: self._evaluate(x) for x in window.seeds}
         if not any(y is not None for y in exact.values()):
@@ -192,7 +192,7 @@ class _Function:
             return None
         return likelihood if self._like == "rb_at" else ROUGH.multiply(likelihood, prior)
 
-    def _direct(self, quantity: str, x: float, **options: Any) -> Decimal | None:
+    def _direct(self, quantity: str, x: float, **options: object) -> Decimal | None:
         try:
             height = self._subject.value(quantity, _CURVE_DIGITS, at=x, **options).upper
         except (InputError, UnprovedError) as refusal:  # at a pole, or at an open end of the range

@@ -66,7 +66,7 @@ class Relations(Family):
     def kind(self, name: str) -> Kind:
         return END
 
-    def substituted(self, **sides: Any) -> Self:
+    def substituted(self, **sides: object) -> Self:
         both = self.arguments | sides
         numbered = enumerate(self.items, 1)
         items = tuple(Relation(both[f"left{k}"], r.sign, both[f"right{k}"]) for k, r in numbered)

@@ -1,7 +1,5 @@
 """A formula as plain text that `parse_expression` reads back."""
 
-from typing import Any
-
 import sympy
 from sympy.printing.str import StrPrinter
 
@@ -21,7 +19,7 @@ from symevidence.render.arrange import (
 _RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 
 
-def expression_text(expr: Any) -> str:
+def expression_text(expr: object) -> str:
     """`expr` is a sympy object, an int or a Fraction."""
     return str(_TextPrinter()._print(as_sympy(expr)))
 

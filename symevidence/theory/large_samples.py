@@ -27,7 +27,7 @@ def lindley_limit(
     n: object = "n",
     sigma: object = "sigma",
     tau: object = "tau",
-    **options: Any,
+    **options: object,
 ) -> Formula:
     """Jeffreys and Lindley: a quantity's limit as n or tau grows, while the z statistic stays the same."""
     score, size, sd, width = read(z=z, n=n, sigma=sigma, tau=tau)
