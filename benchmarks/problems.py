@@ -1,6 +1,11 @@
-"""Seeded, well-posed problems from the whole catalogue, at sizes from 1 to a billion."""
+"""Seeded, well-posed problems from the whole catalogue, at sizes from 1 to a billion.
+
+A problem is the arguments of `symevidence.evaluate`. It may also have `same_as`: changes to them that put the
+same question to another model. One with a `condition` is for `solve`, and one with `columns` is for arrays.
+"""
 
 from collections.abc import Callable
+from fractions import Fraction
 from math import exp, log, sqrt, tanh
 from random import Random
 from typing import Any
@@ -18,7 +23,7 @@ POINT_ONLY = [
 ANY_NULL = [*FACTORS, *FACTORS, "ev", "ev_against", "posterior_below", "posterior_above"]
 ANY_NULL += ["bias_against", "bias_in_favor"]
 ESTIMATES = ["marginal", "mle", "map", "mrbe", "plausible_region", "plausible_content", "rb_region"]
-ESTIMATES += ["hpd_region", "likelihood_region"]
+ESTIMATES += ["hpd_region", "likelihood_region", "credible_interval", "posterior_quantile"]
 
 
 class Draw(Random):
@@ -82,6 +87,12 @@ def _one_parameter(draw: Draw, name: str) -> tuple[str, str, float, float]:
             + ["truncated(normal(0.2, 0.3), -1, 1)"]
         )
         return f"correlation({r:.6g}, {n})", prior, 0, 1 / sqrt(n)
+    if name == "kendall":
+        prior = draw.choice([f"kendall_beta({draw.spread(0.1, 2)})", "truncated(normal(0.2, 0.3), -1, 1)"])
+        return f"kendall({tanh(z / sqrt(n)) * 0.9999:.6g}, {n + 2})", prior, 0, 1 / sqrt(n)
+    if name == "estimate":
+        error, df = draw.spread(0.01, 30), draw.choice(["", f", {n + 1}"])
+        return f"estimate({z * error:.6g}, {error}{df})", draw.line_prior(), 0, error
     if name in ("binomial", "negative_binomial"):
         null = draw.choice([0.5, round(draw.uniform(0.02, 0.98), 2)])
         k = draw.count(n, null)
@@ -118,6 +129,154 @@ def one_parameter(name: str) -> Callable[[Draw], dict[str, Any]]:
         return found
 
     return problem
+
+
+def design(draw: Draw) -> dict[str, Any]:
+    n, scale = draw.size(3), draw.spread(0.1, 2)
+    model, prior, null, error = draw.choice(
+        [
+            (f"t(1, {n}, {n})", f"cauchy(0, {scale})", 0, 1.4),
+            (f"t(1, {n})", f"normal(0, {scale})", 0, 1),
+            (f"normal({n}, 0, 2)", f"cauchy(0, {scale})", 0, 2),
+            (f"correlation(0, {n})", f"stretched_beta({scale})", 0, 0.4),
+            (f"binomial({n}, 1)", f"beta({scale}, {scale})", 0.5, 0.2),
+        ]
+    )
+    at = _text(null + draw.uniform(0, 4) * error / sqrt(n))
+    side = draw.choice(["two-sided", "greater"])
+    options = {"at": at, "threshold": draw.choice([1, 3, 10]), "alternative": side}
+    return {"quantity": "power", "model": model, "prior": prior, "null": null, **options}
+
+
+def summary(draw: Draw) -> dict[str, Any]:
+    """Under priors that have the moments."""
+    model, prior, _, _ = _one_parameter(draw, name := draw.choice(["normal", "t", "binomial", "kendall"]))
+    quantities = ["posterior_mean", "posterior_sd"] + ["prior_conflict"] * (name in ("normal", "binomial"))
+    return {"quantity": draw.choice(quantities), "model": model, "prior": prior}
+
+
+def noncentrality(draw: Draw) -> dict[str, Any]:
+    df, mean = draw.randint(1, 30), abs(draw.score()) + 0.01
+    model = draw.choice([f"chi_square({df * mean:.4g}, {df})", f"f({mean:.4g}, {df}, {draw.size(3)})"])
+    prior = draw.choice([f"gamma({df / 2 + 1}, {draw.spread(0.01, 2)})", draw.positive_prior()])
+    quantity = draw.choice([*FACTORS[:4], "p_value", "posterior_quantile", "min_bf01"])
+    return {"quantity": quantity, "model": model, "prior": prior, "null": 0}
+
+
+def anova(draw: Draw) -> dict[str, Any]:
+    n, scale = draw.size(2), draw.spread(0.05, 2)
+    found = {"quantity": draw.choice(["bf10", "log_bf01", "p_value"]), "prior": f"jzs({scale})", "null": 0}
+    if draw.random() < 0.25:
+        t = round(draw.score(), 2)
+        same = {"model": f"t({t}, {n}, {n})", "prior": f"cauchy(0, sqrt(2)*{scale})"}
+        return found | {"model": f"anova(f=({t})^2, df1=1, df2={2 * n - 2})", "same_as": same}
+    a, b = draw.randint(2, 6), draw.randint(2, 4)
+    factors, rows = draw.choice(
+        [
+            (f"between={{A: {a}, B: {b}}}", ["A", "B", "A*B"]),
+            (f"within={{A: {a}}}", ["A", "subject"]),
+            (f"between={{B: {b}}}, within={{A: {a}}}", ["A", "B", "A*B", "subject"]),
+        ]
+    )
+    table = ", ".join(f"{row}: {draw.score() ** 2 / 4 + 0.01:.4g}" for row in rows)
+    found["model"] = f"anova({factors}, n={n}, f={{{table}}})"
+    if draw.random() < 0.3:
+        return found | {"quantity": "bf_inclusion", "of": "A", "models": draw.choice(["all", "matched"])}
+    return found | {"null": "A*B = 0" if "B" in rows else 0}
+
+
+def contingency(draw: Draw) -> dict[str, Any]:
+    rows, columns, n = draw.choice([2, 2, 3, 6]), draw.choice([2, 2, 4]), draw.size()
+    cells = [[1 + draw.count(n, 0.3) for _ in range(columns)] for _ in range(rows)]
+    fixed = draw.choice(["none", "total", "rows", "columns", *["both", "rows"] * (rows == columns == 2)])
+    quantity = draw.choice(["bf10", "log_bf01", "p_value", "bic_bf01" if fixed == "total" else "bf01"])
+    found = {"quantity": quantity, "model": f"contingency({cells}, {fixed})", "null": "independence"}
+    if fixed == "rows" and rows == columns == 2 and quantity != "p_value":
+        counts = ", ".join(f"{sum(row)}, {row[0]}" for row in cells)
+        same = {"model": f"two_binomials({counts})", "prior": "beta(1, 1)", "null": "equal"}
+        return found | {"prior": "dirichlet(1)", "same_as": same}
+    return found | {"prior": f"dirichlet({draw.choice([1, 1, 2.5])})"}
+
+
+def several_t(draw: Draw) -> dict[str, Any]:
+    sizes, effect = [draw.size(2) for _ in range(draw.choice([2, 3, 8]))], draw.gauss(0, 2)
+    t = [round(draw.gauss(effect * sqrt(n / max(sizes)), draw.choice([1, 1, 5])), 2) for n in sizes]
+    quantity = draw.choice(["bf10", "bf10", "log_bf01", "posterior_below", "posterior_mean"])
+    prior = draw.choice([f"cauchy(0, {draw.spread(0.1, 2)})", draw.line_prior()])
+    side = "two-sided" if quantity.startswith("posterior") else draw.choice(["two-sided", "greater"])
+    return {"quantity": quantity, "model": f"t({t}, {sizes})", "prior": prior, "null": 0, "alternative": side}
+
+
+def statements(draw: Draw) -> dict[str, Any]:
+    n, scale = draw.choice([3, 8, 40, 500]), draw.spread(0.01, 100)
+    shift, prior = draw.score() / sqrt(n), draw.positive_prior()
+    y = [round(draw.gauss(shift, 1) * scale, 5) for _ in range(n)]
+    waits = [round(draw.expovariate(1 / scale), 6) + 1e-6 for _ in range(n)]
+    total, squares = (sum(Fraction(str(x)) ** power for x in y) for power in (1, 2))
+    t = f"({total})*sqrt({(n - 1) / (n * squares - total**2)})"
+    quantity = draw.choice(["bf10", "bf10", "posterior_below", "ev", "credible_interval"])
+    model, data, priors, null = draw.choice(
+        [
+            ("y ~ normal(m, s)", y, "m ~ cauchy(0, s/2); s ~ jeffreys", "m = 0"),
+            (f"y ~ normal(m, {scale})", y, "m ~ laplace(0, 2)", "m = 0"),
+            ("y ~ exponential(r)", waits, f"r ~ {prior}", "r = 1"),
+            ("y ~ gamma(k, r)", waits, "k ~ gamma(2, 1); r ~ gamma(1, 1)", "k = 1"),
+            ("y ~ lognormal(m, s)", waits, "m ~ normal(0, 3*s); s ~ jeffreys", "m = 0"),
+            (f"y ~ logistic(m, {scale})", y[:40], f"m ~ normal(0, {scale})", "m = 0"),
+        ]
+    )
+    found = {"quantity": quantity, "model": model, "prior": priors, "null": null, "data": {"y": data}}
+    named = {
+        f"y ~ normal(m, {scale})": (f"normal({n}, {total / n}, {scale})", "laplace(0, 2)", 0),
+        "y ~ exponential(r)": (f"exponential({n}, {sum(Fraction(str(x)) for x in waits)})", prior, 1),
+    }
+    if quantity in ("bf10", "posterior_below"):
+        named["y ~ normal(m, s)"] = f"t({t}, {n})", "cauchy(0, 1/2)", 0
+    if model in named:
+        found["same_as"] = dict(zip(("model", "prior", "null"), named[model], strict=True), data=None)
+    return found
+
+
+def reverse(draw: Draw) -> dict[str, Any]:
+    n, t, scale = draw.size(3), round(draw.gauss(0, 3), 2), draw.spread(0.1, 2)
+    found = {"condition": f"{draw.choice(['bf10', 'bf01'])} > {draw.choice([1, 3, 10])}", "null": 0}
+    model, prior = draw.choice(
+        [
+            (f"t({t}, {n})", "cauchy(0, x)"),
+            (f"t(x, {n}, {n})", f"cauchy(0, {scale})"),
+            (f"estimate({t}, 1)", "normal(0, x)"),
+            (f"anova(f={t * t + 0.1:.3f}, df1=2, df2={3 * n - 3})", "jzs(x)"),
+            ("t(t, x)", f"cauchy(0, {scale})"),
+        ]
+    )
+    if model == "t(t, x)":
+        found |= {"condition": f"power >= {draw.choice([0.5, 0.8, 0.95])}", "at": draw.spread(0.03, 1.5)}
+    return found | {"model": model, "prior": prior}
+
+
+def arrays(draw: Draw) -> dict[str, Any]:
+    sizes = [draw.size(3) for _ in range(draw.choice([300, 1500]))]
+    scores = [round(draw.gauss(0, draw.choice([1, 1, 3])), draw.choice([2, 20])) for _ in sizes]
+    shares = [tanh(z / sqrt(n)) for z, n in zip(scores, sizes, strict=True)]
+    counts = [round(n * (1 + share) / 2) for share, n in zip(shares, sizes, strict=True)]
+    scale = draw.spread(0.05, 2)
+    model, prior, null, x = draw.choice(
+        [
+            ("t(x, n)", f"cauchy(0, {scale})", 0, scores),
+            ("t(x, n, 25)", f"cauchy(0, {scale})", 0, scores),
+            ("correlation(x, n)", f"stretched_beta({scale})", 0, shares),
+            ("binomial(n, x)", f"beta({scale}, 2)", 0.5, counts),
+            ("normal(n, x, 1)", f"normal(0, {scale})", 0, shares),
+        ]
+    )
+    quantity = draw.choice(FACTORS)
+    return {
+        "quantity": quantity,
+        "model": model,
+        "prior": prior,
+        "null": null,
+        "columns": {"x": x, "n": sizes},
+    }
 
 
 def regression(draw: Draw) -> dict[str, Any]:
@@ -164,9 +323,15 @@ def normal_unknown_sd(draw: Draw) -> dict[str, Any]:
 
 _NAMES = ["normal", "t", "binomial", "correlation", "negative_binomial", "poisson", "exponential"]
 _KINDS = [*map(one_parameter, [*_NAMES, "normal_variance", "uniform", "normal", "binomial"])]
-_KINDS += [regression, two_binomials, multinomial, normal_unknown_sd]
+_KINDS += [
+    regression,
+    two_binomials,
+    multinomial,
+    normal_unknown_sd,
+    *map(one_parameter, ["kendall", "estimate"]),
+]
+_KINDS += [design, summary, noncentrality, anova, contingency, several_t, statements, reverse, arrays]
 
 
 def draw_problem(seed: int) -> dict[str, Any]:
-    """Arguments for `symevidence.evaluate`."""
     return _KINDS[seed % len(_KINDS)](Draw(seed))

@@ -42,7 +42,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Among sympy's many long-lived objects the collector costs a quarter of a short run, mostly at exit.
-        gc.set_threshold(50_000)
+        gc.set_threshold(500_000)
         atexit.register(gc.freeze)
         if sys.stdout is None:  # it was closed: let a write fail, so that no result is lost in silence
             sys.stdout = io.TextIOWrapper(
