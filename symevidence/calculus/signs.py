@@ -1,6 +1,6 @@
 """The sign of a formula for all values of the variables that are yet to be integrated out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from sympy import Abs, Add, Basic, Dummy, Expr, Mul, S, default_sort_key, exp, log, oo
@@ -64,14 +64,15 @@ def sign_of(context: "Context", expr: Expr) -> int | None:
     """The same for any formula. What is free of variables is put to the context."""
     if not variables_in(expr):
         return context.sign(expr)
-    if isinstance(expr, Abs | exp):
-        return 1
-    if (expr.is_nonnegative or expr.is_nonpositive) and not _may_vanish(expr):
-        return 1 if expr.is_nonnegative else -1
+    is_size = isinstance(expr, Abs | exp) or (expr.is_Pow and expr.exp.is_even) or expr.is_nonnegative
+    if is_size or expr.is_nonpositive:
+        # The symbols come first, so that no question is put about the data in vain.
+        tests = (lambda part: not part.is_nonzero, lambda part: context.equal(part, 0))
+        return 0 if all(_vanishes(expr, is_zero) for is_zero in tests) else 1 if is_size else -1
     if isinstance(expr, log):
         return sign_of(context, expr.args[0] - 1)
     if expr.is_Pow:
-        base = 1 if expr.exp.is_even else sign_of(context, expr.base)
+        base = sign_of(context, expr.base)
         return base if base == 1 or expr.exp.is_odd else None
     if expr.is_Mul:
         # Variables come first, so that no question is put about the data in vain.
@@ -87,11 +88,21 @@ def sign_of(context: "Context", expr: Expr) -> int | None:
     return _polynomial_sign(context, expr)
 
 
-def _may_vanish(expr: Expr) -> bool:
-    """Whether it is zero throughout when the inputs that may be zero are."""
-    inputs = free_symbols(expr) - variables_in(expr)
-    zeros = {x: S.Zero for x in inputs if x.is_nonnegative and not x.is_positive}
-    return bool(zeros) and expr.xreplace(zeros) == 0
+def _vanishes(expr: Expr, is_zero: Callable[[Expr], bool]) -> bool:
+    """Whether it is zero for all values of the variables, given which parts free of them are zero."""
+    if not variables_in(expr):
+        return is_zero(expr)
+    if expr.is_Add or expr.is_Mul or isinstance(expr, Abs):
+        return (all if expr.is_Add else any)(_vanishes(part, is_zero) for part in expr.args)
+    if expr.is_Pow:
+        return not expr.exp.is_negative and _vanishes(expr.base, is_zero)
+    if isinstance(expr, exp):
+        return False
+    inputs = sorted(free_symbols(expr) - variables_in(expr), key=default_sort_key)
+    return any(
+        x.is_nonnegative and not x.is_positive and with_value(expr, x, S.Zero) == 0 and is_zero(x)
+        for x in inputs
+    )
 
 
 def _product(context: "Context", factors: Iterable[Expr]) -> int | None:

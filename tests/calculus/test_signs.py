@@ -1,0 +1,28 @@
+"""Rules that rest on a sign decline where that sign is not proved."""
+
+import pytest
+from sympy import Rational, Sum, Symbol, binomial
+
+from symevidence import UndefinedError, evaluate
+from symevidence.calculus.domain import Domain
+from symevidence.calculus.identity.closing import closed
+
+
+def test_a_square_whose_weight_is_zero_makes_no_normal_kernel():
+    def mean(weight):
+        model, prior = "y ~ normal(c*mu, sigma); z ~ normal(0, sigma)", "mu ~ flat; sigma ~ gamma(2, 2)"
+        return evaluate(
+            "posterior_mean", model, prior, data=f"y = 1; z = 2; c = {weight}", of="sigma", digits=5
+        )
+
+    # By mpmath, for the kernel exp(-2 sigma - 2/sigma^2).
+    assert str(mean(2)) == "1.6224"
+    with pytest.raises(UndefinedError, match="improper"):
+        mean(0)
+
+
+@pytest.mark.parametrize(("odds", "is_closed"), [(Rational(1, 2), True), (Rational(-1, 2), False)])
+def test_only_positive_terms_make_a_binomial_tail(odds, is_closed):
+    j, n = Symbol("j"), Symbol("n", integer=True, positive=True)
+    total = Sum(binomial(n, j) * odds**j, (j, 1, n))
+    assert (closed(total, Domain()) != total) is is_closed
