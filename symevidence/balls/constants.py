@@ -2,13 +2,31 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from math import prod
 
 from flint import arb, ctx, fmpq
-from sympy import Add, Basic, Expr, I, Integral, Mul, Rational, Sum, Tuple, arg, conjugate, im, re
+from sympy import (
+    Add,
+    Basic,
+    Expr,
+    I,
+    Integral,
+    Mul,
+    Pow,
+    Rational,
+    Sum,
+    Tuple,
+    arg,
+    conjugate,
+    count_ops,
+    expand,
+    im,
+    re,
+)
 
 from symevidence.balls import budget, exact
 from symevidence.balls.compiler import Program
-from symevidence.balls.evaluator import _LOCK
+from symevidence.balls.evaluator import at_precision
 from symevidence.balls.lowering.table import LOWERINGS
 from symevidence.balls.numbers import NAN, Number, ball, is_infinite, is_zero, sign
 from symevidence.budget import SECOND
@@ -17,6 +35,7 @@ from symevidence.special import Binder, Held, NamedIntegral
 
 _PRECISIONS = (64, 256, 2048)  # bits; after the first, products are kept exact, which settles most ties
 _WORK = SECOND / 50
+_SMALL = 30  # operations, and degree, of a constant that is multiplied out
 # The first are slow. sympy writes the rest around a constant that it does not know to be real.
 _LEFT_OPEN = (Integral, Sum, Binder, NamedIntegral, re, im, arg, conjugate)
 
@@ -48,7 +67,7 @@ def _enclosure(expr: Expr, bits: int) -> Number | None:
         return NAN
     try:
         program = Program((), expr)
-        with _LOCK, ctx.workprec(bits), budget.aside(_WORK):
+        with at_precision(bits), budget.aside(_WORK):
             return program.fast() if bits == _PRECISIONS[0] else exact.plain(program.careful())
     except (UndefinedError, ZeroDivisionError):
         return None
@@ -63,26 +82,41 @@ def _enclosures(expr: Expr) -> Iterator[Number]:
             yield value
 
 
+def _multiplies_out_to_zero(expr: Expr) -> bool:
+    """It settles ties that no ball can, such as log(8)/log(2) = 3."""
+    sums = (power for power in expr.atoms(Pow) if power.base.has(Add) and power.exp.is_Rational)
+    degree = prod(abs(power.exp) + 1 for power in sums)
+    return degree <= _SMALL and count_ops(expr) <= _SMALL and expand(expr) == 0
+
+
 def sign_of(expr: Expr) -> int | None:
     """1, -1 or 0, or None if that is not proved."""
-    return next((sign(x) for x in _enclosures(expr) if sign(x) or is_zero(x)), None)
+    has_value = False
+    for value in _enclosures(expr):
+        if sign(value) or is_zero(value):
+            return sign(value)
+        has_value = True
+    return 0 if has_value and _multiplies_out_to_zero(expr) else None
 
 
 def floor_of(expr: Expr) -> int | None:
     """The floor, or None if it is not proved or has more bits than the working precision."""
+    step = None
     for value in _enclosures(expr):
-        with _LOCK, ctx.workprec(_PRECISIONS[-1]):
+        with at_precision(_PRECISIONS[-1]):
             if type(value) is fmpq:
                 return int(value.floor())
-            if abs(value) < 2**ctx.prec and (whole := value.floor().unique_fmpz()) is not None:
-                return int(whole)
-    return None
+            if abs(value) < 2**ctx.prec:
+                if (whole := value.floor().unique_fmpz()) is not None:
+                    return int(whole)
+                step = value.unique_fmpz()
+    return int(step) if step is not None and _multiplies_out_to_zero(expr - int(step)) else None
 
 
 def rough_value(expr: Expr) -> float | None:
     """The constant to six digits, if so many are proved. Past the range of floats it is zero or infinite."""
     for value in _enclosures(expr):
         if type(value) is fmpq or value.is_exact() or value.rel_accuracy_bits() > 20:
-            with _LOCK, ctx.workprec(64):
+            with at_precision(64):
                 return float(ball(value))
     return None

@@ -14,9 +14,10 @@ from symevidence.balls.evaluator import as_input, guards_hold, rational
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import SymevidenceError
 from symevidence.parsing.arithmetic import Scalar, to_sympy
-from symevidence.special import Either, Held, IfLess, NamedIntegral, SetMass
+from symevidence.special import Held, IfLess, SetMass
+from symevidence.special.rewriting import without_fast_routes
 from symevidence.special.samples import Column, OverSample
-from symevidence.special.variables import free_symbols
+from symevidence.special.variables import UNDEFINED, free_symbols
 
 _FACTORIAL_LIKE = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.beta)
 _MIRROR = str.maketrans("<>", "><")
@@ -66,10 +67,7 @@ class Substitution:
         symbolic = {name: meaning for name, meaning in self._definitions.items() if not meaning.is_Number}
         while not free_symbols(expr).isdisjoint(symbolic):
             expr = expr.xreplace(symbolic)
-        if not expr.has(Either, NamedIntegral):
-            return expr
-        expr = expr.replace(Either, lambda quick, safe: safe)
-        return expr.replace(lambda node: isinstance(node, NamedIntegral), lambda node: node.as_integral())
+        return without_fast_routes(expr)
 
     def name_of(self, variable: Symbol) -> Symbol:
         """A variable of the engine's as it is shown."""
@@ -126,7 +124,7 @@ class Substitution:
                 return rest, False
             kept = [] if rest == expr.func.identity else expr.func.make_args(rest)
             return expr.func(*kept, *frozen, evaluate=False), True
-        if isinstance(expr, sympy.Min | sympy.Max) and {S.NaN, S.ComplexInfinity}.intersection(parts):
+        if isinstance(expr, sympy.Min | sympy.Max) and any(part in UNDEFINED for part in parts):
             return S.NaN, False
         is_frozen = bool(frozen) or _is_large(expr, parts)
         if isinstance(expr, sympy.Min | sympy.Max) or (is_frozen and isinstance(expr, Pow | sympy.Function)):

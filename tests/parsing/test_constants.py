@@ -112,6 +112,25 @@ print(guess, se.evaluate("bf01", "binomial(1, 1)", "beta(1, 1)", null=angle, dig
     assert result.stdout.split()[1:] == ["0.000282843", "True"]  # twice the angle, which is sqrt(2e-8)
 
 
+def test_no_decision_of_sympys_reaches_its_floating_point(monkeypatch):
+    """A new sympy may decide in other places than the five that are replaced."""
+    monkeypatch.setattr(sympy.core.evalf, "evalf", lambda *_: pytest.fail("sympy used evalf"))
+    monkeypatch.setattr(sympy.Function, "_eval_evalf", lambda *_: pytest.fail("sympy used mpmath"))
+    c = sympy.acos(1 - sympy.Rational(1, 10**11))  # 4.5e-6
+    assert (c.is_positive, (c - 1).is_negative, c.is_zero, c.is_comparable) == (True, True, False, True)
+    assert (sympy.Max(c, 2 * c), abs(c - 1), sympy.sign(-c)) == (2 * c, 1 - c, -1)
+    assert (sympy.floor(c - 1), sympy.ceiling(c), int(c - 3), (c + 7) % 2) == (-1, 1, -2, c + 1)
+    assert sympy.Piecewise((1, c > 0), (2, True)) == 1
+    assert sympy.Eq(c, 0) is sympy.false
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("floor(log(8)/log(2))", 3), ("abs((1 + sqrt(2))^2 - 3 - sqrt(8))", 0)]
+)
+def test_a_tie_that_multiplies_out_is_settled(text, expected):
+    assert se.formula_of(text).evaluate() == expected
+
+
 def test_sympy_still_answers_for_constants_that_have_no_value_here():
     assert sympy.zeta(3) > 1
     assert sympy.floor(sympy.sqrt(2) + sympy.Float(0.75)) == 2

@@ -7,9 +7,9 @@ from symevidence import special
 from symevidence.balls import (
     specials,
 )
-from symevidence.balls.cubature import integrals
-from symevidence.balls.lowering.double_integrals import Limits, kernel
+from symevidence.balls.lowering.double_integrals import Limits
 from symevidence.balls.lowering.integrands import single_integral
+from symevidence.balls.lowering.stated_integrals import double_integral
 from symevidence.balls.lowering.table import Call, Fn, lowers, real_variable
 from symevidence.errors import UnprovedError
 from symevidence.special.variables import depends, stock_symbol, with_value
@@ -37,7 +37,7 @@ def _double(body: Expr, inner: Limits, outer: Limits) -> Call | Expr:
     constants = [x for x in factors if not (depends(x, inner[0]) or depends(x, outer[0]) or x == 1)]
     if constants:
         return Mul(*constants, sympy.Integral(Mul(*(x for x in factors if x not in constants)), inner, outer))
-    return Call(integrals.double_integral, kernel(body, tuple(inner), tuple(outer)))
+    return double_integral(body, tuple(inner), tuple(outer))
 
 
 def holds_integral(expr: Expr, x: Symbol) -> bool:
