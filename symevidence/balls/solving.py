@@ -51,7 +51,10 @@ class Test(NamedTuple):
 
 
 class Case(NamedTuple):
-    """`scaled` has the sign of the gap and the derivative `slope`. `direction` has the sign of that."""
+    """`scaled` has the sign of the gap and the derivative `slope`. `direction` has the sign of that.
+
+    The gap may jump where one of `steps` does, or anywhere if it sums over a set of counts and so `may_jump`.
+    """
 
     gap: Function
     scaled: Function
@@ -60,6 +63,7 @@ class Case(NamedTuple):
     tests: Sequence[Test]
     takes_tails: bool
     may_jump: bool
+    steps: Sequence[Function]
     screens: Sequence[Function]
 
 
@@ -282,12 +286,12 @@ class _Part:
         return [Span(lo, a, first), Span(a, b, NARROW), Span(b, hi, last)]
 
     def is_continuous(self, box: arb) -> bool:
-        """Whether the gap has no jump in a narrow box: its formula has none, and it is small throughout."""
+        """Whether the gap has no jump in a narrow box: it is one formula with no step, and is small."""
         cases = _applying(self.cases, box) or []  # none if it may have no value somewhere, as at a pole
-        return bool(cases) and all(
-            not case.may_jump and abs(ball(_value(case.scaled, box))) < self.finest.sqrt() * 1e3
-            for case in cases
-        )
+        if len(cases) != 1 or (case := cases[0]).may_jump:
+            return False
+        is_smooth = all(ball(_value(step, box)).is_integer() for step in case.steps)
+        return is_smooth and abs(ball(_value(case.scaled, box))) < self.finest.sqrt() * 1e3
 
 
 def _exact(x: Plain) -> fmpq:

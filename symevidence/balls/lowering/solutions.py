@@ -1,5 +1,7 @@
 """The solutions of a condition."""
 
+from collections.abc import Iterator
+
 import sympy
 from flint import arb
 from sympy import Add, Basic, Expr, Mul, S, Symbol
@@ -12,6 +14,7 @@ from symevidence.balls.numbers import Number, hull
 from symevidence.balls.polynomials import factored
 from symevidence.balls.slopes import Positive, derivative, log_of, log_slope, prepared
 from symevidence.special.anova import AnovaMarginal
+from symevidence.special.samples import OverSample
 from symevidence.special.solutions import Solutions, UnimodalSolutions, WholeSolution
 from symevidence.special.variables import depends, with_value
 
@@ -120,6 +123,18 @@ def _paired(expr: Expr, x: Symbol) -> Expr:
     )
 
 
+def _steps(expr: Basic, x: Symbol) -> Iterator[Expr]:
+    """Formulas with whole values, which stay the same while no floor, sign or choice in expr changes."""
+    if not depends(expr, x) or hasattr(expr, "bound_symbols") or isinstance(expr, OverSample):
+        return
+    if isinstance(expr, sympy.floor | sympy.ceiling | sympy.sign):
+        yield expr
+    elif isinstance(expr, special.IfLess) and depends(margin := expr.args[1] - expr.args[0], x):
+        yield sympy.sign(margin, evaluate=False)
+    for part in expr.args:
+        yield from _steps(part, x)
+
+
 def _case(gap: Expr, tests: Basic, x: Symbol) -> tuple[object, ...]:
     """The fields of a `solving.Case`, but for the last."""
     scaled, slope = _well_scaled(gap, x)
@@ -132,7 +147,8 @@ def _case(gap: Expr, tests: Basic, x: Symbol) -> tuple[object, ...]:
         checks.append((Fn((x,), expr), frozenset(map(int, signs)), bool(is_choice), line))
     takes_tails = not _holds(gap, x, sympy.Integral, sympy.Sum, special.Binder)
     may_jump = any(node.args[1].is_integer for node in gap.atoms(special.LevelSet))
-    return Fn((x,), _paired(gap, x)), Fn((x,), scaled), *curves, tuple(checks), takes_tails, may_jump
+    steps = tuple(Fn((x,), step) for step in dict.fromkeys(_steps(gap, x)))
+    return Fn((x,), _paired(gap, x)), Fn((x,), scaled), *curves, tuple(checks), takes_tails, may_jump, steps
 
 
 @lowers(Solutions, WholeSolution)
