@@ -59,7 +59,7 @@ class AnovaTable:
             if any(row.endswith("subject") for row in missing):
                 top = design.stratum_name(self._top)
                 message += (
-                    ". The Bayes factor depends on every row of error: give each as a sum of squares in ss,"
+                    ". The Bayes factor depends on every residual row: give each as a sum of squares in ss,"
                     f" or in f as its mean square over that of {top}"
                 )
             raise InputError(message)

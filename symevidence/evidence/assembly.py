@@ -16,7 +16,7 @@ from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.plates import Plate
 from symevidence.calculus.products import without_zero_powers
 from symevidence.calculus.regions import Block, Condition, Piece, Simplex, between, multiplied
-from symevidence.calculus.signs import Variable, sign_of, variables_in
+from symevidence.calculus.signs import Variable, sign_of, sign_on_support, variables_in
 from symevidence.distributions.base import Distribution, Prior
 from symevidence.distributions.dirichlet import Dirichlet
 from symevidence.distributions.multinomial import Multinomial, probabilities
@@ -198,7 +198,7 @@ class Assembly:
 
     def _keeps_sign(self, gap: Expr, signs: tuple[int, ...]) -> bool:
         """A formula that is linear in a list is bounded by its values at that list's extremes."""
-        if (sign := sign_of(self.context, gap)) is not None:
+        if (sign := sign_on_support(self.context, gap)) is not None:
             return sign in signs
         for x, element in self._elements.items():
             if x in variables_in(gap) and coefficients(gap, x, 1):
@@ -263,9 +263,11 @@ class Assembly:
         is_each = name in self.structure.indexed or self._is_each(law)
         is_positive = lo is not -oo and (self.context.less if points else self.context.at_most)(0, lo)
         x = Variable.on(f"{name.name}_i" if is_each else name.name, lo, hi, positive=is_positive or None)
+        if len(spans) == 1 and not points:
+            x.keep_between(*spans[0])
         density = self.density(name, law, x)
         for _, a, b in density.terms:
-            if variables_in(difference(b, a)) and sign_of(self.context, b - a) != 1:
+            if variables_in(difference(b, a)) and sign_on_support(self.context, b - a) != 1:
                 raise InputError(
                     f"{self.statement(name)} needs lo < hi, and the other priors do not ensure that"
                 )

@@ -18,6 +18,7 @@ from symevidence.distributions.statements import Name, names_in
 from symevidence.errors import InputError, UndefinedError, unknown_name
 from symevidence.evidence.joint_density import JointDensity, impossible_data, improper_posterior, pieces_of
 from symevidence.models import Model
+from symevidence.options import OPTIONS
 from symevidence.parsing.statements import parse_formula_of_names
 from symevidence.priors import Prior
 from symevidence.problem.problem import Problem
@@ -46,7 +47,7 @@ class AnySetting:
     def option(self, name: str, default: Expr | None = None) -> Any:
         value = self.problem.options.get(name, default)
         if value is None:
-            raise InputError(f"this quantity needs the option {name}")
+            raise InputError(f"this quantity needs the option {name!r}. {OPTIONS[name].summary}")
         if type(value) is tuple or isinstance(value, Prior):
             raise InputError(f"{name} must be one number for the {self.model.name} model")
         return value

@@ -210,21 +210,22 @@ def _indexed(statement: Statement) -> tuple[Basic, object]:
 def _hypotheses(problem: Problem, parameter: Basic, show: Show) -> Prose:
     null, (first, second) = problem.null, (Label(f"H_{{{k}}}\\colon", f"H{k}:") for k in (0, 1))
     side = {"greater": (">", ">"), "less": ("<", "<")}.get(problem.alternative, (r"\neq", "!="))
+
+    def sharp(left: Basic, right: Basic, sign: tuple[str, str]) -> Prose:
+        return (
+            _joined([first, left, ("=", "="), right]),
+            " against ",
+            _joined([second, left, sign, right]),
+            ".",
+        )
+
     if problem.model.wording.tests_terms:
         if not isinstance(null, Expr):
             return _joined([first, _part(null, show)]), ", against the model that keeps those terms."
-        return _joined(
-            [first, _part("no fixed terms", show)]
-        ), f", against {problem.options.get('terms', 'all of them')}."
+        terms = problem.options.get("terms", "all of them")
+        return _joined([first, _part("no fixed terms", show)]), f", against {terms}."
     if isinstance(null, Expr):
-        side = (">", ">") if null == problem.model.only_null else side
-        value = show(null)
-        return (
-            _joined([first, parameter, ("=", "="), value]),
-            " against ",
-            _joined([second, parameter, side, value]),
-            ".",
-        )
+        return sharp(parameter, show(null), (">", ">") if null == problem.model.only_null else side)
     rest = {"greater": "values above", "less": "values below"}.get(problem.alternative, "the rest")
     if type(null) is tuple and _has_one_parameter(problem):
         lo, hi = map(show, null)
@@ -232,12 +233,7 @@ def _hypotheses(problem: Problem, parameter: Basic, show: Show) -> Prose:
     if isinstance(null, Relations) and null.is_sharp and len(null.items) == 1:
         left, right = (_part(end, show) for end in (null.items[0].left, null.items[0].right))
         if not (isinstance(left, Label) or isinstance(right, Label)):
-            return (
-                _joined([first, left, ("=", "="), right]),
-                " against ",
-                _joined([second, left, side, right]),
-                ".",
-            )
+            return sharp(left, right, side)
     if isinstance(null, Relations):
         parts = [
             part
@@ -246,9 +242,8 @@ def _hypotheses(problem: Problem, parameter: Basic, show: Show) -> Prose:
         ]
         rest = _SIDES.get(problem.alternative, "no such constraint" if null.is_sharp else "its complement")
         return _joined([first, *parts[1:]]), f", against {rest}."
-    return _joined(
-        [first, _part(null, show)]
-    ), f", against {_SIDES.get(problem.alternative, 'no such constraint')}."
+    rest = _SIDES.get(problem.alternative, "no such constraint")
+    return _joined([first, _part(null, show)]), f", against {rest}."
 
 
 def _part(value: object, show: Show, named: bool = False) -> Basic:

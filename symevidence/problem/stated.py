@@ -59,7 +59,8 @@ def observed_values(given: object, model: StatedModel, priors: list[Any]) -> dic
     formulas = {item.name.name for item in model.items if not isinstance(item.law, Prior)}
     wanted = mentioned([model, *priors]) - left_sides(priors) - formulas
     counts = {item.name.name for item in model.items if isinstance(item.law, Multinomial)}
-    data = {} if given is None else read_data(given, wanted, counts)
+    used = {x.name for item in model.items for x in symbols_in(item.law)}
+    data = {} if given is None else read_data(given, wanted, counts, used & left_sides([model]))
     for name in data.keys() - mentioned([model, *priors]):
         raise InputError(f"data: the model does not use {name}; its names are {', '.join(sorted(wanted))}")
     return data

@@ -207,7 +207,7 @@ def test_the_bic_from_a_likelihood():
         ("anova(between={A: 2, B: 3}, n=12, f={A: 9})", {}, r"lacks B, A\*B$"),
         ("anova(between={A: 2}, n=12, ss={A: 9})", {}, "lacks error"),
         ("anova(within={A: 3}, n=12, f={A: 9})", {}, "lacks subject. The Bayes factor depends"),
-        ("anova(within={A: 3}, n=12, ss={A: 9, error: 3})", {}, r"rows of error are subject, A\*subject"),
+        ("anova(within={A: 3}, n=12, ss={A: 9, error: 3})", {}, r"residual rows are subject, A\*subject"),
         ("anova(between={A: 2}, n=12, ss={A: 9, error: 0})", {}, "error in anova must be positive"),
         ("anova(between={A: 2}, n=12, f={A: 9}, ss={A: 9})", {}, "row A twice"),
         ("anova(between={A: 2}, n=12, f={C: 9})", {}, "factor 'C'"),
