@@ -26,7 +26,7 @@ from symevidence.calculus.signs import Variable, variables_in
 from symevidence.calculus.simplex import cell_powers, dirichlet_integral
 from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
-from symevidence.errors import LimitError, UndefinedError
+from symevidence.errors import LimitError, UnprovedError
 from symevidence.limits import MAX_INTEGRAL_DIMENSIONS
 from symevidence.special import Binder, Hh, Hyp2F1, HypU, IfLess, NamedIntegral, Voigt
 from symevidence.special.joint import SimplexIntegral
@@ -208,7 +208,7 @@ class _Elimination:
                     )
                 return
         gaps = " and ".join(f"{self.context.show(gap)} > 0" for gap, _ in piece.conditions)
-        raise UndefinedError(f"cannot solve {gaps} for one parameter: make what is tested a parameter")
+        raise UnprovedError(f"could not solve {gaps} for one parameter: make what is tested a parameter")
 
 
 def _is_location(block: Block) -> bool:

@@ -115,6 +115,13 @@ def settled(context: Context, piece: Piece) -> Iterator[Piece]:
         elif sign < 0 or not (sign or closed):
             return
     piece, own = replace(piece, conditions=tuple(kept)), set(piece.variables)
+    for index, (gap, closed) in enumerate(kept):
+        if (divisor := _divisor_of_either_sign(context, gap)) is not None:
+            for side in (divisor, -divisor):
+                cleared = Condition(Add(*(term * side for term in Add.make_args(gap))), closed)
+                conditions = (*kept[:index], cleared, Condition(side), *kept[index + 1 :])
+                yield from settled(context, replace(piece, conditions=conditions))
+            return
     for kink in sorted(piece.expr.atoms(Abs), key=str):
         inside = kink.args[0]
         if not inside.has(Element) and any(coefficients(inside, x, 1) for x in own & variables_in(inside)):
@@ -124,6 +131,13 @@ def settled(context: Context, piece: Piece) -> Iterator[Piece]:
             return
     if piece.expr != 0:
         yield piece
+
+
+def _divisor_of_either_sign(context: Context, gap: Expr) -> Variable | None:
+    """As b is in c - a/b, which can be solved for a once the sign of b is known."""
+    factors = (part.as_base_exp() for term in Add.make_args(gap) for part in Mul.make_args(term))
+    divisors = (base for base, power in factors if power == -1 and isinstance(base, Variable))
+    return next((x for x in divisors if sign_of(context, x) is None), None)
 
 
 def _without_positive_factors(context: Context, gap: Expr) -> Expr:

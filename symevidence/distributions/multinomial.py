@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from sympy import Add, Dummy, Expr, Max, Min, Mul, S, gamma
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import COUNT, REAL, Argument, argument
+from symevidence.calculus.families import COUNT, Argument, argument
 from symevidence.calculus.signs import sign_of, variables_in
 from symevidence.calculus.tidy import as_factors
+from symevidence.distributions.base import UNIT_INTERVAL
 from symevidence.distributions.vectors import VectorDistribution, one_or_list_of
 from symevidence.errors import InputError
 
@@ -19,7 +20,7 @@ _FLOAT_SLACK = S.One / 10**12
 class Multinomial(VectorDistribution):
     name = "multinomial"
     outcome = COUNT
-    p: Argument = argument(one_or_list_of(REAL))
+    p: Argument = argument(one_or_list_of(UNIT_INTERVAL))
 
     def density(self, context: Context, cells: tuple[Expr, ...]) -> Expr:
         pairs = zip(self.p, cells, strict=True)

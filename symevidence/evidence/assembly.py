@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Add, Dummy, Expr, S, Symbol, Tuple, oo
 
 from symevidence.balls.compiler import Guard
-from symevidence.calculus.context import Context, difference
+from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density, summed
 from symevidence.calculus.elimination import eliminate
 from symevidence.calculus.families import EXPRESSION, VARIABLE, Kind
@@ -16,6 +16,7 @@ from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.plates import Plate
 from symevidence.calculus.products import without_zero_powers
 from symevidence.calculus.regions import Block, Condition, Piece, Simplex, between, multiplied
+from symevidence.calculus.relations import difference
 from symevidence.calculus.signs import Variable, sign_of, sign_on_support, variables_in
 from symevidence.distributions.base import Distribution, Prior
 from symevidence.distributions.dirichlet import Dirichlet

@@ -70,7 +70,8 @@ class Null:
             if left not in parameters or left in found:
                 raise InputError(
                     f"null: an equation replaces the parameter on its left, each once, and {left} is not one"
-                    f" to replace. The names with a prior are {', '.join(map(str, parameters))}"
+                    f" to replace. The names with a prior are {', '.join(map(str, parameters))}. To tie"
+                    " cells, give them all, as in p = [t, t, 1 - 2*t], with a null_prior for t"
                 )
             found[left] = right
         return found

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
 
-from sympy import Add, Expr, Integral, Mul, S, oo
+from sympy import Expr, S, oo
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density
 from symevidence.calculus.elimination import eliminate, total
 from symevidence.calculus.products import Product
 from symevidence.calculus.regions import Block, Condition, Piece, between, members, multiplied
-from symevidence.calculus.signs import Variable, sign_of, variables_in
+from symevidence.calculus.signs import Variable, variables_in
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import UndefinedError
 
@@ -111,33 +110,6 @@ class JointDensity:
     def probability(self, conditions: Iterable[Condition]) -> Expr:
         return self.integral(S.One, conditions) / self.scale
 
-    def mean(self, expr: Expr, what: str) -> Expr:
-        """The posterior mean of a formula, term by term. `what` names it in a refusal."""
-        scale = self.scale
-        terms = [term.as_independent(*variables_in(expr), as_Add=False) for term in Add.make_args(expr)]
-        means = [(weight, self._signed_integral(part) if part != 1 else scale) for weight, part in terms]
-        if any(value is oo for _, value in means):
-            raise UndefinedError(f"{what} does not exist: the posterior's tails are too heavy for it")
-        return Add(*(weight * tidy(value / scale) for weight, value in means))
-
-    def _signed_integral(self, factor: Expr) -> Expr:
-        """The order of integration is free only if the integral converges absolutely.
-
-        It does if the factor keeps its sign, or its square has a finite integral. Else the signs go apart.
-        """
-        if sign_of(self.context, factor) is not None:
-            return self.integral(factor)
-        with self.context.unrecorded():
-            square = self.integral(factor**2)
-        if square is not oo and not square.has(Integral):
-            return self.integral(factor)
-        bases = (
-            part.as_base_exp()[0] for part in Mul.make_args(factor) if sign_of(self.context, part) is None
-        )
-        regions = product(*((Condition(base), Condition(-base)) for base in bases))
-        parts = [self.integral(factor, region) for region in regions]
-        return oo if oo in parts else Add(*parts)
-
     def prior_probability(self, conditions: Iterable[Condition] = ()) -> Expr:
         """Of the cut and the conditions together, which must not depend on an improper prior."""
         region = Piece(S.One, (), tuple(conditions))
@@ -161,7 +133,8 @@ def names_of(blocks: Iterable[Block]) -> list[str]:
 def improper_prior(names: Iterable[str], consequence: str) -> UndefinedError:
     return UndefinedError(
         f"the prior is improper for {' and '.join(names)}, {consequence}. A Bayes factor allows an improper"
-        " prior only on a parameter that both hypotheses keep; ev allows any"
+        " prior only on a parameter that both hypotheses keep, and that leaves their prior probabilities"
+        " alone; ev allows any"
     )
 
 

@@ -73,9 +73,9 @@ def solved_for(context: Context, piece: Piece, expr: Expr, target: Expr) -> tupl
             formula = (ready * Piece(expr)).expr / ready.expr if variables_in(expr) >= set(cells) else expr
         if found := inverted(context, formula, x, target):
             return ready, x, tidy(found[0]), found[1]
-    raise UndefinedError(
-        f"{context.show(expr)} could not be solved for any one parameter, so it has no"
-        " density here. Its posterior_mean and posterior_sd are defined"
+    raise UnprovedError(
+        f"could not find the density of {context.show(expr)}, as it could not be solved for any one"
+        " parameter. Its posterior_mean and posterior_sd need no density"
     )
 
 

@@ -8,6 +8,7 @@ from symevidence.calculus.regions import Condition
 from symevidence.calculus.signs import Variable
 from symevidence.calculus.tidy import cancelled_gammas, tidy
 from symevidence.errors import SymevidenceError
+from symevidence.evidence.moments import mean
 from symevidence.evidence.quantity import View, quantity
 from symevidence.evidence.reduction import marginal_density, variable_for
 from symevidence.evidence.setting import AnySetting
@@ -19,8 +20,8 @@ def _moment(setting: AnySetting, order: int) -> Expr:
     joint = setting.whole
     what = f"the posterior {'mean' if order == 1 else 'variance'} of {setting.subject}"
     power = expand_log(joint.resolve(setting.subject)) ** order
-    mean = joint.mean(power.expand(deep=False, power_base=False, power_exp=False, log=False), what)
-    return Add(*map(cancelled_gammas, Add.make_args(mean)))
+    value = mean(joint, power.expand(deep=False, power_base=False, power_exp=False, log=False), what)
+    return Add(*map(cancelled_gammas, Add.make_args(value)))
 
 
 @quantity(r"\mathrm{E}(\cdot \mid x)", "of", view=View.WHOLE)
@@ -35,9 +36,9 @@ def posterior_sd(setting: AnySetting) -> Expr:
     return sqrt(tidy(_moment(setting, 2) - _moment(setting, 1) ** 2))
 
 
-def _is_costly(integral: Integral, c: Variable) -> bool:
-    """Whether each new c means a double integral, or as much."""
-    inner = integral.function.atoms(Integral, StudentMass)
+def _is_costly(integral: Integral, c: Variable, of_parameter: bool) -> bool:
+    """Whether each new c means a double integral. A Student mass is slower than a parameter's own density."""
+    inner = integral.function.atoms(Integral, *[StudentMass] * of_parameter)
     return any(depends(part, c) for part in inner) or (len(integral.limits) > 1 and depends(integral, c))
 
 
@@ -48,7 +49,7 @@ def _quantile(setting: AnySetting, tail: Expr, is_upper: bool = False) -> Expr:
     ends = variable_for(setting.context, expr)
     c = Variable.on("c", ends.lo, ends.hi)
     mass = joint.probability([Condition(expr - c if is_upper else c - expr)])
-    if any(_is_costly(integral, c) for integral in mass.atoms(Integral)) and not any(
+    if any(_is_costly(integral, c, expr == ends) for integral in mass.atoms(Integral)) and not any(
         piece.atoms for piece in joint.pieces
     ):
         # With c in the outer limits alone, each step of the search reuses the inner integrals.

@@ -85,7 +85,7 @@ class Factorial:
         stratum = self.read_term("*".join(others)) if others else frozenset()
         if not stratum <= set(self.within) or (self.within and names[0].lower() in _ERROR and not others):
             rows = ", ".join(map(self.stratum_name, self.strata))
-            raise InputError(f"this design has no row {text}: its rows of error are {rows}")
+            raise InputError(f"this design has no row called {text}; its residual rows are {rows}")
         return self.stratum_name(stratum)
 
     def read_dropped(self, null: str) -> Terms:

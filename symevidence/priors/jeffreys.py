@@ -22,7 +22,8 @@ class Jeffreys(Prior):
         information = sampling.information()
         if information is None:
             raise UndefinedError(
-                "jeffreys needs the Fisher information, which has no closed form for this model"
+                "jeffreys needs the Fisher information, and none was found for this model"
+                ": state the prior with custom"
             )
         reason = "Jeffreys' prior is the root of the Fisher information, here up to a constant factor."
         context.step("fisher information", reason, Label("I", "I"), information)

@@ -24,8 +24,6 @@ from symevidence.distributions.vectors import VectorDistribution
 from symevidence.errors import InputError, LimitError
 from symevidence.limits import MAX_STATEMENTS
 
-_UNIT_INTERVALS = ({(">", 0), ("<", 1)}, {(">=", 0), ("<=", 1)})
-
 
 class Structure:
     """The laws have their formulas written out. `given` are the names that have data."""
@@ -50,7 +48,10 @@ class Structure:
         self.indexed = {Name(name): s.index or "i" for s in self.statements.values() for name in s.indexed}
         self.parameters = [s.name for s in prior.items if s.name in self.laws and s.name not in self.indexed]
         for name in (s.name for s in prior.items if s.name in self.laws and s.name not in used):
-            raise InputError(f"`{self.statements[name]}` is a prior for {name}, which the model does not use")
+            raise InputError(
+                f"`{self.statements[name]}` is a prior for {name}, which the model does not use, or"
+                " multiplies by 0"
+            )
         if not self.observed:
             raise InputError("the model needs a statement for its data, such as y ~ normal(mu, sigma)")
 
@@ -111,8 +112,10 @@ def implied_kinds(value: object, kind: Kind) -> Iterable[tuple[Symbol, Kind]]:
     """What an argument's kind says of its symbols. Each factor of a positive product is taken to be so."""
     if isinstance(value, Symbol):
         return [(value, kind)]
-    if isinstance(value, Add) and (1 - value).is_Symbol and set(kind.bounds) in _UNIT_INTERVALS:
-        return [(1 - value, kind)]
+    if isinstance(value, tuple):
+        return [pair for part in value for pair in implied_kinds(part, kind)]
+    if isinstance(value, Add):
+        return _of_a_line(value, kind)
     floors = [relation for relation, bound in kind.bounds if ">" in relation and bound >= 0]
     if not isinstance(value, Expr) or not floors or value.as_coeff_Mul()[0] < 0:
         return []
@@ -123,8 +126,21 @@ def implied_kinds(value: object, kind: Kind) -> Iterable[tuple[Symbol, Kind]]:
         if not power.is_even
     ]
     return [
-        pair for base, sign in implied if base.is_Symbol or base.is_Mul for pair in implied_kinds(base, sign)
+        pair
+        for base, sign in implied
+        if base.is_Symbol or base.is_Mul or base.is_Add
+        for pair in implied_kinds(base, sign)
     ]
+
+
+def _of_a_line(line: Add, kind: Kind) -> list[tuple[Symbol, Kind]]:
+    shift, rest = line.as_coeff_Add()
+    slope, symbol = rest.as_coeff_Mul()
+    if not (symbol.is_Symbol and kind.bounds):
+        return []
+    turned = str.maketrans("<>", "><" if slope < 0 else "<>")
+    bounds = tuple((relation.translate(turned), (bound - shift) / slope) for relation, bound in kind.bounds)
+    return [(symbol, Kind(f"such that {line} is {kind.description}", bounds))]
 
 
 def _both(first: Kind, second: Kind) -> Kind:

@@ -315,6 +315,69 @@ def test_a_regression_in_symbols_needs_only_a_response_that_varies():
     assert float(formula.evaluate(x=[1, 2, 3], y=[1, 2, 3])) == near(3**0.5)
 
 
+def test_a_normal_mean_has_a_posterior_mean_from_three_observations():
+    formula = se.derive("posterior_mean", "y[i] ~ normal(mu, sigma)", REFERENCE, of="mu")
+    assert not any(case.expr.has(Integral) for case in formula.cases if hasattr(case.expr, "has"))
+    assert formula.evaluate(y=[-1, 0, 1]) == 0
+    with pytest.raises(se.UndefinedError, match="tails are too heavy"):
+        formula.evaluate(y=[-1, 2])
+
+
+@pytest.mark.parametrize(
+    ("model", "prior", "of", "cause"),
+    [
+        ("y[i] ~ lognormal(mu, sigma)", REFERENCE, "exp(mu)", "tails are too heavy"),
+        ("x ~ normal(a, 1); y ~ normal(b, 1)", "a ~ normal(0, 9); b ~ normal(0, 9)", "a/b", "divisor"),
+        ("two_binomials(12, 9, 15, 4)", "beta(3, 2)", "1/(p1 - p2)", "divisor"),
+    ],
+)
+def test_a_moment_that_never_exists_gets_no_formula(model, prior, of, cause):
+    with pytest.raises(se.UndefinedError, match=cause):
+        se.derive("posterior_mean", model, prior, of=of)
+
+
+def test_a_prior_that_vanishes_at_a_pole_leaves_a_mean():
+    found = se.evaluate("posterior_mean", "y ~ normal(b, 1)", "b ~ moment(0, 1)", data="y = 3", of="1/b")
+    # Apart from the prior's b^2, b is normal with mean 3/2 and variance 1/2.
+    assert float(found) == near(1.5 / (1.5**2 + 0.5))
+
+
+def test_a_ratio_of_normals_is_split_at_the_sign_of_its_divisor():
+    def below(b):
+        return mp.npdf(b, 1) * (mp.ncdf(2 * b - 1) if b > 0 else mp.ncdf(1 - 2 * b))
+
+    model, prior = "x ~ normal(a, 1); y ~ normal(b, 1)", "a ~ flat; b ~ flat"
+    found = se.evaluate("posterior_inside", model, prior, "a/b < 2", data="x = 1; y = 1")
+    assert float(found) == near(mp.quad(below, [-12, 0, 12]))
+
+
+def test_the_behrens_fisher_quantile():
+    model = "x ~ normal(m1, s1); y ~ normal(m2, s2)"
+    prior, data = (
+        "m1 ~ flat; m2 ~ flat; s1 ~ jeffreys; s2 ~ jeffreys",
+        "x = [1, 3, 4, 8, 5]; y = [2, 2.5, 1, 3]",
+    )
+    c = float(se.evaluate("posterior_quantile", model, prior, data=data, of="m1 - m2", level=0.9, digits=6))
+
+    def below(t):
+        """m2 is 2.125 plus a multiple of a t on 3 degrees of freedom, and m1 is 4.2 plus one on 4."""
+        u = (c + 2.125 + t * (2.1875 / 12) ** 0.5 - 4.2) / (26.8 / 20) ** 0.5
+        return 6 * 3**0.5 / (mp.pi * (3 + t * t) ** 2) * (0.5 + u * (u * u + 6) / (2 * (u * u + 4) ** 1.5))
+
+    assert float(mp.quad(below, [-mp.inf, -5, 0, 5, mp.inf])) == near(0.9, 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("model", "data", "mean"),
+    [
+        ("c ~ multinomial([t^2, 2*t*(1 - t), (1 - t)^2])", "c = [5, 6, 7]", 17 / 38),
+        ("k ~ binomial(10, 1/4 + t/2)", "k = 7", (8 / 12 - 1 / 4) * 2),
+    ],
+)
+def test_flat_keeps_to_the_range_that_a_line_allows(model, data, mean):
+    assert float(se.evaluate("posterior_mean", model, "t ~ flat", data=data)) == near(mean)
+
+
 def test_a_letter_for_a_number_is_not_the_name_of_a_parameter():
     shown = str(
         se.derive("bf10", "y ~ normal(mu, 1)", "mu ~ normal(0.3, 2)", "mu = 0", data=SAMPLE).derivation()

@@ -36,6 +36,7 @@ RULES: tuple[Rule, ...] = (
     scale_mixtures.g_mixture,
     scale_mixtures.cauchy_mixture,
     common_effect.common_effect,
+    powers.growing_exponential,
 )
 
 __all__ = ["RULES", "Closed", "Rule", "Task"]

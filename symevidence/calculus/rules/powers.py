@@ -6,7 +6,9 @@ from symevidence.calculus.kernels import Line, by_degree, coefficients, parabola
 from symevidence.calculus.rules.base import Closed, Task, mapped
 from symevidence.calculus.tidy import tidy
 from symevidence.special import BetaMass, GammaMass, Hh, StudentMass
+from symevidence.special.variables import depends
 
+_MAX_DEGREE = 4
 DIVERGES = Closed("divergence", "The integral diverges at an end of its range.", oo)
 
 
@@ -108,6 +110,21 @@ def gamma_kernel(task: Task) -> Closed | None:
     return Closed(
         "gamma", f"The kernel is that of {kind} gamma density.", value * GammaMass(shape, *ends), family
     )
+
+
+def growing_exponential(task: Task) -> Closed | None:
+    """An exponential that grows as a power of x, at infinity or at 0, outruns any powers of polynomials."""
+    x, terms = task.kernel.x, monomials(task)
+    if not terms or not all(degree.is_Number for degree in terms):
+        return None
+    if not all(
+        coefficients(base, x, _MAX_DEGREE) and not depends(p, x) for base, p in task.kernel.powers.items()
+    ):
+        return None
+    leading = [max(terms)] * (task.b is oo and bool(max(terms) > 0)) + [min(terms)] * (
+        task.a == 0 and bool(min(terms) < 0)
+    )
+    return DIVERGES if any(terms[degree].is_positive for degree in leading) else None
 
 
 def noncentral_kernel(task: Task) -> Closed | None:
