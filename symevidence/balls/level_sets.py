@@ -1,14 +1,18 @@
 """Level sets as regions, their probabilities, and single roots."""
 
 from collections.abc import Callable
+from math import inf, log
 
-from flint import ctx
+from flint import arb, ctx
 
+from symevidence.balls import budget
 from symevidence.balls.curve import GUARD_BITS, Curve, tail_mass
 from symevidence.balls.exact import plain
 from symevidence.balls.numbers import NAN, UNIT, ZERO, Function, Number, ball, is_zero, nan_at_poles
 from symevidence.balls.signs import DeepRoot, Stretch, level_chart, merged
 from symevidence.errors import UndefinedError
+
+_LOST_BITS = 7  # of those that keep a ball from holding two roundings
 
 
 def level_set(
@@ -41,14 +45,33 @@ def parts(*sets: list[Stretch]) -> list[tuple[Number, Number]]:
     return intervals
 
 
+def _tails_by_difference(
+    stretches: list[Stretch], mass: Callable[[Number, Number], Number], density: Function, whole: Number
+) -> arb | None:
+    """The mass on both sides of an interval, as the whole less the interval's, if few bits cancel."""
+    if [stretch.sign for stretch in stretches] != [-1, 1, -1] or DeepRoot in map(type, stretches[1]):
+        return None
+    (a, b, _), bits, whole = stretches[1], ctx.prec - budget.spare_bits, ball(whole)
+    share = ball(density(a) * (b - a) / whole) / 8  # about that of the tails, for a normal density
+    lost = max(0, -float(share.log())) / log(2) if share > 0 else inf
+    if lost > min(budget.spare_bits - 3, whole.rel_accuracy_bits() - bits + _LOST_BITS - 1):
+        return None
+    with ctx.workprec(ctx.prec + int(lost)):
+        rest = whole - mass(a, b)
+    return rest if rest.rel_accuracy_bits() >= bits - _LOST_BITS else None
+
+
 def set_mass(
     stretches: list[Stretch],
     inside: bool,
     mass: Callable[[Number, Number], Number],
     density: Function | None = None,
     log_slope: Function | None = None,
+    whole: Number | None = None,
 ) -> Number:
     """The sum of `mass` over the positive stretches, or over the negative ones."""
+    if whole is not None and density and (rest := _tails_by_difference(stretches, mass, density, whole)):
+        return rest
 
     def beyond(root: Number) -> Number:
         """The integral from its end to a deep root, which `mass` takes to be at that end."""

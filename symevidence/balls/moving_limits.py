@@ -41,15 +41,13 @@ class _History:
         return all(a is b or (type(a) is type(b) is fmpq and a == b) for a, b in pairs)
 
 
-def integrate_again(
-    name: object,
-    parameters: tuple[Number, ...],
-    functions: tuple[Function, ...],
-    lines: tuple[Line, ...],
-    lo: Number,
-    hi: Number,
-) -> Number:
-    """`integrate`, from an earlier result if one is near. `name` and `parameters` settle the integrand."""
+# A name and the parameters, which settle the integrand, and what `integrate` takes for it.
+Named = tuple[object, tuple[Number, ...], tuple[Function, ...], tuple[Line, ...]]
+
+
+def integrate_again(integrand: Named, lo: Number, hi: Number) -> Number:
+    """`integrate`, from an earlier result if one is near."""
+    name, parameters, functions, lines = integrand
     history = budget.scratch.get(name)
     if not are_real(lo, hi, *parameters):
         return NAN

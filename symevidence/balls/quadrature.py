@@ -301,10 +301,8 @@ def integrate(functions: tuple[Function, ...], lines: tuple[Line, ...], lo: Numb
         return -integrate(functions, lines, hi, lo)
     value, direct, log_slope, near = functions
     obstacle = budget.obstacle
-    integrand, total = (
-        Integrand(value, nan_at_poles(direct), nan_at_poles(log_slope), _near_poles(near)),
-        ZERO,
-    )
+    integrand = Integrand(value, nan_at_poles(direct), nan_at_poles(log_slope), _near_poles(near))
+    total: Number = ZERO
     with ctx.workprec(ctx.prec + GUARD_BITS):
         for a, b in cut_at_roots(lines, lo, hi):
             try:

@@ -1,4 +1,4 @@
-"""Searches that need only values at points, because the shape of the function is known beforehand."""
+"""Searches that need only values at points, because the function is known to be unimodal or monotone."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

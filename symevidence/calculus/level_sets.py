@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sympy import Abs, Add, Dummy, Expr, Max, Mul, S, Symbol, exp, log, oo, sqrt
+from sympy import Abs, Add, Dummy, Expr, Integral, Max, Mul, S, Symbol, exp, log, oo, sqrt
 
 from symevidence.balls.polynomials import factored
 from symevidence.balls.slopes import log_slope
@@ -214,8 +214,13 @@ def _above_on_gaussian(
     return centre - reach, centre + reach
 
 
-def mass_of(context: Context, piece: Sequence[Term], x: Symbol, found: Found, inside: bool) -> Expr:
-    """The integral of the terms of a piece over a set within it, or over the rest of the piece."""
+def mass_of(
+    context: Context, piece: Sequence[Term], x: Symbol, found: Found, inside: bool, is_all: bool = False
+) -> Expr:
+    """The integral of the terms of a piece over a set within it, or over the rest of the piece.
+
+    `is_all` says that their integral over the piece is 1.
+    """
     density, (lo, hi) = Density(x, tuple(piece), normalised=False), piece[0][1:]
     if isinstance(found, LevelSet):
         a, b = Dummy("a", real=True), Dummy("b", real=True)
@@ -223,7 +228,8 @@ def mass_of(context: Context, piece: Sequence[Term], x: Symbol, found: Found, in
         constant, weights = common_factors([kernel.constant for kernel in kernels])
         terms = [Term(weight * kernel.rest, lo, hi) for weight, kernel in zip(weights, kernels, strict=True)]
         body = Density(x, tuple(terms)).total_between(context, a, b)
-        return constant * SetMass(found, inside, Add(*(term.expr for term in terms)), a, b, body)
+        whole = [1 / constant] if is_all and not inside and body.has(Integral) else []
+        return constant * SetMass(found, inside, Add(*(term.expr for term in terms)), a, b, body, *whole)
     ends = [end for span in found for end in span.args]
     ends = ends if inside else [lo, *ends, hi]
     return Add(*(density.total_on(context, a, b) for a, b in zip(ends[::2], ends[1::2], strict=True)))

@@ -1,5 +1,6 @@
 """The full Bayesian significance test of Pereira and Stern, and the posterior's own summaries."""
 
+from dataclasses import replace
 from functools import singledispatch
 
 from sympy import Dummy, Expr, S, log, oo
@@ -18,7 +19,7 @@ from symevidence.special import Crossing, GammaMass, Label, Parts
 
 def _posterior_function(setting: Setting, what: str, *cuts: Expr) -> PiecewiseFunction:
     pieces = setting.pieces(setting.posterior, what, *cuts)
-    return PiecewiseFunction(setting, [summed(piece) for piece in pieces], pieces)
+    return PiecewiseFunction(setting, [summed(piece) for piece in pieces], pieces, is_all=True)
 
 
 def surprise_function(setting: Setting) -> PiecewiseFunction:
@@ -40,7 +41,7 @@ def surprise_function(setting: Setting) -> PiecewiseFunction:
         if divisor is None:
             raise UndefinedError("the reference density is zero where the posterior is not")
         terms.append(term._replace(expr=term.expr / divisor.expr))
-    return PiecewiseFunction(setting, terms, function.posterior)
+    return replace(function, terms=terms)
 
 
 @singledispatch

@@ -35,6 +35,7 @@ class PiecewiseFunction:
     terms: Sequence[Term]
     posterior: Sequence[tuple[Term, ...]]
     variable: Symbol | None = None  # if it is not the parameter
+    is_all: bool = False  # whether the pieces hold all of the posterior
 
     @property
     def x(self) -> Symbol:
@@ -112,7 +113,8 @@ class PiecewiseFunction:
             parts = [mass_of(context, piece, x, [], inside == (level is oo)) for piece in self.posterior]
         else:
             pairs = zip(self.posterior, self.sets(level, anchor, closed=closed), strict=True)
-            parts = [mass_of(context, piece, x, found, inside) for piece, found in pairs]
+            is_all = self.is_all and len(self.posterior) == 1
+            parts = [mass_of(context, piece, x, found, inside, is_all) for piece, found in pairs]
         return Add(*parts)
 
     def _region_to_flat_part(self, content: Expr) -> Parts | None:

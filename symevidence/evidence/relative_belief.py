@@ -66,8 +66,8 @@ def likelihood_function(setting: Setting, scale: Expr, what: str | None = None) 
     posterior, likelihood = setting.posterior, setting.likelihood_pieces
     cuts = [term.hi for term in likelihood[:-1]]  # the prior may have cancelled a kink
     pieces = setting.pieces(posterior, what, *cuts) if what else posterior.pieces(setting.context, *cuts)
-    kernels = map(setting.kernel_on, pieces)
-    return PiecewiseFunction(setting, [term._replace(expr=term.expr * scale) for term in kernels], pieces)
+    terms = [term._replace(expr=term.expr * scale) for term in map(setting.kernel_on, pieces)]
+    return PiecewiseFunction(setting, terms, pieces, is_all=not posterior.atoms)
 
 
 def _rb_function(setting: Setting, what: str | None = None) -> PiecewiseFunction:

@@ -163,9 +163,10 @@ class Parts(Binder):
 
 
 class SetMass(Binder):
-    """SetMass(level_set, inside, density, a, b, mass): the integral or sum of density over a level set.
+    """SetMass(level_set, inside, density, a, b, mass[, whole]): the integral or sum of density over a set.
 
-    It is over the rest of the range if `inside` is false. `mass` is that of the interval from a to b.
+    It is over the rest of the range if `inside` is false. `mass` is that of the interval from a to b, and
+    `whole` that of the whole range.
     """
 
     bound_positions = (3, 4)

@@ -55,7 +55,7 @@ def _power(base: fmpq, exponent: Rational) -> arb:
 
 
 def _suits_arb(*parameters: Real) -> bool:
-    return all(abs(parameter) < _ARB_MAX_PARAMETER for parameter in parameters)
+    return all(-_ARB_MAX_PARAMETER < x < _ARB_MAX_PARAMETER for x in parameters)
 
 
 def _by_series_on_ranges(a: Real, b: Real, c: Real, z: Real) -> arb:
@@ -88,7 +88,7 @@ def _by_incomplete_beta(a: Rational, c: Rational, z: fmpq) -> arb:
 
 
 def _by_euler_integral(a: Rational, b: Rational, c: Rational, z: fmpq) -> arb:
-    with ctx.workprec(ctx.prec + GUARD_BITS + size_bits(abs(a) + c)):
+    with ctx.workprec(ctx.prec + GUARD_BITS + size_bits(abs(fmpq(a)) + c)):
         integral = power_integral(0, [(0, b - 1), (1, c - b - 1), (1 / z, -a)], fmpq(0), fmpq(1))
         return integral * (-a * arb(abs(z)).log() - log_beta(b, c - b)).exp()
 
@@ -109,7 +109,7 @@ def _by_signed_series(a: Rational, b: Rational, c: Rational, z: fmpq) -> arb:
                 term *= z * (a + k) * (b + k) / ((c + k) * (k + 1))
                 result += term
             return result
-        length = int((4 * (abs(a) + abs(b) + abs(c)) + ctx.prec) / (1 - abs(z))) + 1
+        length = int((4 * sum(abs(fmpq(x)) for x in (a, b, c)) + ctx.prec) / (1 - abs(z))) + 1
         budget.check(10 * length)
         return acb(z).hypgeom([a, b], [c], n=length).real
 
@@ -154,9 +154,7 @@ def hyp2f1(a: Real, b: Real, c: Real, z: Real) -> arb:
     For a, b > 0 and c above one of them, Euler's integral shows that it rises with z. Its series shows, for
     z >= 0, that it rises with a and b, falls with c, and has F'/F <= ab / (c (1 - z)) when a + b <= c.
     """
-    if type(z) is type(a) is type(b) is type(c) is fmpq:
-        return _at_rationals(a, b, c, z)
-    if type(a) is arb or type(b) is arb or type(c) is arb:
+    if isinstance(a, arb) or isinstance(b, arb) or isinstance(c, arb):
         if a > 0 and b > 0 and c > 0 and z >= 0:
             return over_corners(_at_rationals, [a, b, c, z], [RISING, RISING, FALLING, RISING])
         return _arb_function(a, b, c, z)

@@ -170,6 +170,7 @@ def student_mass(nu: fmpq | arb, lo: Real, hi: Real) -> arb:
         share = ONE if is_infinite(x) else 1 - outer(x) if is_far else whole_power(x, 2) * outer(x) / nu
         return side(x) * beta_mass(HALF, nu / 2, ZERO, share)
 
-    if lo < 0 and hi < 0:
+    # Near the centre `outer` is 1 less a square, which would lose half the digits.
+    if lo < 0 and hi < 0 and (hi < -HALF or 2 * hi < lo):
         return beta_mass(nu / 2, HALF, outer(lo), outer(hi)) / 2
     return (from_centre(hi) - from_centre(lo)) / 2

@@ -7,10 +7,11 @@ weight E[u^2] = y E[u] + n, so k'/k = E[u] is at most (y + sqrt(y^2 + 4n)) / 2.
 import math
 from functools import lru_cache
 
-from flint import acb, arb, arb_poly, ctx
+from flint import acb, arb, arb_poly, ctx, fmpq
 
 from symevidence.balls import budget
 from symevidence.balls.elementary import power, whole_power
+from symevidence.balls.functions.chi_series import chi_series, log_length
 from symevidence.balls.functions.precision import (
     DECLINED,
     GUARD_BITS,
@@ -20,9 +21,11 @@ from symevidence.balls.functions.precision import (
     is_narrow,
     with_guard_bits,
 )
-from symevidence.balls.numbers import HALF, ONE, UNIT, Number
+from symevidence.balls.numbers import HALF, ONE, UNIT, Number, around_zero
 
 _MAX_POLYNOMIAL_BITS = 1000  # above this Arb's summation beats a stored polynomial
+_FIRST_LENGTHS = 96, 24  # of the stored series of k and of log k, which are then seldom made again
+_MAX_LOG_TERMS = 32  # past this, making them costs more than the series of k
 _ARB_MAX_ORDER = 32
 _MAX_PLACE = 1e150  # its square is a float
 
@@ -44,23 +47,64 @@ def _moment(n: Real) -> arb:
 
 
 @lru_cache(maxsize=256)
-def _maclaurin(top: int, bottom: int, end: float, accuracy: int) -> tuple[arb_poly, arb, int]:
-    """For n = top/bottom: k's polynomial from 0 to `end`, its error there, and the precision that it needs.
+def _stored(top: int, bottom: int, length: int, is_log: bool, precision: int) -> tuple[arb_poly, arb_poly]:
+    """For n = top/bottom: the first terms of k/k(0) or of its logarithm, and their derivative."""
+    with ctx.workprec(precision):
+        series = chi_series(top, bottom, max(length, _FIRST_LENGTHS[is_log]), is_log).truncate(length)
+        return series, series.derivative()
 
-    Coefficients two apart have the ratio (n + j) / ((j + 1)(j + 2)), which falls with j from j = 1 on.
+
+@lru_cache(maxsize=256)
+def _at_zero(top: int, bottom: int, precision: int) -> arb:
+    with ctx.workprec(precision):
+        return _moment(fmpq(top, bottom))
+
+
+def _maclaurin_length(n: float, y: float, nats: float) -> int:
+    """Enough terms of k for this accuracy, after which pairs of terms halve."""
+    far, nats = abs(y) + 1e-300, nats - y * math.sqrt(n) * (0.8 if y > 0 else 1.1)
+    length = 32 * (1 + int(_reach(n, y) / 20))
+    while (
+        2.1 * (n + length) * far * far > length * (length - 1)
+        or math.lgamma(length - 1) - (length - 2) * math.log(far * math.sqrt(n + length / 2)) < nats
+    ):
+        length += 32
+    return length
+
+
+def _by_series(n: Real, y: arb, with_slope: bool = False) -> tuple[arb, arb] | None:
+    """hh, and if asked for the derivative of its logarithm; None if neither series is short.
+
+    Coefficients of k two apart have the ratio (n + j) / ((j + 1)(j + 2)), which falls with j from j = 1 on.
+    So once pairs of terms halve, the last pair bounds the rest; and length + 3 times it over |y| bounds the
+    derivative of the rest. For log k, one term more than `log_length` gives the derivative that accuracy too.
     """
-    cancelled = _cancelled_bits(top / bottom, end)
-    precision = accuracy + GUARD_BITS + cancelled
-    with ctx.workprec(precision + top.bit_length() + 8):
-        n, radius = arb(top) / bottom, arb(abs(end))
-        series = [_moment(n), _moment(n + 1)]
-        tolerance = series[0] * arb(2) ** -(accuracy + cancelled + 4)
-        while True:
-            for j in range(len(series) - 2, len(series) + 6):
-                series.append(series[j] * (n + j) / ((j + 1) * (j + 2)))
-            last = (series[-2] + series[-1] * radius) * radius ** (len(series) - 2)
-            if last < tolerance and 2 * (n + j) * radius * radius < (j + 1) * (j + 2):
-                return arb_poly(series), arb(0, last), precision
+    place, bits = float(y), ctx.prec + 8
+    if isinstance(n, arb) or ctx.prec > _MAX_POLYNOMIAL_BITS or not abs(place) < _MAX_PLACE:
+        return None
+    size, top, bottom = float(n), int(n.numerator), int(n.denominator)
+    reach, length = _reach(size, place), log_length(size, abs(place), 0.7 * bits)
+    if is_log := 0 < length < _MAX_LOG_TERMS:
+        length, precision = 8 * (length // 8 + 1), ctx.prec + GUARD_BITS + int(reach).bit_length()
+    elif reach <= (3 if place > 0 else 1.5) * ctx.prec:
+        length = _maclaurin_length(size, place, 0.7 * bits)
+        precision = ctx.prec + GUARD_BITS + _cancelled_bits(size, place)
+    else:
+        return None
+    stored = max(-(-(precision + top.bit_length()) // 64) * 64, 192)  # so that few are made
+    series, derivative = _stored(top, bottom, length, is_log, stored)
+    budget.check(length)
+    with ctx.workprec(precision):
+        if is_log:
+            error = arb(0, (1, -bits))
+            value, mean = (series(y) + error - y * y / 2).exp(), derivative(y) + error
+        else:
+            radius = abs(y)
+            rest = (series[length - 2] + series[length - 1] * radius) * radius ** (length - 3)
+            value = series(y) + around_zero(rest * radius)
+            mean = (derivative(y) + around_zero(rest * (length + 3))) / value if with_slope else DECLINED
+            value *= (y * y / -2).exp()
+        return value * _at_zero(top, bottom, stored), mean - y
 
 
 def _by_kummer(n: Real, y: arb, asymptotic: bool) -> arb:
@@ -138,17 +182,11 @@ def _at_point(nu: Real, y: arb) -> arb:
     size, place = float(n), float(y)
     if not abs(place) < _MAX_PLACE:
         return far_out(nu, y) if nu >= 0 else DECLINED
-    budget.check(150)
+    budget.check(100)
+    if found := _by_series(n, y):
+        return found[0]
     reach = _reach(size, place)
-    if reach <= wanted <= _MAX_POLYNOMIAL_BITS and type(n) is not arb:
-        # The ends lie on a geometric grid, so that a few polynomials serve all the nodes of an integral.
-        end = 2 ** (math.floor(2 * math.log2(max(abs(place), 2 / math.sqrt(size + 1))) + 1.01) / 2)
-        polynomial, error, precision = _maclaurin(
-            int(n.numerator), int(n.denominator), math.copysign(end, place), wanted
-        )
-        with ctx.workprec(precision):
-            return (polynomial(y) + error) * (y * y / -2).exp()
-    guard = GUARD_BITS + int((abs(y * y) + n + 1).log_base(2).mid().floor().unique_fmpz())
+    guard = GUARD_BITS + int((abs(y * y) + n + 1).log_base(2).mid().floor().fmpz())
     if reach <= wanted or size <= _ARB_MAX_ORDER + wanted // 8:
         asymptotic = place * place > 2 * (wanted + guard) + 8 * size
         extra = 0 if asymptotic else _cancelled_bits(size, place)
@@ -175,7 +213,7 @@ def hh(nu: Real, y: Real) -> arb:
         # A convex function lies above the extension of each chord, and below the chord itself.
         if (ends := exact_ends(nu)) is None:
             return DECLINED
-        first, middle, last = (hh(order, y) for order in (ends[0], sum(ends) / 2, ends[1]))
+        first, middle, last = (hh(order, y) for order in (ends[0], (ends[0] + ends[1]) / 2, ends[1]))
         return first.union(last).union(middle * middle / first.max(last))
     if y.is_exact():
         return _at_point(nu, y)
@@ -200,6 +238,8 @@ def hh_with_slope(nu: Real, y: arb) -> tuple[arb, arb]:
     """hh and the derivative of its logarithm, at an exact y."""
     if not (y.is_finite() and nu >= 0):
         return DECLINED, DECLINED
+    if nu > 0 and (found := _by_series(nu + 1, y, with_slope=True)):
+        return found
     value = _at_point(nu, y)
     return value, _derivative(nu, y) / value
 

@@ -13,8 +13,11 @@ from symevidence.balls import (
     whole_searches,
 )
 from symevidence.balls.lowering.integrands import function_of
+from symevidence.balls.lowering.products import split_product
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers, real_variable
-from symevidence.balls.numbers import Number, is_infinite
+from symevidence.balls.numbers import Number, ball, is_infinite
+from symevidence.balls.products import levels as product_levels
+from symevidence.balls.products.product import Product
 from symevidence.balls.slopes import critical_lines, derivative, log_of, log_slope, prepared
 from symevidence.errors import UndefinedError
 
@@ -90,26 +93,35 @@ def _level_set(node: special.LevelSet) -> Call:
     gap = Fn((x,), value.body - sympy.log(level, evaluate=False))
     excess = function_of(x, sympy.Add(_size(f, x), -level, evaluate=False))
 
-    def routine(height: Number, *arguments: Number) -> Number:
+    def general(height: Number, *arguments: Number) -> Number:
         if is_infinite(height):
             raise UndefinedError("the function is unbounded, so no level is a share of its maximum")
         return level_sets.level_set(*arguments)
 
-    return Call(routine, level, gap, slope, excess, lo, hi, tuple(anchors), careful=routine)
+    def quick(constant: Number, product: Product | None, height: Number, *arguments: Number) -> Number:
+        lo, hi, anchors = arguments[-3:]
+        found = product and product_levels.level_set(product, height / abs(ball(constant)), lo, hi, *anchors)
+        return found or general(height, *arguments)
+
+    def careful(constant: Number, product: Product | None, *arguments: Number) -> Number:
+        return general(*arguments)
+
+    arguments = level, gap, slope, excess, lo, hi, tuple(anchors)
+    return Call(quick, *split_product(prepared(f, x), x), *arguments, careful=careful)
 
 
 @lowers(special.UnimodalSet)
 def _unimodal_set(node: special.UnimodalSet) -> Call:
     f, x, lo, hi, level, anchors, guess, closed, rises, falls = node.args
-    shape = Fn((x,), f / level), lo, hi, guess, bool(rises), bool(falls)
+    arguments = Fn((x,), f / level), lo, hi, guess, bool(rises), bool(falls)
     if x.is_integer:
-        return Call(whole_searches.unimodal_set, *shape, bool(closed), tuple(anchors))
-    return Call(searches.unimodal_set, *shape)
+        return Call(whole_searches.unimodal_set, *arguments, bool(closed), tuple(anchors))
+    return Call(searches.unimodal_set, *arguments)
 
 
 @lowers(special.SetMass)
 def _set_mass(node: special.SetMass) -> Call:
-    level_set, inside, density, a, b, mass = node.args
+    level_set, inside, density, a, b, mass, *whole = node.args
     x = level_set.args[1]
     near_ends = () if type(level_set) is not special.LevelSet else (Fn((x,), density), _curve(density, x)[1])
-    return Call(level_sets.set_mass, level_set, bool(inside), Fn((a, b), mass), *near_ends)
+    return Call(level_sets.set_mass, level_set, bool(inside), Fn((a, b), mass), *near_ends, *whole)

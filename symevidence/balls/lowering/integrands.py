@@ -8,11 +8,15 @@ from sympy import Dummy, Expr, Mul, Symbol
 
 from symevidence import special
 from symevidence.balls import functions, specials
+from symevidence.balls.exact import inexact
 from symevidence.balls.functions import gamma, noncentral_bounds
 from symevidence.balls.functions.method import Routine
+from symevidence.balls.lowering.products import split_product
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers
-from symevidence.balls.moving_limits import integrate_again
+from symevidence.balls.moving_limits import Named, integrate_again
 from symevidence.balls.numbers import ZERO, Number, box
+from symevidence.balls.products.masses import mass
+from symevidence.balls.products.product import Product
 from symevidence.balls.slopes import critical_lines, log_of, log_slope, prepared
 from symevidence.special.variables import depends, free_symbols, with_value
 
@@ -94,6 +98,11 @@ def _has_tangents(factor: Expr, x: Symbol) -> bool:
     return isinstance(factor, special.Hh) or bool(factor.args[-1].is_nonnegative)
 
 
+def _integrate(constant: Number, product: Product | None, general: Named, lo: Number, hi: Number) -> Number:
+    found = product and mass(product, inexact(lo), inexact(hi))
+    return integrate_again(general, lo, hi) if found is None else constant * found
+
+
 def single_integral(body: Expr, x: Symbol, lo: Expr, hi: Expr) -> Call:
     centre, body = Dummy("c", real=True), prepared(body, x)
     smooth, direct, tilt = [], [], sympy.S.Zero
@@ -127,5 +136,5 @@ def single_integral(body: Expr, x: Symbol, lo: Expr, hi: Expr) -> Call:
     near = Fn((centre,), (*at_centre, Fn((x,), (function_of(x, slope.diff(x)).body, Mul(*bounds)))))
     parts = Fn((x,), value), Fn((x,), body), function_of(x, log_slope(body, x)), near
     parameters = tuple(sorted(free_symbols(body) - {x}, key=sympy.default_sort_key))
-    arguments = object(), parameters, parts, critical_lines(body, x), lo, hi
-    return Call(integrate_again, *arguments, careful=integrate_again)
+    general = object(), parameters, parts, critical_lines(body, x)
+    return Call(_integrate, *split_product(body, x), general, lo, hi, careful=_integrate)

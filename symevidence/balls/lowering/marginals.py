@@ -116,7 +116,7 @@ def _joint_mass(node: JointMass) -> Call:
 
 @_lowers_marginal(special.SetMass)
 def _set_mass(node: special.SetMass) -> Call | None:
-    level_set, inside, density, a, b, mass = node.args
+    level_set, inside, density, a, b, mass = node.args[:6]
     f, x, *others = level_set.args
     if type(level_set) is not special.LevelSet or not holds_integral(f, x):
         return None
