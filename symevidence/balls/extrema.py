@@ -139,7 +139,7 @@ def _candidates(pieces: Pieces, kinks: tuple[Line, ...]) -> Iterator[tuple[Piece
 
 
 def _highest(heights: list[arb]) -> arb:
-    return INF if any(map(is_infinite, heights)) else reduce(arb.max, heights)
+    return INF if any(map(is_infinite, heights)) else reduce(arb.max, heights) if heights else NAN
 
 
 def peak(pieces: Pieces, kinks: tuple[Line, ...] = ()) -> Number:
@@ -150,6 +150,8 @@ def peak(pieces: Pieces, kinks: tuple[Line, ...] = ()) -> Number:
 def arg_max(pieces: Pieces, kinks: tuple[Line, ...] = ()) -> Number:
     with ctx.workprec(ctx.prec + GUARD_BITS):
         candidates = list(_candidates(pieces, kinks))
+        if not candidates:  # every piece is empty
+            return NAN
         if len(candidates) > 1:
             heights = [piece.over(a, b) for piece, a, b in candidates]
             if sum(map(is_infinite, heights)) > 1:
