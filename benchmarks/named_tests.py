@@ -3,18 +3,16 @@
 R draws the data and times its own function on them. We get only their summary, as a paper would print it.
 """
 
-import gc
-import subprocess
 from math import exp
 from random import Random
 from statistics import median
 
-from timing import duration, heading, row, seconds_each
+from timing import duration, heading, in_r, row, seconds_each
 
 import symevidence as se
 
 # `draw` makes a list of `model`, our text for the data, and `run`, which gives the log Bayes factor.
-_R_LOOP = """suppressMessages(library(BayesFactor)); options(BFprogress = FALSE); set.seed({seed})
+_R_LOOP = """set.seed({seed})
 {draw}
 cases <- replicate({count}, draw({arguments}), simplify = FALSE)
 invisible(cases[[1]]$run()); start <- proc.time(); logs <- sapply(cases, function(case) case$run())
@@ -81,10 +79,6 @@ CASES = {
         for studies in (3, 10, 30)
     },
 }
-_DESIGNS = {
-    "2 × 3 between, n = 12": ("between={A: 2, B: 3}, n=12", ("A", "B", "A*B")),
-    "2 between × 3 within, n = 12": ("between={A: 2}, within={B: 3}, n=12", ("A", "B", "A*B", "subject")),
-}
 
 
 def _printed(model: str, prior: str, null: object, digits: int) -> str:
@@ -99,11 +93,9 @@ def compare(random: Random) -> None:
     )
     for name, (draw, arguments, prior, count) in CASES.items():
         script = _R_LOOP.format(seed=random.randrange(10**6), draw=draw, arguments=arguments, count=count)
-        output = subprocess.run(["Rscript", "-"], input=script, capture_output=True, text=True, check=True)
-        seconds, *lines = output.stdout.splitlines()
+        seconds, *lines = in_r(script)
         logs, models = zip(*(line.split(" ", 1) for line in lines), strict=True)
         null = "independence" if draw is _R_TABLE else 0
-        gc.collect()  # a full collection takes as long as hundreds of values
         times = [  # 15 digits first, so that they get nothing that the other pass has cached
             seconds_each(_printed, [(model, prior, null, digits) for model in models])[0]
             for digits in (15, 6)
@@ -117,24 +109,3 @@ def compare(random: Random) -> None:
             *ratios,
             f"{median(errors):.1g}, {max(errors):.1g}",
         )
-    _robustness(random)
-
-
-def _region(model: str, null: object, digits: int) -> str:
-    return str(se.solve("bf10 > 3", "r", model, "jzs(r)", null, digits=digits))
-
-
-def _robustness(random: Random) -> None:
-    heading("Robustness regions of an ANOVA", "design", "null", "6 digits", "15 digits")
-    for name, (design, rows) in _DESIGNS.items():
-        for null in (0, "A*B = 0"):
-            times = []
-            for digits in (6, 15):
-                tables = [", ".join(f"{x}: {random.uniform(1, 9):.2f}" for x in rows) for _ in range(5)]
-                problems = [(f"anova({design}, f={{{table}}})", null, digits) for table in tables]
-                times.append(seconds_each(_region, problems)[0])
-            row(name, str(null), *map(duration, times))
-
-
-if __name__ == "__main__":
-    compare(Random(2027))

@@ -1,7 +1,5 @@
 """The tests that papers report, beside pingouin and R's BayesFactor."""
 
-import shutil
-import subprocess
 import warnings
 from collections.abc import Callable
 from math import sqrt, tanh
@@ -9,13 +7,13 @@ from random import Random
 
 import mpmath
 import pingouin
-from timing import correct_digits, duration, heading, row, seconds_each
+from timing import correct_digits, duration, heading, in_r, row, seconds_each
 
 import symevidence as se
 
-_R_LOOP = """suppressMessages(library(BayesFactor)); rows <- as.matrix(read.table(file("stdin")))
+_R_LOOP = """rows <- rbind({rows})
 f <- function(x) tryCatch(suppressMessages(suppressWarnings({call})), error = function(e) NaN)
-invisible(f(rows[1, ])); start <- proc.time(); logs <- apply(rows, 1, f)
+f(rows[1, ]); start <- proc.time(); logs <- apply(rows, 1, f)
 cat(sum((proc.time() - start)[1:2]) / nrow(rows), sprintf("%.17g", logs))"""
 # correlationBF wants the data themselves, so larger samples go to the routine inside it.
 _R_CORRELATION = """if (x[2] > 1000) BayesFactor:::.bf10Exact(x[2], x[1], 1)$bf else {
@@ -24,17 +22,10 @@ _R_CORRELATION = """if (x[2] > 1000) BayesFactor:::.bf10Exact(x[2], x[1], 1)$bf 
 _R_SIDES = "ttest.tstat(x[1], x[2], nullInterval = c(-0.1, 0.1), complement = {})$bf"
 
 
-def bayes_factor_in_r(call: str, inputs: list[tuple]) -> tuple[float, list] | None:
+def bayes_factor_in_r(call: str, inputs: list[tuple]) -> tuple[float, list]:
     """`call` gives the log Bayes factor of the row x."""
-    if not shutil.which("Rscript"):
-        return None
-    table = "\n".join(" ".join(map(str, arguments)) for arguments in inputs)
-    run = subprocess.run(
-        ["Rscript", "-e", _R_LOOP.format(call=call)], input=table + "\n", capture_output=True, text=True
-    )
-    if run.returncode:
-        return None
-    seconds, *logs = run.stdout.replace("NA", "nan").split()
+    rows = ",\n".join(f"c{arguments}" for arguments in inputs)
+    seconds, *logs = in_r(_R_LOOP.format(rows=rows, call=call))[0].replace("NA", "nan").split()
     with mpmath.workdps(30):
         return float(seconds), [mpmath.exp(mpmath.mpf(float(text))) for text in logs]
 
@@ -109,7 +100,7 @@ TESTS: dict[str, tuple[tuple, Callable, Callable | None, str | None]] = {
 }
 SIZES = {
     "10 to 500": (10, 500),
-    "10": (10, 10),
+    "8 to 12": (8, 12),
     "1e3": (10**3,) * 2,
     "1e6": (10**6,) * 2,
     "1e9": (10**9,) * 2,
@@ -129,18 +120,18 @@ def compare(random: Random) -> None:
         "BayesFactor",
         *columns[1:],
     )
-    for name, (problem, draw, in_pingouin, in_r) in TESTS.items():
+    for name, (problem, draw, in_pingouin, r_call) in TESTS.items():
         formula = se.derive("bf10", *problem)
         for label, sizes in SIZES.items():
-            count = 50 if name == "t, interval" else 200 if name == "proportion" else 1000
+            count = 100 if name in ("t, interval", "proportion") else 1000
             inputs = [draw(random, random.randint(*sizes)) for _ in range(count)]
             named = [(dict(zip("abcd", arguments, strict=False)),) for arguments in inputs]
             ours, _ = seconds_each(lambda values, f=formula: str(f.evaluate(**values)), named)
-            truths = [str(formula.evaluate(20, **values)) for (values,) in named]
+            truths = [str(formula.evaluate(18, **values)) for (values,) in named]
             cells = []
             for found in (
                 in_pingouin and seconds_each(in_pingouin, inputs),
-                in_r and bayes_factor_in_r(in_r, inputs[:300]),
+                r_call and bayes_factor_in_r(r_call, inputs[:100]),
             ):
                 seconds, results = found or (None, [])
                 digits = results and correct_digits(results, truths[: len(results)], 16)

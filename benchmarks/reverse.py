@@ -1,8 +1,6 @@
-"""Time `solve` and the powers at 15 digits. Each time is a first call's, with its derivation.
+"""`solve` and the powers at 15 digits. Each time is a first call's, with its derivation."""
 
-python benchmarks/reverse.py
-"""
-
+from random import Random
 from time import process_time
 
 from timing import duration, heading, row
@@ -10,6 +8,8 @@ from timing import duration, heading, row
 import symevidence as se
 
 DEFAULT, INFORMED, GROUPS = "cauchy(0, sqrt(2)/2)", "student_t(3, 0.35, 0.102)", "t(t=t, n1=n, n2=n)"
+BETWEEN = "anova(between={A: 2, B: 3}, n=12, f={A: 7.1, B: 2.4, A*B: 5.9})"
+MIXED = "anova(between={A: 2}, within={B: 3}, n=12, f={A: 4.3, B: 7.1, A*B: 1.4, subject: 5})"
 GREATER = {"alternative": "greater"}
 
 REGIONS = [
@@ -20,6 +20,8 @@ REGIONS = [
     ("bf10 > 3", "s", "estimate(12, 4.5, 44)", "normal(0, s)", 0, GREATER),
     ("bf10 > 3", "r", "regression(0.18, 90, 4)", "zellner_siow(r)", 0, {}),
     ("bf10 > 3", "r", "anova(f=5.3, df1=3, df2=76)", "jzs(r)", 0, {}),
+    ("bf10 > 3", "r", BETWEEN, "jzs(r)", "A*B = 0", {}),
+    ("bf10 > 3", "r", MIXED, "jzs(r)", 0, {}),
     ("bf10 > 3", "kappa", "correlation(0.33, 80)", "stretched_beta(kappa)", 0, {}),
     ("bf10 > 3", "a", "binomial(200, 124)", "beta(a, a)", 0.5, {}),
     ("bf10 = 10", "t", "t(t, 40)", DEFAULT, 0, {}),
@@ -35,7 +37,7 @@ SIZES = [
 ]
 
 
-def main() -> None:
+def compare(_: Random) -> None:
     se.solve("bf10 > 3", "s", "normal(9, 1, 1)", "normal(0, s)", 0)  # loads the package
     for title, questions in (("Robustness regions and critical values", REGIONS), ("Sample sizes", SIZES)):
         heading(title, "condition", "model", "prior", "options", "answer", "time")
@@ -47,7 +49,3 @@ def main() -> None:
             answer = ", ".join(parts) + " (range limited)" * (not found.is_complete)
             stated = ", ".join(f"{name} {value}" for name, value in options.items())
             row(*(f"`{text}`" for text in (problem[0], *problem[2:4])), stated, answer, duration(seconds))
-
-
-if __name__ == "__main__":
-    main()

@@ -11,7 +11,7 @@ from timing import correct_digits, duration, heading, row, seconds_each
 
 import symevidence as se
 
-_SYMPY_SECONDS = 20
+_SYMPY_SECONDS = 10
 
 CLOSED_FORMS = {
     "Berger's posterior probability": (
@@ -133,7 +133,7 @@ def many_digits(random: Random) -> None:
                 inputs,
             )
     for name, (problem, draw, by_hand) in INTEGRALS.items():
-        inputs = [draw(random) for _ in range(30)]
+        inputs = [draw(random) for _ in range(15)]
         report(
             f"{name}, by hand",
             50,

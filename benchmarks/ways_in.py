@@ -7,7 +7,7 @@ from random import Random
 from statistics import median
 from time import process_time
 
-from timing import duration, heading, process_seconds, row, seconds_each
+from timing import command, duration, heading, in_new_process, row, seconds_each
 
 import symevidence as se
 from symevidence.balls import budget
@@ -15,6 +15,7 @@ from symevidence.evidence import QUANTITIES
 
 SIZES = (10, 10**3, 10**6, 10**9)
 MOST_SECONDS = 1.5
+_REPEATS = ("log", "bf01", "bic_bf01", "ev_against", "max_bf10")  # each is the work of another quantity
 
 
 def examples(n: int, z: float) -> list[tuple[str, str, object, object]]:
@@ -41,22 +42,45 @@ def examples(n: int, z: float) -> list[tuple[str, str, object, object]]:
             "hardy_weinberg",
             "[0.25, 0.5, 0.25]",
         ),
+        (f"kendall({step * 2 / 3:.6g}, {n})", "kendall_beta(1)", 0, f"{step / 2:.6g}"),
+        (f"estimate({step:.6g}, {step / z:.6g}, {n - 1})", "normal(0, 1)", 0, f"{step:.6g}"),
+        (f"chi_square({3 + z * z:.3f}, 3)", "gamma(2.5, 0.2)", 0, 2),
+        (f"f({z * z:.3f}, 2, {n})", "gamma(2, 0.2)", 0, 2),
+        (
+            f"t([{z:.3f}, {z / 2:.3f}, {z - 1:.3f}], [{n}, {n}, {2 * n}])",
+            "cauchy(0, sqrt(2)/2)",
+            0,
+            f"{step:.6g}",
+        ),
+        (
+            f"contingency([[{k}, {n - k}, {n}], [{n // 2}, {n // 2}, {n}]], rows)",
+            "dirichlet(1)",
+            "independence",
+            None,
+        ),
+        (f"anova(between={{A: 2, B: 3}}, n={n}, f={{A: {z * z:.3f}, B: {z:.3f}, A*B: 1.2}})", "jzs", 0, None),
     ]
+
+
+def _name(model: str) -> str:
+    return "several `t`" if model.startswith("t([") else f"`{model.partition('(')[0]}`"
 
 
 def catalogue(random: Random, digits_list: list[int]) -> None:
     """Warm calls of `se.evaluate` with text. A value that takes too long is counted, and given up."""
     columns = [f"{digits} digits: median, slowest, over {MOST_SECONDS} s" for digits in digits_list]
     heading("Every quantity, at n = 10, 1e3, 1e6 and 1e9", "model", "values", *columns)
-    budget.MAX_WORK_SECONDS, usual = MOST_SECONDS, budget.MAX_WORK_SECONDS
+    budget.WORK_SECONDS, usual = MOST_SECONDS, budget.WORK_SECONDS
     for cases in zip(*(examples(n, random.uniform(1.5, 2.5)) for n in SIZES), strict=True):
         times: dict[int, list[tuple[float, str]]] = {digits: [] for digits in digits_list}
         for model, prior, null, at in cases:
             for name, quantity in QUANTITIES.items():
                 options = {"at": at} if "at" in quantity.options else {}
-                with suppress(se.InputError):
+                if name == "sample_size" or name.startswith(_REPEATS):
+                    continue
+                with suppress(se.SymevidenceError):
                     se.derive(name, model, prior, null, **options)._derivation.program  # noqa: B018
-                    for digits in digits_list if name != "sample_size" else ():
+                    for digits in digits_list:
                         start = process_time()
                         with suppress(se.UnprovedError):
                             se.evaluate(name, model, prior, null, digits=digits, **options)
@@ -66,8 +90,8 @@ def catalogue(random: Random, digits_list: list[int]) -> None:
             (slowest, name), over = max(found), sum(seconds > MOST_SECONDS for seconds, _ in found)
             worst = f"`{name}` {duration(slowest)}" if not over else "–"
             cells.append(f"{duration(median(seconds for seconds, _ in found))}, {worst}, {over}")
-        row(f"`{cases[0][0].partition('(')[0]}`", len(found), *cells)
-    budget.MAX_WORK_SECONDS = usual
+        row(_name(cases[0][0]), len(found), *cells)
+    budget.WORK_SECONDS = usual
 
 
 def overheads(random: Random) -> None:
@@ -90,19 +114,14 @@ def overheads(random: Random) -> None:
         text, _ = seconds_each(lambda *problem: str(se.evaluate("bf10", *problem)), problems[300:600])
         model, prior, null = problems[0]
         flags = [f"--prior={prior}", f"--null={null}"]
-        once = process_seconds("-m", "symevidence", "eval", "bf10", f"--model={model}", *flags, runs=3)
+        once, _ = command("eval", "bf10", f"--model={model}", *flags, runs=2)
         with tempfile.TemporaryDirectory() as folder:
             table = Path(folder, "table.csv")
             table.write_text("model\n" + "".join(f'"{problem[0]}"\n' for problem in problems))
-            rows = process_seconds(
-                "-m", "symevidence", "batch", str(table), "--quantity=bf10", *flags, runs=1
-            )
-        row(f"`{model.partition('(')[0]}`", *map(duration, (compiled, text, once, rows)))
+            rows, _ = command("batch", table, "--quantity=bf10", *flags)
+        row(_name(model), *map(duration, (compiled, text, once, rows)))
     heading("Start-up", "command", "time")
-    row('`python -c "import sympy"`', duration(process_seconds("-c", "import sympy")))
-    row("`symevidence --help`", duration(process_seconds("-m", "symevidence", "--help")))
-    papers = str(Path(__file__).parent.parent / "derivations")
-    row(
-        "`symevidence verify derivations`",
-        duration(process_seconds("-m", "symevidence", "verify", papers, runs=3)),
-    )
+    row('`python -c "import sympy"`', duration(in_new_process("-c", "import sympy", runs=3)[0]))
+    row("`symevidence --help`", duration(command("--help", runs=3)[0]))
+    papers = Path(__file__).parents[1] / "derivations"
+    row("`symevidence verify derivations`", duration(command("verify", papers, runs=2)[0]))
