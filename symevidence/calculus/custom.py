@@ -1,6 +1,6 @@
 """What a user's own likelihood and a user's own prior share."""
 
-from sympy import Add, Expr, Integral, Mul, Piecewise, S, Sum, Symbol, log, oo
+from sympy import Add, Expr, Integral, Mul, Piecewise, S, Sum, Symbol, log, oo, postorder_traversal
 
 from symevidence.balls.compiler import Guard
 from symevidence.balls.polynomials import factored
@@ -10,7 +10,7 @@ from symevidence.calculus.kernels import coefficients
 from symevidence.calculus.signs import variables_in
 from symevidence.errors import InputError, UnprovedError
 from symevidence.special import Binder, Defined, LeastSign
-from symevidence.special.domains import at_worst
+from symevidence.special.domains import at_worst, conditions_of
 from symevidence.special.rewriting import in_stable_terms
 from symevidence.special.variables import depends
 
@@ -29,15 +29,23 @@ def in_terms_of(context: Context, expr: Expr, variable: Symbol, x: Symbol, lo: E
         where = f"between {context.show(lo)} and {context.show(hi)}"
         _require_not_negative(context, part, x, lo, hi, f"{problem} {where}; lo= and hi= set its range")
 
-    def checked(node: Expr) -> Expr:
-        is_root = node.is_Pow and (_parity(context, node.exp) is _FRACTION or depends(node.exp, x))
-        if (is_root or isinstance(node, log | Defined)) and depends(node.args[0], x):
-            problem = "a custom expression takes a root or the logarithm of a negative number"
-            require_not_negative(node.args[0], problem)
-            return node.func(1, 0) if isinstance(node, Defined) else node
-        return node
+    def in_x(part: Expr) -> Expr:
+        with_x = in_stable_terms(part.xreplace({variable: x}))
+        return with_x.replace(lambda node: isinstance(node, Defined) and depends(node, x), lambda _: S.One)
 
-    expr = in_stable_terms(expr.xreplace({variable: x})).replace(lambda node: depends(node, x), checked)
+    # These come from the expression as it was typed: in x, whose sign it knows, sympy may cancel them.
+    for node in (node for node in postorder_traversal(expr) if node.args):
+        if not depends(node, variable):
+            for value, is_strict in conditions_of(node):
+                if not context.variables_in(value):
+                    message = "a custom expression takes a root, a logarithm or the like outside its domain"
+                    context.require(value, ">" if is_strict else ">=", 0, message)
+        elif isinstance(node, log | Defined) or (
+            node.is_Pow and (_parity(context, node.exp) is _FRACTION or depends(node.exp, variable))
+        ):
+            problem = "a custom expression takes a root or the logarithm of a negative number"
+            require_not_negative(in_x(node.args[0]), problem)
+    expr = in_x(expr)
     require_not_negative(expr, "a custom expression is negative somewhere")
     return expr
 

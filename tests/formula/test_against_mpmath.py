@@ -2,6 +2,7 @@
 
 import operator
 import random
+import re
 from fractions import Fraction
 
 import mpmath as mp
@@ -188,3 +189,73 @@ def test_a_power_of_a_negative_number_has_no_value_where_it_cancels(text):
     formula = se.formula_of(text)
     with pytest.raises(se.UndefinedError):
         formula.evaluate(**{x.name: {"x": -4, "y": 0.5}[x.name] for x in formula.symbols})
+
+
+RANGES = [("0", "1"), ("-1", "1"), ("-2", "-1/2"), ("1/2", "3"), ("-1", "2"), ("-1", "0")]
+DENSITIES = [
+    lambda tree: tree,
+    lambda tree: ("abs({})", tree),
+    lambda tree: ("({}^{})", tree, "2"),
+    lambda tree: ("exp({})", ("(-{})", tree)),
+    lambda tree: ("({}*{})", ("abs({})", tree), ("exp({})", ("({}*{})", "y", "x"))),
+]
+
+
+def _mean_under(tree, y, lo, hi):
+    """By a rule on short panels. Unclear if two sizes of panel differ, and NoValue if it is no density."""
+
+    def density(x):
+        value = value_of(tree, {"x": x, "y": y})
+        if value < -1e-12:
+            raise NoValue
+        return value
+
+    lo, hi = (value_of(end, {}) for end in (lo, hi))
+    rule = mp.calculus.quadrature.GaussLegendre(mp.mp).get_nodes(0, 1, 2, mp.mp.prec)
+    means = []
+    for panels in (int(6 * (hi - lo)), int(12 * (hi - lo))):
+        nodes = [(lo + (hi - lo) * (k + t) / panels, w) for k in range(panels) for t, w in rule]
+        masses = [(x, w * density(x)) for x, w in nodes]
+        if not (total := mp.fsum(mass for _, mass in masses)):
+            raise Unclear  # a factor of zero cancels
+        means.append(mp.fsum(x * mass for x, mass in masses) / total)
+    return means[1], 30 * abs(means[0] - means[1]) + 1e-7
+
+
+def disagreement_of_custom(seed):
+    """The mean of a random custom likelihood under a flat prior, with y typed in or given to a formula."""
+    draw = random.Random(seed)
+    tree = draw.choice(DENSITIES)(grow(draw, draw.randint(1, 3), ["x", "x", "y"]))
+    y, (lo, hi), is_typed = draw.choice(POINTS), draw.choice(RANGES), draw.random() < 0.5
+    text = f"custom({text_of(tree, {'y': y} if is_typed else {})}, parameter=x, lo={lo}, hi={hi})"
+    with mp.workdps(60):
+        try:
+            wanted, error = _mean_under(tree, y, lo, hi)
+        except NoValue:
+            wanted = None
+        except Unclear:
+            return None
+    try:
+        formula = se.derive("posterior_mean", text, "flat")
+        found = formula.evaluate(8, **{x.name: y for x in formula.symbols})
+    except se.UnprovedError:
+        return None
+    except se.InputError as refusal:
+        is_fair = wanted is None or error > 1e-6 or re.search("inside an integral|not depend", str(refusal))
+        return None if is_fair else f"refused: {text} at y = {y}: {refusal}"
+    if wanted is None:
+        return f"has no value: {text} at y = {y} gave {found}"
+    return (
+        f"wrong: {text} at y = {y} gave {found}, not {wanted}" if abs(float(found) - wanted) > error else None
+    )
+
+
+def test_random_custom_likelihoods():
+    assert list(filter(None, map(disagreement_of_custom, range(100, 120)))) == []
+
+
+@pytest.mark.parametrize("factor", ["abs(log(-y))", "abs(tan(log(min(-1/2, x))))", "abs(atanh(-9*y))"])
+def test_a_factor_of_a_likelihood_needs_a_value_though_it_cancels(factor):
+    with pytest.raises(se.InputError, match="a custom expression takes"):
+        model = f"custom({factor}*exp(x*y), parameter=x, lo=0, hi=1)"
+        se.derive("posterior_mean", model, "flat").evaluate(y=0.3)
