@@ -50,7 +50,7 @@ def with_gaps(outcome: Outcome, reading: Reading, derived: Formula, domain: Doma
         poles |= dict.fromkeys(gaps.poles(factors))
     if poles:
         where = " or ".join(map(expression_text, as_conditions(map(negated, poles))))
-        notes.append(f"Where {where} it divides by 0, and is right once that is cancelled.")
+        notes.append(f"Where {where} a term of it is infinite, and it is right once that is cancelled.")
     return replace(outcome, diagnosis=" ".join(filter(None, (outcome.diagnosis, *dict.fromkeys(notes)))))
 
 
@@ -96,16 +96,19 @@ class _Gaps:
         elif term.has(sympy.Sum):
             domains = [self._domain] * term.has(sympy.oo)
         else:
-            bases = (ways[-1][0] for ways in safeguards(term) if len(ways) > 1)
+            bases = (ways[-1][0] for ways in safeguards(term))
             negative = (Guard(need.expr, "<") for need in (*needs(term), *bases) if need.relation != "!=")
             domains = [self._domain.where(fact) for fact in negative if self._domain.allows(fact)]
         points = (point for domain in domains for point in self._points(domain, _POINTS))
         return next((point for point in points if _lacks_value(term, point)), None)
 
     def poles(self, factors: list[Expr]) -> Iterator[Guard]:
-        """The divisors that are 0 at a valid point."""
+        """The divisors, and the arguments of logarithms, that are 0 at a valid point."""
         divisors = (need.expr for factor in factors for need in needs(factor) if need.relation in ("!=", ">"))
-        for divisor in dict.fromkeys(x for x in divisors if x.is_polynomial() and x.free_symbols):
+        logarithms = (x.args[0] for x in factors if isinstance(x, sympy.log) and not self._case.expr.has(x))
+        for divisor in dict.fromkeys(
+            x for x in (*divisors, *logarithms) if x.is_polynomial() and x.free_symbols
+        ):
             zero = Guard(divisor, "==")
             if self._domain.allows(zero) and any(True for _ in self._points(self._domain.where(zero), 1)):
                 yield Guard(divisor, "!=")

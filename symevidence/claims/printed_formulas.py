@@ -16,8 +16,9 @@ from symevidence.calculus.domain import Domain
 from symevidence.claims.claim import Claim
 from symevidence.claims.formulas import symbols_of
 from symevidence.claims.left_side import LeftSide, usual_name
+from symevidence.claims.left_side.meanings import is_approach_of
+from symevidence.claims.left_side.naming import DENSITIES
 from symevidence.claims.links import LinkChecker, problem_text, rank
-from symevidence.claims.names import DENSITIES, is_approach_of
 from symevidence.claims.outcome import Outcome
 from symevidence.claims.points import lists_in
 from symevidence.claims.rounded_constants import with_exact_constants

@@ -39,7 +39,9 @@ class RoundingCheck:
         if witness is None:
             refuted, witness = self._search_whole_box()
             if refuted:
-                return Outcome(claim, "fails", computed, NO_WITNESS)
+                is_partial = isinstance(self._samples.refusal, InputError)
+                left_out = f" Some of them give no value: {self._samples.refusal}." * is_partial
+                return Outcome(claim, "fails", computed, NO_WITNESS + left_out)
         if witness is None:
             tried = f"None of {len(self._samples.known)} points within the rounding of the inputs gives it"
             return Outcome(claim, "undecided", computed, f"{tried}, but no proof covers all of them.")

@@ -23,13 +23,14 @@ class Samples:
         self._claim_at = claim_at
         self._digits = digits
         self.known: dict[Point, Value | None] = {}
+        self.refusal: Exception | None = None  # the first that was met
 
     def value(self, point: Point) -> Value | None:
         if point not in self.known:
             try:
                 value = self._claim_at(point).evaluate(self._digits)
-            except (InputError, UnprovedError):
-                value = None
+            except (InputError, UnprovedError) as error:
+                value, self.refusal = None, self.refusal or error
             self.known[point] = value if isinstance(value, Value) else None
         return self.known[point]
 

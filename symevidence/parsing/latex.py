@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from sympy import Basic, Expr, Symbol
 
 from symevidence.errors import InputError, LimitError, ParseError
-from symevidence.parsing.latex_clauses import LINKS, clauses_of, name_in, restricting_words
+from symevidence.parsing.latex_clauses import LINKS, clauses_of, is_consequence, name_in, restricting_words
 from symevidence.parsing.latex_conditions import read_conditions
 from symevidence.parsing.latex_definitions import Definitions
 from symevidence.parsing.latex_equations import Equation, define, ties
@@ -99,12 +99,13 @@ def _read(text: str, let: Sequence[str], definitions: Definitions, purpose: Purp
         raise Located(ParseError("there is nothing to read"), 0)
     at, is_surely_main = _main_clause(text, clauses, purpose)
     main = clauses.pop(at)
+    consequences = [source(text, clause) for clause in clauses if is_consequence(text, clause)]
     stated = [(text, clause) for clause in clauses]
     stated += [(entry, clause) for entry in let for clause in _clauses_of_let(entry, definitions)]
     equations = [Equation(entry, clause) for entry, clause in stated if _has(clause, "=")]
     defining_nothing = define(definitions, equations)
     conditions = ties(definitions, defining_nothing)
-    unchecked, provisos, approach = [], restricting_words(" ".join((text, *let))), None
+    unchecked, provisos, approach = consequences, restricting_words(" ".join((text, *let))), None
     for entry, clause in stated:
         if _has(clause, _ARROW) and not _has(clause, *LINKS) and approach is None:
             approach = as_approach(spelled(clause).removeprefix("as").strip("()"))
@@ -199,8 +200,12 @@ class _Chain:
             else:
                 subjects.append(replace(part, relation=relation))
         unchecked = [source(self._text, form) for form in (*(forms[at] for at in unread), growth) if form]
-        may_be_subject = unread and not subjects and unread[0] in (0, len(forms) - 1)
-        provisos = tuple(unchecked[:1] if may_be_subject else ())
+        doubtful = (
+            forms[at]
+            for at in unread
+            if not (subjects and is_abstract(self._text, forms[at], self._definitions))
+        )
+        provisos = tuple(source(self._text, form) for form in doubtful)
         return PrintedFormula(tuple(links), tuple(subjects), unchecked=tuple(unchecked), provisos=provisos)
 
     def _before_growth(self, tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:

@@ -12,6 +12,7 @@ from symevidence.parsing.latex_notation import OPERATORS
 from symevidence.parsing.latex_operators import RELATIONS
 from symevidence.parsing.latex_reader import COMMANDS
 from symevidence.parsing.latex_tokens import (
+    IMPLIES,
     Cursor,
     Token,
     descendants,
@@ -28,10 +29,11 @@ _UNREAD_WORDS = re.compile(r"(?<![A-Za-z_^])(?<![_^]\{)(?:not|notin|nor|neither|
 _ARITHMETIC_WORDS = re.compile(r"(?<![\\\w^])(?:plus|minus|twice|(?:multiplied|divided) by)\b")
 _RESTRICTING_WORDS = re.compile(
     r"(?<![\\A-Za-z_^])(?<![_^]\{)(?:(?:non-?)?(?:positive|negative|zero)|(?:large|small|great|big)(?:e?r)?|less|fewer"
-    r"|integers?|whole|least|most|between|above|below|exceeds?|equals?|only|asymptotic(?:ally)?|roughly"
+    r"|integers?|natural|whole|least|most|between|above|below|exceeds?|equals?|only|asymptotic(?:ally)?|roughly"
     r"|approx(?:imate(?:ly)?)?|proportional|up to)\b"
 )
 _DESCRIBING = ("is", "are", "being", "denote", "denotes")
+_CONDITIONAL = ("if", "when", "whenever", "provided", "given", "assuming", "such that")
 _STANDARD_NORMAL = re.compile(r"Z≈N(?:cal|ormal)?\(0,1\)")
 LINKS = ("=", "≈", "∝", "<", "<=", ">", ">=")
 
@@ -59,7 +61,21 @@ def clauses_of(text: str, definitions: Definitions, phrases: Iterable[str]) -> l
         if is_listed and all((found := written_name(text, part)) and not found[1] for part in pair):
             clauses[at] = [*clauses[at], *after[sign:]]
     keywords = [token for token in tokens if token.kind == "keyword"]
-    return [clause for at, clause in enumerate(clauses) if not at or not _is_remark(text, clause, keywords)]
+    runs = split_at(tokens, lambda token: token.kind == "keyword" or token.is_mark(",", ";", "."))
+    prose = [run for run in runs if any(token.kind == "word" for token in run) and not _has_relation(run)]
+    prose = [run for run in prose if not (clauses and set(run) & set(clauses[0]))]
+    others = (
+        clause
+        for clause in clauses[1:]
+        if _has_relation(clause) or not any(clause[0] in run for run in prose)
+    )
+    kept = (clause for clause in (*others, *prose) if not _is_remark(clause, clauses, keywords))
+    return [*clauses[:1], *kept]
+
+
+def is_consequence(text: str, clause: Sequence[Token]) -> bool:
+    """Whether the clause follows ⇒ or ⇔, and so is claimed and not assumed."""
+    return bool(re.search(rf"(?:{IMPLIES})(?:\s|\\q?quad|\\[,;])*$", text[: clause[0].start]))
 
 
 def restricting_words(text: str) -> list[str]:
@@ -67,19 +83,28 @@ def restricting_words(text: str) -> list[str]:
     return _RESTRICTING_WORDS.findall(text)
 
 
-def _is_remark(text: str, clause: Sequence[Token], keywords: Sequence[Token]) -> bool:
-    """Whether a clause only describes something: `n` and `the size` in "where n is the size"."""
+def _is_remark(
+    clause: Sequence[Token], clauses: Sequence[Sequence[Token]], keywords: Sequence[Token]
+) -> bool:
+    """Whether a clause only describes a name: `n` and `the size` in "where n is the size"."""
     if _has_relation(clause):
         return bool(_STANDARD_NORMAL.fullmatch(spelled(clause)))
-    before = [word.text for word in keywords if word.end <= clause[0].start]
-    after = [word.text for word in keywords if word.start >= clause[-1].end and word.text != "and"]
-    is_described = bool(after) and after[0] in _DESCRIBING
-    is_description = bool(before) and before[-1] in (*_DESCRIBING, "under", "for all")
-    is_words = all(token.kind == "letter" or token.is_upright for token in clause) and _is_prose(text, clause)
-    is_formula = any(
-        token.is_mark("+", "*", "/", r"\frac", r"\sqrt", r"\to") for token in descendants(clause)
-    )
-    return is_described or is_words or (is_description and not is_formula)
+    before = [word for word in keywords if word.end <= clause[0].start]
+    after = [word for word in keywords if word.start >= clause[-1].end and word.text != "and"]
+    if before and before[-1].text in ("under", "for all", r"\forall") and len(clause) < 4:
+        return True
+    if any(token.is_mark("+", "*", "/", r"\frac", r"\sqrt", r"\to") for token in descendants(clause)):
+        before = before[-1:] if after and after[0].text in _DESCRIBING else []  # a formula describes nothing
+        if not before:
+            return False
+    verbs = [word for word in (*before, *after[:1]) if word.text in _DESCRIBING]
+    if not verbs or any(word.text in _CONDITIONAL for word in before[-2:]):
+        return False
+    subject = [
+        other for other in clauses[1:] if other[-1].end <= verbs[-1].start and not _has_relation(other)
+    ]
+    is_defined_next = any(other[0].start >= verbs[-1].end and _has_relation(other) for other in clauses[1:])
+    return bool(subject) or is_defined_next
 
 
 def _is_prose(text: str, clause: Sequence[Token]) -> bool:

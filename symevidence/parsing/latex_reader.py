@@ -291,6 +291,7 @@ class Reader:
         return self._command(token, cursor)
 
     def _number(self, token: Token, cursor: Cursor) -> Scalar:
+        """With any power of ten, and the decimal marks that could be something else: 2e-1, 1·5, 1{,}961."""
         signed = cursor.peek(1).is_mark("+", "-")
         power = cursor.peek(1 + signed)
         is_joined = all(map(cursor.touches, range(2 + signed)))
@@ -302,6 +303,13 @@ class Reader:
             if not (may_be_eulers and self.choose(token, options, "" if self.is_plain else advice)):
                 cursor.at += 2 + signed
                 return numeral(written.replace("−", "-"))
+        dot, digits = cursor.peek(), cursor.peek(1)
+        is_raised_point = self.source(dot, dot) == "·" and cursor.touches() and cursor.touches(1)
+        if is_raised_point and (token.text + digits.text).isdigit():
+            options = [f"`{self.source(token, digits)}` as a {kind}" for kind in ("product", "decimal")]
+            if self.choose(token, options):
+                cursor.at += 2
+                return numeral(f"{token.text}.{digits.text}")
         whole, comma, decimals = self.source(token, token).partition("{,}")
         if comma and token.text == whole + decimals:
             options = [f"`{whole},{decimals}` as {kind}" for kind in ("thousands", "a decimal")]

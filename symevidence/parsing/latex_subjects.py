@@ -23,7 +23,7 @@ from symevidence.parsing.latex_tokens import Cursor, Token, descendants, grouped
 from symevidence.parsing.scope import key_of
 from symevidence.parsing.source import Located
 
-EVIDENCE = re.compile(r"(?:B|L?BF|RB|K|LR|H|M|D|ev|Pr|data)(?:cal|bf)?(?:_.*|[01]{2})?")
+EVIDENCE = re.compile(r"(?:B|L?BF|RB|K|LR|H|M|D|ev|Pr|data)(?:cal|bf)?(?:_.*|[01]{2})?|m_[01]")
 VARIABLE = Dummy("variable", positive=True)  # of an integral over the parameter
 
 _GENERAL_FUNCTIONS = ("p", "P", "Pr", "f", "m", "pi", "L", "g", "h")
@@ -152,7 +152,11 @@ class _Names:
         while call.kind == "group" and len(call.children) == 1:
             call = call.children[0]
         is_call = call.kind == "bracket"
-        is_function = name in _LOGARITHMS or (not self._is_name and (stem in OPERATORS or stem in FUNCTIONS))
+        is_function = (
+            name in _LOGARITHMS
+            or (name in OPERATORS and is_call)
+            or (stem in FUNCTIONS and not self._is_name)
+        )
         is_known = name in self._definitions.scope or self._definitions.find(name) is not None
         is_general = stem in _GENERAL_FUNCTIONS or not is_known
         is_evidence = bool(EVIDENCE.fullmatch(name)) and not is_known

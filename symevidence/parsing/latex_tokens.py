@@ -22,15 +22,17 @@ _SKIPPED = (
 )
 _SIZE = rf"\\(?P<side>left|right|middle|[bB]igg?[lrm]?){_END}\s*"
 _KEYWORDS = "where|with|and|or|for all|for|if|when|whenever|provided|otherwise|else|elsewhere"
-_KEYWORDS += "|is|are|being|denotes?|under|as(?= +[}$\\\\A-Za-z])"
-_IMPLIES = rf"\\(?:(?:R|Longr|Leftr|Longleftr)ightarrow|implies|iff|therefore){_END}|[⇒⟹⇔]"
+_KEYWORDS += "|given|assuming|such that|[Ll]et|[Tt]hen|is|are|being|denotes?|under|as(?= +[}$\\\\A-Za-z])"
+_IN_A_WORD = "\ue000"  # takes the place of each letter of prose
+IMPLIES = rf"\\(?:(?:R|Longr|Leftr|Longleftr)ightarrow|implies|iff|therefore){_END}|[⇒⟹⇔]"
 _BARE_COMMAND = rf"(?<![A-Za-z])(?:int|sum|prod)(?=_[^A-Za-z]|_[a-z]\b)|(?<=\^)inf{_END}"  # int_0^inf
 _TOKEN = re.compile(
     rf"(?P<cases>\\begin\{{d?cases\*?\}}|\\left\\\{{\s*\\begin\{{(?:array\}}{_BRACED}|matrix\}}|aligned\}}))"
     r"|(?P<end_cases>\\end\{d?cases\*?\}|\\end\{(?:array|matrix|aligned)\}\s*\\right\s*\.)"
     rf"|(?P<skipped>{_SKIPPED}|\\(?:left|right)\s*\.)"
     rf"|(?P<row>\\\\(?:\[[-\d. ]+[a-z]{{2}}\])?|\\(?:cr|newline){_END})|(?P<gap>\\q?quad{_END})"
-    rf"|(?P<keyword>(?<![A-Za-z\\_])(?:{_KEYWORDS}|Where|With){_END}|{_IMPLIES})"
+    rf"|(?P<keyword>(?<![A-Za-z\\_])(?:{_KEYWORDS}|Where|With){_END}|{IMPLIES}|\\forall{_END})"
+    rf"|(?P<word>{_IN_A_WORD}+)"
     r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9])(?:\.[0-9]+)?"
     r"|[0-9]+(?:(?:\.|\{,\})[0-9]+)?|\.[0-9]+)"
     r"|(?P<script>[⁺⁻]?[⁰¹²³⁴-⁹ⁿ]+|[₀-₉ᵢₙ]+)"
@@ -43,7 +45,7 @@ _COLUMN = re.compile(
     rf"(?P<n>{_ENTRY})\\\\(?P<k>{_ENTRY})(?:\\\\\s*)?\\end\{{\w+\}}(?(round)\s*(?:\\right|\\[bB]igg?r?)?\))"
 )
 _INVERSE_CHI = re.compile(r"(?:\\[a-z]+\s*\{)?(?:Scaled?-)?[Ii]nv-?\}?-?\s*\\chi\s*\^\s*(?:2|\{2\})")
-_REMARK = re.compile(r"\s*\{\s*\([A-Z][a-z]+[\w\s.,&-]*\)[\s.]*\}")  # (Jeffreys, 1961)
+_REMARK = re.compile(r"\s*\{\s*\([A-Z][a-z]+[\w\s.,&-]*\d{4}[\w\s.,-]*\)[\s.]*\}")  # (Jeffreys, 1961)
 _HEADING = re.compile(r"\s*\{[A-Za-z\s-]+:\s*\}")  # Posterior mean:
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\D+\d{3})+(?:\.\d+)?")
 _STACKED_ON = re.compile(r"\s*\{?\s*(?:=|\\(?:to|(?:long)?rightarrow|approx|sim|equiv|propto|[lg]eq?))\s*\}?")
@@ -93,7 +95,7 @@ _OPERATORS |= {"erfc", "Pr", "arcsin", "arccos", "arctan", "sec", "sech", "logit
 
 @dataclass(frozen=True)
 class Token:
-    """`kind` is number, letter, name, mark, keyword, gap, row or phrase; or group, bracket or cases."""
+    """`kind` is number, letter, name, mark, keyword, word, gap, row or phrase; or group, bracket or cases."""
 
     kind: str
     text: str
@@ -248,10 +250,10 @@ def _argument_end(text: str, start: int) -> int:
 
 
 def _without_prose(braced: str) -> str:
-    """Text such as {where the sum is $S = 1$}, at its old length, with only its keywords and mathematics."""
+    """Text such as {where the sum is $S = 1$}, at its old length, with each other word as a blank one."""
     inner = braced.replace("{", " ", 1)[:-1] + " "
     is_keyword = re.compile(f"{_KEYWORDS}|as", re.IGNORECASE).fullmatch
-    return _PROSE_WORD.sub(lambda m: " " * len(m[0]) if m[1] and not is_keyword(m[1]) else m[0], inner)
+    return _PROSE_WORD.sub(lambda m: _IN_A_WORD * len(m[0]) if m[1] and not is_keyword(m[1]) else m[0], inner)
 
 
 def _only_groups(stack: Sequence[tuple[Token, list[Token]]]) -> bool:
@@ -303,7 +305,7 @@ class Cursor:
     """Tokens that are read from left to right."""
 
     def __init__(self, tokens: Iterable[Token], end: int) -> None:
-        self.tokens = [t for t in tokens if t.kind not in ("gap", "row") and not t.is_mark("&")]
+        self.tokens = [t for t in tokens if t.kind not in ("gap", "row", "word") and not t.is_mark("&")]
         self.at, self.end = 0, end
 
     def __bool__(self) -> bool:

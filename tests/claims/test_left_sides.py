@@ -47,6 +47,7 @@ WRONG = {
     "bf01": r"""BF_{10;k} ; BF(H_1 : H_0) ; BF[M_a : M_0] ; B^{10} ; BF_{H_1 H_0} ; LR_{10} ; BF(H_1 | k)
         ; 1 - B_{01}
         ; \sqrt{B_{01}} ; 0.5 BF_{01} ; BF_{01}^{1/2} ; \frac{p(k|H_0)}{2 p(k|H_1)} ; K = BF_{10} ; lnBF01
+        ; BF_{H_1} ; BF(k;H_1, H_0) ; JZS_{10} ; BF_{A0} ; \exp(K)
         ; \frac{p(\theta_0 | H_1)}{p(\theta_0 | k, H_1)}
         ; \frac{\int f(k|\theta) \pi(\theta) d\theta}{f(k|\theta_0)}""",
     "log10_bf01": r"\ln B_{01} ; BF_{01}",
@@ -70,12 +71,12 @@ UNKNOWN = {
     "posterior_mean": r"""E(\theta^2 | k) ; E(\log\theta | k) ; E(1/\theta | k) ; \mu_n^2
         ; \mathrm{Var}(\theta | k)
         ; E(k | \theta) ; \hat\theta_{MAP} ; E(\theta | k, H_0)""",
-    "posterior_sd": r"E(\theta | x) ; \mathrm{Var}(2\theta | x)",
-    "posterior_density": r"p(x | \theta) ; p(\theta^3 | x) ; p(-\theta | x)",
+    "posterior_sd": r"E(\theta | x) ; \mathrm{Var}(2\theta | x) ; \mathrm{Skew}(\theta | x)",
+    "posterior_density": r"p(x | \theta) ; p(\theta^3 | x) ; p(-\theta | x) ; p(\theta^2 | x)",
     "posterior_above": r"P(\theta < c | x) ; P(\theta > 0 | x) ; P(\theta^2 > c | x) ; 2 P(\theta > c | x)",
     "p_value": r"P(X < x) ; P(H_0 | x) ; P(X > x | H_1) ; P(|X| > x)",
     "min_bf01": r"\max B_{01} ; \frac{f(x | \theta_0)}{\inf_\theta f(x | \theta)}",
-    "ev": r"\overline{\mathrm{ev}}(H_0)",
+    "ev": r"\overline{\mathrm{ev}}(H_0) ; \mathrm{ev}(H_1)",
     "mle": r"\arg\min_\theta f(x | \theta)",
 }
 

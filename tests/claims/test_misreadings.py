@@ -136,6 +136,12 @@ def test_the_end_of_a_sum_is_taken_to_be_whole_and_that_is_said():
         (COIN, rf"{ODDS} \text{{ if }} k > 0, \quad n \text{{ if }} k > 1", "n"),
         (COIN, rf"{ODDS}, \quad \mathrm{{Beta}}(n, k)", "Beta"),
         (COIN, rf"{ODDS}, \quad h + u = 2", "h + u = 2"),
+        (COIN, rf"{ODDS} \text{{ where the result is doubled}}", "doubled"),
+        (COIN, rf"{ODDS} \text{{ is }} n", "n"),
+        (COIN, rf"B_{{01}} = {ODDS} \iff k = n", "k = n"),
+        (EXCESS, r"x \text{ when there is a gain}", "gain"),
+        (EXCESS, r"x \text{ if } x \text{ is a count}", "count"),
+        (EXCESS, r"y = x \text{ supposing } x > 0", "supposing"),
         (EXCESS, r"x \text{ for positive } x", "positive"),
         (EXCESS, r"x, \quad x \in \{1, 3\}", r"x \in \{1, 3\}"),
         (EXCESS, r"x \text{ if } t > 0", "t > 0"),
@@ -162,11 +168,12 @@ def test_what_is_passed_over_leaves_it_undecided_and_is_named(problem, formula, 
         (COIN, rf"B_{{01}} = {ODDS} \approx 1000", "undecided", "An approximation"),
         (COIN, rf"B_{{01}} = {ODDS} < 1/2", "fails", "the bound is"),
         (COIN, r"0 \le B_{01}", "undecided", "It is a bound"),
-        (COIN, rf"{ODDS} \frac{{k}}{{k}}", "holds", "Where k = 0 it divides by 0"),
+        (COIN, rf"{ODDS} \frac{{k}}{{k}}", "holds", "Where k = 0 a term of it is infinite"),
         (COIN, rf"{ODDS} + \int_0^1 dt/t - \int_0^1 dt/t", "undecided", "has no value"),
         (COIN, rf"{ODDS} + \int_0^1 t^{{k-1}} dt - \int_0^1 u^{{k-1}} du", "undecided", "k = 0"),
-        (COIN, rf"{ODDS} + (k - 1)^{{n/3}} - (k - 1)^{{n/3}}", "undecided", "has no value"),
+        (COIN, rf"{ODDS} + (k - 1)^{{n/3}} - (k - 1)^{{n/3}}", "fails", "has no value"),
         (COIN, rf"{ODDS} + \sum_{{j=1}}^\infty 1/j - \sum_{{j=1}}^\infty 1/j", "undecided", "has no value"),
+        (COIN, rf"{ODDS} \Gamma(-k)/\Gamma(-k)", "undecided", "has no value"),
         (COUNTS, over_n(r"\sum y_i") + r" + \sum\log y_i - \log\prod y_i", "undecided", "has no value"),
         (TWO, r"\frac{a + \sum_{i=1}^N x_i + \sum_{j=1}^N y_j}{b + n + m}", "error", "N stands for"),
         (COUNTS, over_n(r"\sum_{i=1}^N y_i"), "holds", ""),
@@ -186,6 +193,8 @@ def test_what_is_passed_over_leaves_it_undecided_and_is_named(problem, formula, 
         ({"expression": "e*exp(-x)"}, r"e \cdot e^{-x}", "holds", "Euler's number"),
         ({"expression": "x*sqrt(2*pi)"}, "x√2π", "holds", "√ (2π)"),
         ({"expression": "x*sqrt(23)"}, "x√23", "holds", ""),
+        ({"expression": "1.5*x"}, "1·5*x", "holds", "as a decimal"),
+        ({"expression": "binomial(3, 1)*p*(1 - p)^2"}, "B(1; 3, p)", "holds", "binomial probability"),
         ({"expression": "x/2"}, "0{,}500 x", "holds", ""),
         ({"expression": "1.961*x"}, "1{,}961 x", "holds", "as a decimal"),
         ({"expression": "1/2"}, r"\int_0^1 \sigma^2 d\sigma^2", "holds", ""),
@@ -209,6 +218,12 @@ def test_what_is_passed_over_leaves_it_undecided_and_is_named(problem, formula, 
 def test_each_part_bears_on_the_verdict(problem, formula, expected, note):
     outcome = verify_claim(Claim.from_mapping(problem | {"formula": formula}))
     assert (outcome.verdict, note in outcome.diagnosis) == (expected, True), outcome.diagnosis
+
+
+def test_rounded_inputs_that_the_problem_refuses_are_named():
+    problem = {"quantity": "rb", "model": "binomial(4, 2)", "prior": "uniform(0, 0.52)", "null": "0.5"}
+    outcome = verify_claim(Claim.from_mapping(problem | {"rounded": ["null"], "printed": "7.0"}))
+    assert (outcome.verdict, "outside the support" in outcome.diagnosis) == ("fails", True)
 
 
 def test_values_that_the_problem_refuses_are_named():

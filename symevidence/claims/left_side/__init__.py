@@ -12,19 +12,10 @@ import sympy
 from sympy import Dummy, Expr
 
 from symevidence.claims.claim import Claim
-from symevidence.claims.names import (
-    ALTERNATIVE,
-    DENSITIES,
-    LIKELIHOOD,
-    NULL,
-    PRIOR,
-    PRIOR_NULL,
-    QUANTITY,
-    SIGNED,
-    Names,
-    NotUnderstood,
-    factor_in,
-)
+from symevidence.claims.left_side.estimates import ESTIMATES
+from symevidence.claims.left_side.factors import Factor
+from symevidence.claims.left_side.meanings import meaning
+from symevidence.claims.left_side.naming import ALTERNATIVE, PRIOR_NULL, QUANTITY, Naming, NotUnderstood
 from symevidence.errors import InputError
 from symevidence.parsing import parse_expression
 from symevidence.parsing.arithmetic import to_sympy
@@ -43,7 +34,7 @@ _REVERSED = str.maketrans("<>", "><")
 
 def usual_name(quantity: str) -> re.Pattern[str] | None:
     """What tells the equation for the quantity from definitions beside it."""
-    return _ANY_BAYES_FACTOR if factor_in(quantity) else _USUAL_NAMES.get(quantity)
+    return _ANY_BAYES_FACTOR if Factor.of(quantity) else _USUAL_NAMES.get(quantity)
 
 
 @dataclass(frozen=True)
@@ -93,18 +84,11 @@ class _Meaning:
 
     @classmethod
     def of(cls, subject: Subject, claim: Claim, symbols: Sequence[sympy.Symbol]) -> "_Meaning":
-        names = Names(claim, subject, symbols)
+        naming = Naming(claim, symbols, subject.expr in subject.mentions)
         try:
-            expr = names.meaning().xreplace(_by_definition(claim))
+            return cls(subject, meaning(naming, subject), naming.is_bare, naming.is_guess)
         except NotUnderstood:
             return cls(subject)
-        expr = sympy.expand_log(expr.replace(sympy.log, lambda x: sympy.log(sympy.factor(x))))
-        return cls(
-            subject,
-            expr if expr.has(sympy.log, sympy.exp) else sympy.factor(expr),
-            names.is_bare,
-            names.is_guess,
-        )
 
     def agrees_with(self, other: "_Meaning", claim: Claim) -> bool:
         if self.expr is None or other.expr is None:
@@ -116,30 +100,12 @@ class _Meaning:
         return ratio == 1 or (is_scaled and ratio.free_symbols <= {ALTERNATIVE})
 
 
-def _by_definition(claim: Claim) -> dict[Expr, Expr]:
-    """The marginal likelihoods, or the likelihood, as the definition of the quantity ties them to it."""
-    quantity = claim.quantity or ""
-    if factor := factor_in(quantity):
-        return {NULL: ALTERNATIVE * factor.bf01}
-    if quantity.endswith("posterior_null"):
-        return {NULL: ALTERNATIVE * QUANTITY * (1 - PRIOR_NULL) / ((1 - QUANTITY) * PRIOR_NULL)}
-    if quantity in ("rb", "rb_at"):
-        return dict.fromkeys((NULL, LIKELIHOOD), ALTERNATIVE * QUANTITY)
-    if quantity == "marginal":
-        return dict.fromkeys([ALTERNATIVE] if claim.null else [ALTERNATIVE, NULL], QUANTITY)
-    return {
-        DENSITIES[0]: {PRIOR: QUANTITY},
-        DENSITIES[1]: {LIKELIHOOD: QUANTITY * ALTERNATIVE / PRIOR},
-        "likelihood": dict.fromkeys((NULL, LIKELIHOOD), QUANTITY),
-    }.get(quantity, {})
-
-
 def _is_solvable(expr: Expr, claim: Claim) -> bool:
     """Whether an equation for it has just one solution for the quantity."""
     if expr == QUANTITY:
         return True
     powers = (power for power in expr.atoms(sympy.Pow) if power.base.has(QUANTITY) and power.exp != -1)
-    is_signed = (claim.quantity or "").startswith(SIGNED)
+    is_signed = (claim.quantity or "").startswith((*ESTIMATES, "log"))
     if (
         expr.free_symbols != {QUANTITY}
         or claim.is_region
