@@ -9,6 +9,7 @@ from symevidence.claims.inputs import Point, RoundedInputs
 from symevidence.claims.outcome import Outcome, assignments
 from symevidence.claims.ranges import Extreme
 from symevidence.claims.search import ABOVE, BELOW, WITHIN, Enclosure, Samples, find_witness, side_of
+from symevidence.errors import InputError
 from symevidence.formula.value import Value
 from symevidence.limits import WORK_SECONDS
 from symevidence.parsing.printed import Printed

@@ -141,7 +141,7 @@ def test_the_end_of_a_sum_is_taken_to_be_whole_and_that_is_said():
         (COIN, rf"B_{{01}} = {ODDS} \iff k = n", "k = n"),
         (EXCESS, r"x \text{ when there is a gain}", "gain"),
         (EXCESS, r"x \text{ if } x \text{ is a count}", "count"),
-        (EXCESS, r"y = x \text{ supposing } x > 0", "supposing"),
+        (EXCESS, r"y = x \text{ supposing } x = 1", "supposing"),
         (EXCESS, r"x \text{ for positive } x", "positive"),
         (EXCESS, r"x, \quad x \in \{1, 3\}", r"x \in \{1, 3\}"),
         (EXCESS, r"x \text{ if } t > 0", "t > 0"),
