@@ -88,12 +88,25 @@ def sign_of(context: "Context", expr: Expr) -> int | None:
     return _polynomial_sign(context, expr)
 
 
+def _like_terms(expr: Expr) -> dict[Expr, Expr]:
+    """The weight, free of variables, of each product of variables in a sum."""
+    weights: dict[Expr, Expr] = {}
+    for term in Add.make_args(expr):
+        weight, rest = term.as_independent(*variables_in(term), as_Add=False)
+        for part, inner in (_like_terms(rest) if rest.is_Add else {rest: S.One}).items():
+            weights[part] = weights.get(part, S.Zero) + weight * inner
+    return weights
+
+
 def _vanishes(expr: Expr, is_zero: Callable[[Expr], bool]) -> bool:
     """Whether it is zero for all values of the variables, given which parts free of them are zero."""
     if not variables_in(expr):
         return is_zero(expr)
-    if expr.is_Add or expr.is_Mul or isinstance(expr, Abs):
-        return (all if expr.is_Add else any)(_vanishes(part, is_zero) for part in expr.args)
+    if expr.is_Add:
+        terms = _like_terms(expr).items()
+        return all(is_zero(weight) or _vanishes(part, is_zero) for part, weight in terms)
+    if expr.is_Mul or isinstance(expr, Abs):
+        return any(_vanishes(part, is_zero) for part in expr.args)
     if expr.is_Pow:
         return not expr.exp.is_negative and _vanishes(expr.base, is_zero)
     if isinstance(expr, exp):

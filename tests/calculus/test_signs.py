@@ -21,6 +21,12 @@ def test_a_square_whose_weight_is_zero_makes_no_normal_kernel():
         mean(0)
 
 
+def test_terms_that_cancel_inside_a_square_are_seen_to_vanish():
+    model, prior = "y ~ normal(b*(c*s - s + d - 1), 1); z ~ poisson(s)", "b ~ flat; s ~ gamma(2, 2)"
+    with pytest.raises(UndefinedError, match="improper"):
+        evaluate("posterior_mean", model, prior, data="y = 1; z = 2; c = 1; d = 1", of="s", digits=5)
+
+
 @pytest.mark.parametrize(("odds", "is_closed"), [(Rational(1, 2), True), (Rational(-1, 2), False)])
 def test_only_positive_terms_make_a_binomial_tail(odds, is_closed):
     j, n = Symbol("j"), Symbol("n", integer=True, positive=True)
