@@ -1,11 +1,13 @@
 """What every reader gives: the lines of a paper, each with its place."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from symevidence.claims.files import read_utf8
 from symevidence.errors import LimitError, ParseError
 from symevidence.limits import MAX_PAPER_CHARACTERS
+
+Element: TypeAlias = Any  # of lxml, which ships no types
 
 CELL = "\t"  # between the cells of a table's row
 

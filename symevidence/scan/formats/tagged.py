@@ -8,11 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from symevidence.errors import ParseError, import_extra
 from symevidence.scan.formats.latex import without_commands
-from symevidence.scan.formats.lines import BLANK, CELL, Document, Line, read_text
+from symevidence.scan.formats.lines import BLANK, CELL, Document, Element, Line, read_text
 
 _UNREAD = {
     *("script", "style", "template", "noscript", "nav", "svg", "annotation", "annotation-xml", "del"),
@@ -54,7 +53,7 @@ def read_xml(file: Path) -> Document:
     return _walked(file, root)
 
 
-def _walked(file: Path, root: Any) -> Document:
+def _walked(file: Path, root: Element) -> Document:
     try:
         return Document(list(_Walk().lines(root)))
     except RecursionError as error:
@@ -65,7 +64,7 @@ class _Walk:
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
 
-    def lines(self, element: Any) -> Iterator[Line]:
+    def lines(self, element: Element) -> Iterator[Line]:
         """The element's paragraphs in order. What floats in one comes after it."""
         if _name(element) == "table" and not _is_layout(element):
             yield from self._table(element)
@@ -75,7 +74,7 @@ class _Walk:
             yield from (Line(text, place) for text in [*_text(element).splitlines(), ""])
             return
         texts: list[str] = []
-        floats: list[Any] = []
+        floats: list[Element] = []
         for piece in [*_content(element), None]:
             if isinstance(piece, str):
                 texts.append(piece)
@@ -88,7 +87,7 @@ class _Walk:
                     yield from self.lines(block)
                 texts, floats = [], []
 
-    def _table(self, table: Any) -> Iterator[Line]:
+    def _table(self, table: Element) -> Iterator[Line]:
         place = self._place("table")
         for caption in (child for child in table if _name(child) in ("caption", "head")):
             yield from self.lines(caption)
@@ -115,7 +114,7 @@ class _Walk:
         return f"{kind} {self._counts[kind]}"
 
 
-def _content(element: Any) -> Iterator[Any]:
+def _content(element: Element) -> Iterator[str | Element]:
     """The text inside an element, and between its pieces the elements that are no part of that text."""
     yield element.text or ""
     for child in element:
@@ -123,7 +122,7 @@ def _content(element: Any) -> Iterator[Any]:
         yield child.tail or ""
 
 
-def _pieces(element: Any) -> Iterator[Any]:
+def _pieces(element: Element) -> Iterator[str | Element]:
     name = _name(element)
     if not name:  # a comment, or an entity such as &nbsp; from a DTD that we do not load
         yield html.unescape(element.text) if getattr(element, "name", None) else ""
@@ -153,12 +152,12 @@ def _pieces(element: Any) -> Iterator[Any]:
         yield " " * (name in ("label", "s", "mtd"))
 
 
-def _formula(element: Any) -> str:
+def _formula(element: Element) -> str:
     """A part of MathML, in which the space between elements means nothing."""
     return "".join(piece for piece in _pieces(element) if isinstance(piece, str))
 
 
-def _text(element: Any) -> str:
+def _text(element: Element) -> str:
     return "".join(piece if isinstance(piece, str) else f" {_text(piece)} " for piece in _content(element))
 
 
@@ -167,11 +166,11 @@ def _without_tex(text: str) -> str:
     return without_commands(text) if "\\" in text or "$" in text else text
 
 
-def _name(element: Any) -> str:
+def _name(element: Element) -> str:
     return re.split("[}:]", element.tag)[-1].lower() if isinstance(element.tag, str) else ""
 
 
-def _is_hidden(element: Any) -> bool:
+def _is_hidden(element: Element) -> bool:
     """KaTeX sets each formula twice: as MathML, and as boxes for the eye."""
     return (
         element.get("hidden") is not None
@@ -180,11 +179,11 @@ def _is_hidden(element: Any) -> bool:
     )
 
 
-def _is_layout(table: Any) -> bool:
+def _is_layout(table: Element) -> bool:
     """A table that only lays out a page holds other tables, or headings."""
     return any(_name(inner) in ("table", "h1", "h2", "h3") for inner in table.iterdescendants())
 
 
-def _span(cell: Any, *names: str) -> int:
+def _span(cell: Element, *names: str) -> int:
     given = next(filter(None, map(cell.get, names)), "1")
     return min(max(int(given), 1), _MAX_SPAN) if re.fullmatch("[0-9]{1,4}", given) else 1
