@@ -15,7 +15,7 @@ from symevidence.formula.formula import Formula
 from symevidence.limits import MAX_BOX_SPLITS
 from symevidence.parsing.printed import EXACT, INFINITY
 
-_MAX_UNBOUNDED_SPLITS = 32  # a formula that has no enclosure by then will get none
+_MAX_MISSES = 64  # parts without an enclosure, after which smaller ones will get none either
 
 
 class Extreme:
@@ -25,7 +25,7 @@ class Extreme:
         self._claim = inputs.in_symbols()
         self._inputs, self._symbols = inputs.inputs, inputs.symbols
         self._direction = direction
-        self._order = count()
+        self._order, self._misses = count(), 0
         self._heap: list[tuple[Decimal, int, Box]] = []  # the part that may reach furthest comes first
         self._push(inputs.box, -INFINITY)
 
@@ -35,8 +35,8 @@ class Extreme:
 
     def tighten(self, stop: float) -> Iterator[Point]:
         """Split the part that sets the bound, again and again, and give the middle of each."""
-        for splits in range(MAX_BOX_SPLITS):
-            if spent() > stop or (splits > _MAX_UNBOUNDED_SPLITS and self.bound.is_infinite()):
+        for _ in range(MAX_BOX_SPLITS):
+            if spent() > stop or self._misses > _MAX_MISSES:
                 return
             key, _, box = heapq.heappop(self._heap)
             middle = tuple(short_middle(*ends) for ends in box)
@@ -57,6 +57,7 @@ class Extreme:
 
     def _push(self, box: Box, parent_key: Decimal) -> None:
         lower, upper = self._enclose(box) or (-INFINITY, INFINITY)
+        self._misses += (upper if self._direction == ABOVE else lower).is_infinite()
         key = EXACT.minus(upper) if self._direction == ABOVE else lower
         heapq.heappush(self._heap, (max(key, parent_key), next(self._order), box))
 

@@ -21,6 +21,7 @@ NOT_AS_WRITTEN = {
 def test_each_file_opens_whole_and_each_claim_gets_its_verdict(file):
     written = tomllib.loads(file.read_text(encoding="utf-8"))["claim"]
     claims = load_claims(file)
-    assert [(claim.id, claim.fault) for claim in claims] == [(entry["id"], None) for entry in written]
-    verdicts = {claim.id: verify_claim(claim, diagnose=False).verdict for claim in claims}
-    assert verdicts == {e["id"]: NOT_AS_WRITTEN.get(e["id"], e.get("expect", "holds")) for e in written}
+    assert [claim.fault for claim in claims] == [None] * len(written)
+    for claim, entry in zip(claims, written, strict=True):
+        expected = NOT_AS_WRITTEN.get(claim.id, entry.get("expect", "holds"))
+        assert verify_claim(claim, diagnose=False).verdict == expected, claim.id
