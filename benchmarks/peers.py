@@ -13,8 +13,11 @@ import symevidence as se
 
 _R_LOOP = """rows <- rbind({rows})
 f <- function(x) tryCatch(suppressMessages(suppressWarnings({call})), error = function(e) NaN)
-f(rows[1, ]); start <- proc.time(); logs <- apply(rows, 1, f)
-cat(sum((proc.time() - start)[1:2]) / nrow(rows), sprintf("%.17g", logs))"""
+apply(rows[1:3, ], 1, f); start <- proc.time(); spent <- rounds <- 0
+while (spent < 0.05) {{  # its clock counts milliseconds
+  logs <- apply(rows, 1, f); rounds <- rounds + 1; spent <- sum((proc.time() - start)[1:2])
+}}
+cat(spent / rounds / nrow(rows), sprintf("%.17g", logs))"""
 # correlationBF wants the data themselves, so larger samples go to the routine inside it.
 _R_CORRELATION = """if (x[2] > 1000) BayesFactor:::.bf10Exact(x[2], x[1], 1)$bf else {
   u <- 2 * pi * seq_len(x[2]) / x[2]

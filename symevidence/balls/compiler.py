@@ -4,6 +4,7 @@ The generated source is made of fixed templates and numbered names alone: no nam
 is ever written into it.
 """
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -137,6 +138,9 @@ class _Writer:
             formula = self.constant(expr)
             find = self.argument(Fn((), expr), scope)
             return f"{self.constant(samples.remembered)}({formula}, {self.key(expr, scope)}, {find})"
+        elif isinstance(expr, sympy.Integral) and scope.parent is None and not free_symbols(expr):
+            find = self.argument(Fn((), expr), scope)  # so that its parts are skipped with it
+            return f"{self.constant(_remembering(operator.call), _remembering(operator.call))}((), {find})"
         else:
             call = lower(expr)
         if not isinstance(call, Call):
@@ -162,6 +166,10 @@ class _Writer:
 
     def product(self, names: list[str], factors: list[Expr], scope: _Scope) -> str:
         below = [factor for factor in factors if _is_divisor(factor)]
+        if branching := [factor for factor in factors if factor.has(special.Either)]:
+            # A branch can use what was found before it, but keeps what it finds to itself.
+            for factor in (factor for factor in factors if factor not in branching):
+                self.value(_inverse(factor) if factor in below else factor, scope)
         names = names + [self.value(factor, scope) for factor in factors if factor not in below]
         divisors = [self.value(_inverse(factor), scope) for factor in below]
         return " / ".join([" * ".join(names) or self.value(sympy.S.One, scope), *divisors])
