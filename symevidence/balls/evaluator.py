@@ -222,5 +222,7 @@ def bounds(x: Number, digits: int) -> tuple[Decimal, Decimal] | None:
 
 
 def nearest_float(x: Number) -> float:
-    with _LOCK, ctx.workprec(64):
+    if type(x) is arb:
+        return float(x)
+    with at_precision(64):
         return float(ball(x))

@@ -56,7 +56,7 @@ def test_shapes(t_test):
     assert repr(se.formula_of("1/x").evaluate(2, x=[4, 3])) == "ValueArray([0.25, 0.33])"
 
 
-@pytest.mark.parametrize("copies", [1, 100])
+@pytest.mark.parametrize("copies", [1, 200])
 def test_elements_are_read_as_single_values_are(copies):
     formula = se.formula_of("x - y")
 
@@ -73,12 +73,12 @@ def test_elements_are_read_as_single_values_are(copies):
 
 
 def test_an_element_proves_more_digits_and_comparisons():
-    x = np.arange(2.0, 102.0)
+    x = np.arange(2.0, 302.0)
     values = se.formula_of("sqrt(x)").evaluate(3, x=x)
     x[:] = 0
     for copy in (values, pickle.loads(pickle.dumps(values))):
         assert f"{copy[1]:.40f}" == "1.7320508075688772935274463415058723669428"
-        assert (copy > 3).sum() == 92 and (copy >= 3).sum() == 93 and (copy == 3).sum() == 1
+        assert (copy > 3).sum() == 292 and (copy >= 3).sum() == 293 and (copy == 3).sum() == 1
 
 
 def test_pandas_columns_keep_their_labels(t_test):
