@@ -35,7 +35,7 @@ class Guard(NamedTuple):
     relation: str
 
 
-_OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
+OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
 
 
 def _not_whole(x: Number) -> object:
@@ -66,14 +66,12 @@ class _Scope:
 class _Writer:
     def __init__(self, definitions: Mapping[Symbol, Expr]) -> None:
         self.definitions = definitions
-        self.fast: dict[str, Any] = {"MISS": MISS, "NAN": NAN, "ZERO": ZERO, "fmpq": fmpq, "odd": _not_whole}
-        self.careful = self.fast | {"ORIGIN": ZERO}
-        self.fast["ORIGIN"] = arb(
-            0
-        )  # a rational is quicker to compare with a ball, and keeps its sign as one
+        shared = {"MISS": MISS, "NAN": NAN, "ZERO": ZERO, "fmpq": fmpq, "not_whole": _not_whole}
+        # A rational is quicker to compare with a ball than with a rational, and keeps its sign as a ball.
+        self.fast, self.careful = shared | {"ORIGIN": arb(0)}, shared | {"ORIGIN": ZERO}
         self.numbers = count()
 
-    def constant(self, value: Any, careful: Any = None) -> str:
+    def constant(self, value: object, careful: object = None) -> str:
         name = f"c{len(self.fast)}"
         self.fast[name], self.careful[name] = value, value if careful is None else careful
         return name
@@ -86,14 +84,14 @@ class _Writer:
             is_root = relation == ">" and expr.is_Pow and expr.exp is sympy.S.Half and expr.base.is_positive
             x = self.argument(expr.base if is_root else expr, scope)
             if relation == "whole":
-                scope.lines.append(f"if type({x}) is not fmpq or {x}.q != 1: return odd({x})")
+                scope.lines.append(f"if type({x}) is not fmpq or {x}.q != 1: return not_whole({x})")
             else:
-                refusal = f"MISS if {x} {_OPPOSITE[relation]} ORIGIN else NAN"
+                refusal = f"MISS if {x} {OPPOSITE[relation]} ORIGIN else NAN"
                 scope.lines.append(f"if not {x} {relation} ORIGIN: return {refusal}")
         result = self.argument(fn.body, scope)
         return name, [head, *(f" {line}" for line in (*scope.lines, f"return {result}"))]
 
-    def argument(self, item: Any, scope: _Scope) -> str:
+    def argument(self, item: object, scope: _Scope) -> str:
         if isinstance(item, Fn):
             name, lines = self.function(item, scope)
             scope.lines += lines
@@ -187,7 +185,7 @@ def _remembering(routine: Callable[..., Number]) -> Callable[..., Number]:
     """`routine`, which keeps its last result: a prior's constant or a marginal often serves many calls."""
     last: list[Any] = [None, 0, None, 0]
 
-    def call(key: tuple[Number, ...], *arguments: Any) -> Number:
+    def call(key: tuple[Number, ...], *arguments: object) -> Number:
         bits = ctx.prec - budget.spare_bits
         if key != last[0] or bits > last[1] or not all(type(x) in (fmpq, Column) for x in key):
             start = spent()
@@ -199,7 +197,7 @@ def _remembering(routine: Callable[..., Number]) -> Callable[..., Number]:
     return call
 
 
-def _or_integral(routine: Callable[..., Number], kind: Any) -> Callable[..., Number]:
+def _or_integral(routine: Callable[..., Number], kind: type) -> Callable[..., Number]:
     """`routine`, with the function's defining integral to fall back on where it declines."""
 
     def call(*arguments: Number) -> Number:
@@ -249,7 +247,7 @@ class Program:
         # Spare bits are nearly free, except in a series, whose length grows with them.
         self.spare_bits = 11 if not self.is_costly and expr.has(special.NamedIntegral, special.Hyp2F1) else 28
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Program, self.source
 
     @cached_property

@@ -3,7 +3,7 @@
 import sympy
 from sympy import Expr, S, oo
 
-from symevidence.balls.compiler import Guard
+from symevidence.balls.compiler import OPPOSITE, Guard
 
 Signs = frozenset[int]
 
@@ -20,7 +20,6 @@ SIGNS: dict[str, Signs] = {
 }
 RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
 ANY = frozenset({-1, 0, 1})
-OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
 
 
 def difference(a: Expr, b: Expr) -> Expr:

@@ -12,7 +12,7 @@ from sympy import Expr
 
 from symevidence.errors import InputError, import_extra
 from symevidence.files import replacing
-from symevidence.formula.value import Value
+from symevidence.formula.value import Value, digits_latex
 from symevidence.render import expression_latex
 
 if TYPE_CHECKING:
@@ -76,8 +76,7 @@ def symbol_label(symbol: Expr) -> str:
 
 
 def number_latex(value: Value) -> str:
-    mantissa, _, exponent = str(value).replace("inf", r"\infty").partition("e")
-    return rf"{mantissa}\times10^{{{int(exponent)}}}" if exponent else mantissa
+    return digits_latex(str(value))
 
 
 def figure_format(path: str | PathLike[str]) -> str:

@@ -28,7 +28,7 @@ from symevidence.problem.slots import shape_of
 from symevidence.special import Label
 
 
-def quantity_named(name: str, options: Mapping[str, Any]) -> Quantity:
+def quantity_named(name: str, options: Mapping[str, object]) -> Quantity:
     quantity = QUANTITIES.get(str(name).strip().lower())
     if quantity is None:
         raise unknown_name("quantity", str(name), QUANTITIES)
@@ -43,14 +43,14 @@ def quantity_named(name: str, options: Mapping[str, Any]) -> Quantity:
 
 def evaluate(
     quantity: str,
-    model: Any,
-    prior: Any = None,
-    null: Any = None,
+    model: object,
+    prior: object = None,
+    null: object = None,
     alternative: str | None = "two-sided",
     *,
     data: object = None,
     digits: int = DEFAULT_DIGITS,
-    **options: Any,
+    **options: object,
 ) -> Any:
     """The quantity to `digits` proved significant digits: a `Value`, or a `Region`."""
     wanted = quantity_named(quantity, options)
@@ -69,18 +69,18 @@ def evaluate_problem(quantity: Quantity, problem: Problem, digits: int) -> Value
 
 def derive(
     quantity: str,
-    model: Any,
-    prior: Any = None,
-    null: Any = None,
+    model: object,
+    prior: object = None,
+    null: object = None,
     alternative: str | None = "two-sided",
     *,
     data: object = None,
-    **options: Any,
+    **options: object,
 ) -> Formula:
     """The formula for the quantity, with its steps. Any argument may be a symbol."""
     problem = Problem.read(model, prior, null, alternative, options, data)
     own = own_symbols([model, prior, null, *options.values()])
-    return derive_problem(quantity_named(quantity, options), problem, own)
+    return Formula(quantity_named(quantity, options), problem, own)
 
 
 def derive_problem(quantity: Quantity, problem: Problem, own: frozenset[Symbol] = frozenset()) -> Formula:
@@ -107,7 +107,10 @@ def posterior(model: Any, prior: Any, *, data: object = None, of: str | None = N
 
 
 def formula_of(
-    expression: Any, conditions: Iterable[Basic] = (), steps: Iterable[Step] = (), label: Label | None = None
+    expression: object,
+    conditions: Iterable[Basic] = (),
+    steps: Iterable[Step] = (),
+    label: Label | None = None,
 ) -> Formula:
     """Any expression, as text or from sympy, as a formula that evaluates with proved digits.
 

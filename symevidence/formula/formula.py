@@ -77,7 +77,7 @@ class Formula:
         self._slots = dict(zip(self._cases.inputs[len(users) :], self._numbers, strict=True))
         self._derivation = usual(self._explore(Domain())) if users else self._cases.for_data(self._numbers)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _derived_again, (self.quantity, self.problem, self._own)
 
     def _explore(self, domain: Domain, given: Values | None = None) -> Iterator[Leaf[Derivation]]:
@@ -265,7 +265,7 @@ class Formula:
         assert found is not None
         return found
 
-    def enclose(self, /, **ranges: Any) -> tuple[Decimal, Decimal] | None:
+    def enclose(self, /, **ranges: object) -> tuple[Decimal, Decimal] | None:
         """Proved bounds, perhaps loose, on every case while each symbol runs over (lo, hi); or None."""
         if ranges.keys() != set(self._names):
             raise InputError(f"enclose needs a range or a number for each of: {', '.join(self._names)}")

@@ -106,7 +106,7 @@ class Value:
         return f"Value('{self._text}')"
 
     def _repr_latex_(self) -> str:
-        return _typeset(self._text)
+        return f"${digits_latex(self._text)}$"
 
     def __format__(self, specification: str) -> str:
         """As for a Decimal, with every digit proved. Without a precision, the digits are those of `str`."""
@@ -240,9 +240,10 @@ class Value:
         return _unpickled(self._pickled)
 
 
-def _typeset(text: str) -> str:
-    text = re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", text)
-    return "$" + text.replace("inf", r"\infty").replace(" U ", r" \cup ").replace("empty", r"\emptyset") + "$"
+def digits_latex(text: str) -> str:
+    """What `str` gives for a value or a region, as LaTeX."""
+    text = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
+    return text.replace("inf", r"\infty").replace(" U ", r" \cup ").replace("empty", r"\emptyset")
 
 
 def _inseparable(value: Value, other: object) -> UnprovedError:
@@ -314,4 +315,4 @@ class Region:
         return f"Region('{self}')"
 
     def _repr_latex_(self) -> str:
-        return _typeset(str(self))
+        return f"${digits_latex(str(self))}$"

@@ -8,10 +8,9 @@ from typing import Concatenate, ParamSpec
 
 from sympy import Basic, Expr, Symbol
 
-from symevidence.balls.compiler import Guard
+from symevidence.balls.compiler import OPPOSITE, Guard
 from symevidence.calculus.cases import Impossible, Leaf, Path, explore
 from symevidence.calculus.domain import Domain
-from symevidence.calculus.relations import OPPOSITE
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import as_conditions
 from symevidence.errors import SymevidenceError, UndefinedError

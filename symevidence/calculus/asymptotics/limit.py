@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import sympy
 from sympy import Basic, Expr, Symbol, oo
 
-from symevidence.balls.compiler import Guard
+from symevidence.balls.compiler import OPPOSITE, Guard
 from symevidence.budget import SECOND, Budget, deadline
 from symevidence.calculus.asymptotics.expansion import Expander
 from symevidence.calculus.asymptotics.series import EXACT, Arithmetic, Series, TooShort, Vanishes, as_formula
@@ -14,7 +14,7 @@ from symevidence.calculus.cases import Impossible, Leaf, Path, explore
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.identity.proof import is_identity
 from symevidence.calculus.merging import formula_serves, merged
-from symevidence.calculus.relations import OPPOSITE, SIGNS
+from symevidence.calculus.relations import SIGNS
 from symevidence.calculus.substitution import as_conditions, with_values
 from symevidence.calculus.tidy import as_factors, exponential_as_powers, size, tidy
 from symevidence.errors import InputError, SymevidenceError, UndefinedError, UnprovedError
