@@ -17,7 +17,7 @@ from symevidence.balls.lowering.samples import Each, Rows, columns_of, opened
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers
 from symevidence.balls.numbers import ball, is_zero
 from symevidence.errors import UnprovedError
-from symevidence.special.rewriting import AS_GAMMAS
+from symevidence.special.rewriting import AS_EXPONENTIALS, AS_GAMMAS
 from symevidence.special.samples import SampleSum, elements_of, sum_over_sample
 from symevidence.special.variables import free_symbols
 
@@ -70,15 +70,12 @@ def _larger(a: Expr, b: Expr) -> Expr:
 
 
 _DEFINITIONS: dict[type, Any] = {
+    **AS_EXPONENTIALS,
     sympy.gamma: lambda x: exp(loggamma(x)),
-    sympy.cosh: lambda x: (exp(x) + exp(-x)) / 2,
-    sympy.sinh: lambda x: (exp(x) - exp(-x)) / 2,
-    sympy.tanh: lambda x: 1 - 2 / (1 + exp(2 * x)),
     sympy.erf: lambda x: 1 - 2 * _phi(-sympy.sqrt(2) * x),
     sympy.erfc: lambda x: 2 * _phi(-sympy.sqrt(2) * x),
     sympy.Max: lambda *values: reduce(_larger, values),
     sympy.Min: lambda *values: -reduce(_larger, (-x for x in values)),
-    special.Logistic: lambda x: 1 / (1 + exp(-x)),
     special.Phi: _phi,
     special.NormalMass: lambda lo, hi: _phi(-lo) if hi is oo else _phi(hi) - _phi(lo),
     special.Held: lambda value: value,
