@@ -55,6 +55,7 @@ def _read_variable(value: object) -> Symbol:
     return symbol
 
 
+_PLAINLY_SMALL = 10**18  # a whole number below this needs no reading
 _RATIONALS = (int, Fraction)
 REAL = Kind("a real number")
 END = Kind("a real number, inf or -inf", may_be_infinite=True)
@@ -76,6 +77,8 @@ def argument(kind: Kind, default: object = MISSING) -> Any:
 
 
 def read_argument(kind: Kind, value: object, name: str) -> Any:
+    if type(value) is int and kind.read is parse_scalar and abs(value) < _PLAINLY_SMALL:
+        return value
     try:
         if isinstance(value, Call | tuple | Family) and kind.read is parse_scalar:
             raise InputError("expected a number or a symbol")

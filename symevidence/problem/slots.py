@@ -50,8 +50,15 @@ class Repeat:
 
 def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
     """The shape, and the numbers for its slots."""
+    # Most problems hold numbers alone, and then one pass is enough.
+    shape, numbers, has_formulas = _slotted(problem, has_symbols=False)
+    return _slotted(problem, has_symbols=True)[:2] if has_formulas and problem.symbols else (shape, numbers)
+
+
+def _slotted(problem: Problem, has_symbols: bool) -> tuple[Problem, list[Scalar], bool]:
+    """Also whether any formula was left in the shape."""
     numbers: list[Scalar] = []
-    has_symbols = bool(problem.symbols)
+    formulas: list[Expr] = []
 
     def visit(value: Scalar, kind: Kind, name: str, owner: Family | None) -> Scalar | Slot | Repeat:
         if type(value) is int:
@@ -65,6 +72,7 @@ def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
             return value
         elif isinstance(value, Expr):
             if kind is EXPRESSION or value.free_symbols or is_infinite(value):
+                formulas.append(value)
                 return value
             factor, root = value.as_coeff_Mul()
             if root.is_Pow and root.exp is S.Half and root.base.is_Integer and not kind.whole:
@@ -76,7 +84,7 @@ def shape_of(problem: Problem) -> tuple[Problem, list[Scalar]]:
         numbers.append(value)
         return Slot.NUMBER
 
-    return problem.mapped(visit), numbers
+    return problem.mapped(visit), numbers, bool(formulas)
 
 
 class Symbols:
