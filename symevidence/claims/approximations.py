@@ -1,21 +1,23 @@
 """How far off a formula is that was printed as an approximation. It is never said to fail."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from sympy import Expr, Symbol, oo
+from sympy import Basic, Expr, Symbol, oo
 
+from symevidence.calculus.cases import Leaf
 from symevidence.calculus.domain import Domain
 from symevidence.claims.formulas import value_at
 from symevidence.claims.outcome import Outcome, assignments
-from symevidence.claims.points import Point, lists_in, valid_points
+from symevidence.claims.points import Point, lists_in, passes, valid_points
 from symevidence.errors import SymevidenceError
-from symevidence.formula.cases import Case
+from symevidence.formula.cases import Case, LeftOut
 from symevidence.formula.formula import Formula
-from symevidence.formula.given import GivenFormula, stated
+from symevidence.formula.given import GivenFormula, Statement, stated
 from symevidence.special.variables import free_symbols
 
 _SIZE = re.compile(r"[nN]_?\d?|nu|df")
@@ -29,7 +31,8 @@ def judge_approximation(
 ) -> Outcome:
     """`consistent` if a number is close, or a formula's ratio to the right one is proved to tend to 1."""
     expr = outcome.read_as
-    case = next((part for part in derived.parts_on(domain) if isinstance(part, Case)), None)
+    parts = derived.parts_on(domain)
+    case = next((part for part in parts if isinstance(part, Case)), None)
     assert expr is not None
     symbols = sorted({*derived.symbols, *free_symbols(expr)}, key=str)
     points = list(valid_points(symbols, case.domain, len(_SIZES), lists_in(expr))) if case else []
@@ -42,7 +45,7 @@ def judge_approximation(
     larger = (
         [{**points[0], **dict.fromkeys(sizes, Fraction(size))} for size in _SIZES] if points and sizes else []
     )
-    errors = errors_at(larger)
+    errors = errors_at([at for at in larger if all(passes(fact, at) for fact in domain.facts)])
     if len(errors) < 2 or abs(errors[-1][1]) > abs(errors[0][1]):  # it is not meant for large samples alone
         errors = errors_at(points)
     if not errors:
@@ -56,8 +59,11 @@ def judge_approximation(
     )
     diagnosis, names = f"An approximation: it is {'; '.join(offs)}.", "".join(x.name for x in sizes)
     is_close = not symbols and abs(errors[0][1]) <= allowed
-    if len(sizes) == 1 and case and _tends_to_one(expr / case.expr, sizes[0], case):
-        is_close, diagnosis = True, f"{diagnosis} Its ratio to the right value tends to 1 as {names} grows."
+    if len(sizes) == 1 and _tends_to_one(expr, parts, sizes[0], outcome.claim.conditions()):
+        is_close, diagnosis = (
+            True,
+            f"{diagnosis} Its ratio to the right value tends to 1 as {names} alone grows.",
+        )
     return replace(
         outcome, verdict="consistent" if is_close else "undecided", diagnosis=diagnosis, witness={}
     )
@@ -83,10 +89,19 @@ def _in_words(error: Decimal) -> str:
     return f"{percent:f}% too {'large' if error > 0 else 'small'}"
 
 
-def _tends_to_one(ratio: Expr, size: Symbol, case: Case) -> bool:
+def _tends_to_one(
+    expr: Expr, parts: Sequence[Case | LeftOut], size: Symbol, conditions: Sequence[Basic]
+) -> bool:
+    """On every case. A limit is refused if a condition ties another symbol to the size."""
     from symevidence.theory import limit_of
 
+    def ratio(part: Case | LeftOut) -> Leaf[Statement]:
+        result = Statement(expr / part.expr) if isinstance(part, Case) else part.error
+        return Leaf(part.leaf.forks, part.leaf.needs, result)
+
     with suppress(SymevidenceError):
-        limit = limit_of(GivenFormula([stated(ratio, case.conditions)]), size.name, oo)
-        return all(part.expr == 1 for part in limit.cases)
+        limit = limit_of(GivenFormula([*map(ratio, parts)]), size.name, oo, conditions)
+        return all(part.expr == 1 for part in limit.cases) and not any(
+            part.is_unknown for part in limit.left_out
+        )
     return False

@@ -69,6 +69,7 @@ class Claim:
     source: Path | None = None
     fault: str | None = None  # why an entry of a claims file is no claim; its verdict is `error`
     numerals: Mapping[str, str] = field(default_factory=dict)  # for symbols, from a row of a table
+    stated: tuple[sympy.Basic, ...] = ()  # the conditions that were read from `formula` and `let`
     variant: Bound | None = field(default=None, repr=False)  # takes the place of the problem as typed
 
     @classmethod
@@ -125,8 +126,8 @@ class Claim:
         return {}
 
     def conditions(self) -> tuple[sympy.Basic, ...]:
-        """What `assume` states."""
-        return tuple(relation for text in self.assume for relation in _relations(text))
+        """Every constraint, whether it stands in `assume`, in `let` or beside the formula."""
+        return (*(relation for text in self.assume for relation in _relations(text)), *self.stated)
 
     @property
     def data_given(self) -> str | None:
@@ -196,7 +197,7 @@ def _check_keys(keys: Mapping[str, Any]) -> None:
     for group in (_SUBJECTS, _STATEMENTS):
         if sum(key in keys for key in group) != 1:
             raise InputError(f"a claim needs exactly one of the keys {', '.join(group)}")
-    needs = [("quantity", "model"), ("rounded", "printed")]
+    needs = [("quantity", "model"), ("rounded", "printed"), ("let", "formula")]
     needs += [(key, "quantity") for key in (*_PROBLEM, *OPTIONS, "rounded")]
     needs += [] if "limit" in keys else [("assume", "formula")]
     for key, needed in needs:

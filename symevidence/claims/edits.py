@@ -16,6 +16,7 @@ from symevidence.calculus.identity.estimates import Estimates, are_close
 from symevidence.parsing.source import BUILD_ERRORS
 from symevidence.render import expression_text
 from symevidence.render.arrange import size
+from symevidence.special import IfLess
 
 EDIT_SECONDS = 1  # of work, after which no further edit is tried
 _PROOFS = 3
@@ -153,6 +154,8 @@ def _places(place: _Place) -> Iterator[_Place]:
     if node.is_Add or node.is_Mul or node.is_Pow or (node.is_Function and not node.is_Piecewise):
         for index, argument in enumerate(node.args):
             yield from _places(_Place(argument, place, index))
+    elif isinstance(node, IfLess):
+        yield from _places(_Place(node.args[3], place, 3))
     elif isinstance(node, Integral):
         yield from _places(_Place(node.function, place))
 

@@ -42,7 +42,8 @@ def with_gaps(outcome: Outcome, reading: Reading, derived: Formula, domain: Doma
     poles: dict[Guard, None] = {}
     for case in (part for part in parts if isinstance(part, Case)):
         gaps = _Gaps(derived, case)
-        for term in _suspects(factors, reading.expr, case):
+        is_cut_off = case.expr == 0 and reading.expr.has(sympy.Piecewise)  # by an indicator
+        for term in () if is_cut_off else _suspects(factors, reading.expr, case):
             if (point := gaps.without_value(term)) is not None:
                 place = f" at {point_text(point)}" * bool(point)
                 doubt = f"It is right only if {expression_text(term)} cancels, and that has no value{place}."

@@ -23,7 +23,7 @@ from symevidence.claims.numbers import check_printed
 from symevidence.claims.outcome import Outcome, assignments
 from symevidence.claims.points import lists_in, valid_points
 from symevidence.errors import InputError
-from symevidence.formula.cases import Case, as_piecewise, conditions_text
+from symevidence.formula.cases import Case, as_piecewise
 from symevidence.formula.formula import Formula
 from symevidence.formula.given import GivenFormula, Statement, stated
 from symevidence.limits import DEFAULT_DIGITS
@@ -52,7 +52,6 @@ def problem_text(claim: Claim) -> str:
 class LinkChecker:
     _claim: Claim
     _derived: Formula
-    _conditions: Sequence[Basic]
     _diagnose: bool
     _abbreviations: Mapping[str, Expr]
 
@@ -96,14 +95,14 @@ class LinkChecker:
         return self._allowing_for_rounding(link, outcome) if is_constant else outcome
 
     def _domain(self) -> Domain:
-        return Domain.of((*self._claim.conditions(), *self._conditions))
+        return Domain.of(self._claim.conditions())
 
     def _first_case(self) -> Case | None:
         return next((part for part in self._derived.parts_on(self._domain()) if isinstance(part, Case)), None)
 
     def _judged(self, reading: Reading, *conditions: Basic) -> Outcome:
         """Where printed cases overlap, each that applies must be right."""
-        expr, assumed = reading.expr, (*self._conditions, *conditions)
+        expr, assumed = reading.expr, conditions
         outcome = judge(self._claim, self._derived, expr, assumed, self._diagnose)
         if outcome.verdict != "holds":
             return outcome
@@ -183,38 +182,38 @@ class LinkChecker:
                 for case, own in zip(cases, spans, strict=True)
                 if own
             ]
-            end = judge(
-                replace(self._claim, quantity=None), GivenFormula(ends), span.args[index], self._conditions
-            )
+            end = judge(replace(self._claim, quantity=None), GivenFormula(ends), span.args[index])
             judged.append(replace(end, diagnosis=f"The {side} end: {end.diagnosis}" * bool(end.diagnosis)))
         worst = min(*judged, outcome, key=rank)
         return replace(outcome, verdict=worst.verdict, diagnosis=worst.diagnosis, witness=worst.witness)
 
     def _proportional(self, reading: Reading) -> Outcome:
-        """The formula is scaled to be right at one value of `at`, within the range of the first case."""
-        kernel, case = reading.expr, self._first_case()
-        x = next(
-            (symbol for symbol in self._derived.symbols if symbol.name == self._claim.options.get("at")), None
-        )
-        if x is None or case is None:
+        at = [x for x in self._derived.symbols if x.name == self._claim.options.get("at")]
+        parts = self._derived.parts_on(self._domain())
+        cases = [part for part in parts if isinstance(part, Case) and part.expr != 0]
+        if not at or not cases:
             raise InputError(
                 "a formula with ∝ is checked as a function of the option `at`: give that a symbol"
             )
-        own = Domain().where(*(fact for fact in case.domain.facts if fact.expr.free_symbols == {x}))
-        place = {x: sympy.Rational(next(valid_points([x], own, 1), {x: 1})[x])}
+        return min((self._scaled(reading, case, at[0]) for case in cases), key=rank)
+
+    def _scaled(self, reading: Reading, case: Case, x: sympy.Symbol) -> Outcome:
+        """The formula is scaled to be right at one value of x in the case, and must be so at every other."""
+        kernel = reading.expr
+        bounds = Domain().where(*(fact for fact in case.domain.facts if fact.expr.free_symbols == {x}))
+        place = {x: sympy.Rational(next(valid_points([x], bounds, 1), {x: 1})[x])}
+        inside = case.domain.resolved(kernel)
+        scaled = replace(reading, expr=kernel * with_values(case.expr / inside, place))
         rest = [condition for condition in case.when if not condition.has(x)]
-        parts = self._derived.parts_on(self._domain().where(*Domain.of(rest).facts))
-        is_whole = sum(part.expr != 0 and not sympy.Tuple(*part.when).has(sympy.Eq) for part in parts) == 1
-        within = rest if is_whole else case.when
-        outcome = self._judged(
-            replace(reading, expr=kernel * with_values(case.expr / kernel, place)), *within
-        )
-        scaled = (
-            f"Up to a constant{f', where {conditions_text(within)}' * bool(within)}. "
-            if outcome.verdict == "holds"
-            else f"It is scaled to be right at {x} = {place[x]}. "
-        )
-        return replace(outcome, read_as=kernel, diagnosis=(scaled + outcome.diagnosis).strip())
+        outcome = replace(self._judged(scaled, *rest), read_as=kernel)
+        if outcome.verdict != "holds":
+            return replace(
+                outcome, diagnosis=f"It is scaled to be right at {x} = {place[x]}. {outcome.diagnosis}"
+            )
+        if case.domain.strict_sign(with_values(inside, place)) != 1:
+            doubt = "It has the right shape, but its constant factor is not shown to be positive."
+            return replace(outcome, verdict="undecided", diagnosis=doubt)
+        return replace(outcome, diagnosis=f"Up to a constant. {outcome.diagnosis}".strip())
 
     def _allowing_for_rounding(self, link: Link, outcome: Outcome) -> Outcome:
         """Working in decimals that the problem does not give, such as 0.005956/0.004975, is rounded."""
@@ -235,7 +234,11 @@ def _best(
     """A formula holds if it does under one reading, which is named, and fails only if it does under all."""
     outcomes: dict[Reading, Outcome] = {}
     for reading in likeliest or readings:
-        outcomes[reading] = judged(reading)
+        outcomes[reading] = outcome = judged(reading)
+        if reading.is_unusual and outcome.verdict == "holds":
+            outcomes[reading] = replace(
+                outcome, verdict="undecided", diagnosis="Only an unusual reading is right."
+            )
         if outcomes[reading].verdict == "holds":
             break
     reading = max((reading for reading in readings if reading in outcomes), key=lambda r: rank(outcomes[r]))

@@ -15,7 +15,13 @@ from symevidence.errors import InputError, LimitError, ParseError, UnprovedError
 from symevidence.evidence import QUANTITIES
 from symevidence.formula.value import Region, Value
 from symevidence.limits import MAX_DIGITS, WORK_SECONDS
-from symevidence.parsing.printed import Printed, PrintedRegion, parse_printed, parse_printed_region
+from symevidence.parsing.printed import (
+    Printed,
+    PrintedRegion,
+    other_readings,
+    parse_printed,
+    parse_printed_region,
+)
 
 _SPARE_DIGITS = 5  # shown beyond the printed ones
 _TIE_DIGITS = (30, 200)  # further digits tried when the value is too close to call
@@ -27,6 +33,10 @@ def check_printed(claim: Claim, text: str, digits: int, diagnose: bool) -> Outco
     if claim.is_region:
         return _check_region(claim, parse_printed_region(text), digits)
     outcome = _check_number(claim, parse_printed(text), digits, diagnose)
+    for other in other_readings(text) if outcome.verdict == "fails" else ():
+        if _check_number(claim, parse_printed(other), digits, False).verdict != "fails":
+            doubt = f"It fails as it stands, but not if it means {other}: write it in one way or the other."
+            outcome = Outcome(claim, "undecided", outcome.computed, doubt)
     if claim.quantity and (caveat := QUANTITIES[claim.quantity].caveat):
         return replace(outcome, diagnosis=f"{outcome.diagnosis} The value is the {caveat}.".strip())
     return outcome

@@ -37,7 +37,7 @@ _TWO_SIDED_FACTOR = re.compile(r"BF?_?(?:01|10)")
 
 
 def check_formula(claim: Claim, text: str, diagnose: bool = True) -> Outcome:
-    if typeset := tuple(entry for entry in claim.assume if re.search(r"[\\{]", entry)):  # read as `let` is
+    if typeset := tuple(entry for entry in claim.assume if re.search(r"[\\{|]", entry)):  # read as `let` is
         plain = tuple(entry for entry in claim.assume if entry not in typeset)
         outcome = check_formula(replace(claim, assume=plain, let=(*claim.let, *typeset)), text, diagnose)
         return replace(outcome, claim=claim)
@@ -74,11 +74,14 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
             link = replace(link, relation="≈")  # rounding does not carry over to what is worked out from it
         is_aside = has_arrow and link.is_limit != bool(claim.limit)
         try:
-            subject = replace(claim, limit=printed.approach if link.is_limit else None) if is_aside else claim
-            if is_aside and subject.limit == claim.limit:
+            limit = (printed.approach if link.is_limit else None) if is_aside else claim.limit
+            if is_aside and limit == claim.limit:
                 raise InputError("nothing says what tends to a limit")
-            formula = subject.derive() if is_aside else derived
-            checker = LinkChecker(subject, formula, assumed, diagnose, printed.abbreviations)
+            subject = replace(claim, limit=limit, stated=assumed)
+            if limit:
+                _check_free_of(limit, link)
+            formula = subject.derive() if limit else before_limit
+            checker = LinkChecker(subject, formula, diagnose, printed.abbreviations)
             results.append((link, checker.check(own_side.solved(link), is_chain, not own_side.is_quantity)))
         except SymevidenceError:
             if not is_aside or len(printed.links) == 1:
@@ -90,6 +93,14 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
         notes.append(f"Checked where {conditions_text(assumed)}.")
     outcome = replace(outcome, claim=claim, diagnosis=" ".join(filter(None, notes)))
     return _allowing_for(outcome, unchecked, [*provisos, *(() if side.is_known else side.unchecked)])
+
+
+def _check_free_of(limit: str, link: Link) -> None:
+    moving = re.split("->|→", limit)[0].strip()
+    if all(any(x.name == moving for x in reading.expr.free_symbols) for reading in link.readings):
+        raise InputError(
+            f"a limit as {moving} moves cannot hold {moving}: put what stays fixed into the model"
+        )
 
 
 def _equations(claim: Claim, printed: PrintedFormula, side: LeftSide) -> Iterator[tuple[Link, LeftSide]]:

@@ -124,7 +124,7 @@ def _read(text: str, let: Sequence[str], definitions: Definitions, purpose: Purp
     ]
     return replace(
         chain,
-        conditions=tuple(conditions),
+        conditions=(*conditions, *definitions.within_support),
         abbreviations=definitions.used,
         ranges=tuple(definitions.ranges),
         approach=approach,

@@ -10,7 +10,6 @@ import sympy
 from symevidence.errors import ParseError
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar
-from symevidence.parsing.latex_notation import Notation
 from symevidence.parsing.sample_sums import expanded_sums
 from symevidence.parsing.scope import Key, Scope, key_of, spellings
 from symevidence.special.samples import Element, SampleSum, elements_of
@@ -49,7 +48,10 @@ class Definitions:
         self._values: dict[Key, Definition] = {}
         self._functions: dict[Key, Definition] = {}
         self.used: dict[str, sympy.Expr] = {}
-        self.densities: list[tuple[Scalar, Notation]] = []  # each that was read, after its variable
+        self.densities: list[
+            tuple[sympy.Expr, ...]
+        ] = []  # in a bound variable: each argument, and its support
+        self.within_support: dict[sympy.Basic, None] = {}  # what the limits of their integrals must meet
         self.ranges: list[tuple[sympy.Expr, sympy.Expr]] = []  # the ends of each product that was read
         self.sums: dict[sympy.Expr, sympy.Expr] = {}  # over a sample that the problem has only in summary
         self.consulted: set[object] = set()  # the equations that a formula has drawn on

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import sympy
 from sympy import Basic, Expr, Symbol
 
-from symevidence.errors import LimitError, ParseError
+from symevidence.errors import InputError, LimitError, ParseError
 from symevidence.parsing import arithmetic, latex_names
 from symevidence.parsing.arithmetic import Scalar, from_sympy, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
@@ -163,6 +163,8 @@ def ties(definitions: Definitions, equations: Iterable[Equation]) -> list[Basic]
             if isinstance(refusal.error, LimitError):
                 raise refusal.within(equation.text) from None
         reader.refuse_doubts()
+        if values[1:] and values[0].is_Symbol and values[0] != values[1] and values[1].has(values[0]):
+            raise InputError(f"{values[0]} is defined in terms of itself: give the new quantity another name")
         if len(values) < 2:
             equation.pass_over(definitions)
         pairs += [(equation, values[0], value) for value in values[1:]]

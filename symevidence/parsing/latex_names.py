@@ -17,7 +17,8 @@ from symevidence.parsing.latex_notation import INVERSES, OPERATORS, Notation, is
 from symevidence.parsing.latex_tokens import Cursor, Token, descendants, grouped, is_plain, split_at, tokenize
 from symevidence.parsing.scope import Key, Scope, flatten, key_of
 from symevidence.parsing.source import Located
-from symevidence.special import Defined
+from symevidence.special import Defined, IfLess
+from symevidence.special.samples import elements_of
 
 if TYPE_CHECKING:
     from symevidence.parsing.latex_reader import Reader
@@ -475,6 +476,8 @@ def _applied(
         parts, _ = separated(bracket)
         if stem in _BINDERS:
             return latex_operators.read_plain_binder(reader, stem, parts, bracket)
+        if any(token.is_mark("=") for token in bracket.children):
+            raise ParseError(f"give the arguments of {stem[:40]} in order, without their names")
         arguments = [reader.read(part, bracket.end - 1) for part in parts]
     if found := reader.definitions.function(scripts.name(stem)):
         if len(arguments) != len(found.parameters):
@@ -523,19 +526,33 @@ def _by_convention(
     if "variance" in conventions[0] and len(meanings) == 2 and is_square and not is_root:
         reader.choices.settled.add(conventions)
     meaning = meanings[reader.choose(head, conventions, key=conventions)]
-    at = arithmetic.constant(arguments[meaning.has_subscript])
-    if reader.definitions is not _NOTHING_DEFINED:
-        reader.definitions.densities.append((arguments[meaning.has_subscript], meaning))
-    if at is not None and meaning.is_outside(at):
-        raise ParseError("this density is read only within its support")
+    x = to_sympy(arguments[meaning.has_subscript])
+    if (
+        meaning.parameters[0] == "k"
+        and meaning.separator != ","
+        and x.is_number
+        and not (x.is_Integer and x >= 0)
+    ):
+        raise ParseError("this probability is read only for a count")
     values = {key_of(name): value for name, value in zip(meaning.parameters, arguments, strict=True)}
     inner = replace(reader, text=meaning.meaning, definitions=_NOTHING_DEFINED, bound=values, sample_index="")
+    noted = len(reader.choices.factors)
+    if meaning.support and x.is_Rational and (x < 0 or (meaning.support[1] == "1" and x > 1)):
+        return 0
     try:
         value = inner.read(_tokens(meaning.meaning), 0)
     except Located as refusal:
         raise refusal.error from None
+    del reader.choices.factors[noted:]  # they are the table's, and were not printed
     # A root that the meaning squares again stands elsewhere in it too, which keeps its condition.
-    return value.replace(Defined, lambda *_: sympy.S.One) if isinstance(value, sympy.Expr) else value
+    density = to_sympy(value).replace(Defined, lambda *_: sympy.S.One)
+    if not meaning.support or reader.definitions is _NOTHING_DEFINED or elements_of(x):
+        return arithmetic.from_sympy(density)
+    lo, hi = (to_sympy(inner.read(_tokens(end), 0)) for end in meaning.support)
+    if x.free_symbols <= reader.definitions.scope.declared:
+        return IfLess(x, lo, sympy.S.Zero, IfLess(hi, x, sympy.S.Zero, density))
+    reader.definitions.densities.append((x, lo, hi))  # for the integral around it to heed
+    return density
 
 
 _tokens = cache(tokenize)
@@ -561,16 +578,15 @@ def _name_distribution_function(cursor: Cursor) -> None:
 
 
 def _normal_quantile(reader: "Reader", head: Token, scripts: Scripts) -> Scalar:
-    """z_q. For a small q authors take it from either tail, but z_{0.975} is never negative."""
+    """z_q, from the same tail throughout a formula. Few authors would let z_{0.975} be negative."""
     assert scripts.subscript
     level = to_sympy(reader.inside(scripts.subscript))
     is_high = (2 * level - 1).is_positive or level.as_coeff_Add()[0] == 1
-    tails = ["lower"] if is_high else ["upper", "lower"]
-    tail = tails[reader.choose(head, [f"z with a subscript as the {t} quantile" for t in tails], key="z")]
-    size = sympy.sqrt(2) * to_sympy(
-        FUNCTIONS["erfinv"](arithmetic.from_sympy((2 * level - 1) * (1 if is_high else -1)))
-    )
-    return size if is_high or tail == "upper" else -size
+    options = [f"z with a subscript as the {tail} quantile" for tail in ("upper", "lower")]
+    is_upper = not reader.choose(head, options, key="z")
+    reader.choices.is_unusual |= bool(is_upper and is_high)
+    size = FUNCTIONS["erfinv"](arithmetic.from_sympy(2 * level - 1 if is_high else 1 - 2 * level))
+    return sympy.sqrt(2) * to_sympy(size) * (-1 if is_upper == bool(is_high) else 1)
 
 
 def _is_quantile(reader: "Reader", stem: str, scripts: Scripts) -> bool:

@@ -1,7 +1,8 @@
 """The special functions and densities of the literature, each defined in the notation that it extends.
 
-A head gives the arguments and what separates the first from the rest. A bar and a semicolon are alike unless
-both are listed. Where authors differ, each convention has its own entry, the most usual first.
+A head gives the arguments and what separates the first from the rest, and the support of a
+density. A bar and a semicolon are alike unless both are listed. Where authors differ, each convention has
+its own entry, the most usual first.
 """
 
 import re
@@ -30,7 +31,7 @@ _TABLE: tuple[tuple[str, ...], ...] = (
     ("psi Psi", "(x)", "digamma(x)"),
     ("B Beta Be beta", "(a, b)", "beta(a, b)"),
     ("B", "(x; a, b)", "beta(a, b)*BetaMass(a, b, 0, x)", "B as the incomplete beta function"),
-    ("B", "(x; a, b)", "dbeta(x | a, b)", "B as the beta density"),
+    ("B", "(x; a, b) on 0..1", "dbeta(x | a, b)", "B as the beta density"),
     ("B", "(k; n, p)", "dbinom(k | n, p)", "B as the binomial probability"),
     ("B", "_x(a, b)", "beta(a, b)*BetaMass(a, b, 0, x)"),
     ("B beta", "(a, b, c)", "beta(a, b)*beta(a + b, c)"),
@@ -72,7 +73,7 @@ _TABLE: tuple[tuple[str, ...], ...] = (
     ("dnorm", "(x, m, s)", "phi((x - m)/s)/s"),
     (
         "Beta Bet Be dbeta B beta",
-        "(x | a, b)",
+        "(x | a, b) on 0..1",
         "x^(a - 1)*(1 - x)^(b - 1)/beta(a, b)",
         "B as the beta density",
     ),
@@ -81,26 +82,36 @@ _TABLE: tuple[tuple[str, ...], ...] = (
     ("Bern Bernoulli Ber", "(k | p)", "p^k*(1 - p)^(1 - k)"),
     ("BetaBin BetaBinomial BB Bb", "(k | n, a, b)", "binomial(n, k)*beta(a + k, b + n - k)/beta(a, b)"),
     ("Poisson Pois Poi Po Pn dpois", "(k | m)", "m^k*exp(-m)/factorial(k)"),
-    ("Exp Exponential Expon dexp", "(x | b)", "b*exp(-b*x)", "an exponential's argument as its rate"),
-    ("Exp Exponential Expon", "(x | m)", "dexp(x | 1/m)", "an exponential's argument as its mean"),
+    (
+        "Exp Exponential Expon dexp",
+        "(x | b) on 0..inf",
+        "b*exp(-b*x)",
+        "an exponential's argument as its rate",
+    ),
+    ("Exp Exponential Expon", "(x | m) on 0..inf", "dexp(x | 1/m)", "an exponential's argument as its mean"),
     (
         f"{_GAMMA} dgamma",
-        "(x | a, b)",
+        "(x | a, b) on 0..inf",
         "b^a*x^(a - 1)*exp(-b*x)/gamma(a)",
         "a gamma's second argument as its rate",
     ),
-    (_GAMMA, "(x | a, s)", "x^(a - 1)*exp(-x/s)/(s^a*gamma(a))", "a gamma's second argument as its scale"),
-    (_INVERSE_GAMMA, "(x | a, b)", "b^a*x^(-a - 1)*exp(-b/x)/gamma(a)"),
+    (
+        _GAMMA,
+        "(x | a, s) on 0..inf",
+        "x^(a - 1)*exp(-x/s)/(s^a*gamma(a))",
+        "a gamma's second argument as its scale",
+    ),
+    (_INVERSE_GAMMA, "(x | a, b) on 0..inf", "b^a*x^(-a - 1)*exp(-b/x)/gamma(a)"),
     ("Cauchy C Ca dcauchy", "(x | m, s)", "s/(pi*(s^2 + (x - m)^2))"),
     ("Cauchy", "(x | s)", "Cauchy(x | 0, s)"),
-    ("IC", "(x | v, w)", "IG(x | v/2, v*w/2)"),
-    ("Pareto Pa", "(x | b, a)", "a*b^a/x^(a + 1)", "a Pareto's scale as its first argument"),
-    ("Pareto Pa", "(x | a, b)", "a*b^a/x^(a + 1)", "a Pareto's shape as its first argument"),
+    ("IC", "(x | v, w) on 0..inf", "IG(x | v/2, v*w/2)"),
+    ("Pareto Pa", "(x | b, a) on b..inf", "a*b^a/x^(a + 1)", "a Pareto's scale as its first argument"),
+    ("Pareto Pa", "(x | a, b) on b..inf", "a*b^a/x^(a + 1)", "a Pareto's shape as its first argument"),
     (_COUNTS, "(k | r, p)", "gamma(k + r)/(gamma(r)*factorial(k))*p^r*(1 - p)^k", "p as the chance to stop"),
     (_COUNTS, "(k | r, p)", "gamma(k + r)/(gamma(r)*factorial(k))*p^k*(1 - p)^r", "p as the chance to go on"),
     (_COUNTS, "(k | r, b)", "gamma(k + r)/(gamma(r)*factorial(k))*b^r/(1 + b)^(k + r)", "a gamma's rate"),
     ("Laplace Lap", "(x | m, s)", "exp(-abs(x - m)/s)/(2*s)"),
-    ("dchisq", "(x, k)", "x^(k/2 - 1)*exp(-x/2)/(2^(k/2)*gamma(k/2))"),
+    ("dchisq", "(x, k) on 0..inf", "x^(k/2 - 1)*exp(-x/2)/(2^(k/2)*gamma(k/2))"),
     ("pchisq", "(x, k)", "GammaMass(k/2, 0, x/2)"),
     ("pt", "(x, v)", "StudentMass(v, -inf, x)"),
     ("dt", "(x, v)", "(1 + x^2/v)^(-(v + 1)/2)/(sqrt(v)*beta(v/2, 1/2))"),
@@ -135,25 +146,17 @@ class Notation:
     separator: str
     meaning: str
     convention: str
-
-    def is_outside(self, value: float) -> bool:
-        """Whether the meaning shows that a density's formula does not hold at this value of its variable."""
-        if self.separator != "|" and not self.meaning.startswith("x^(k/2"):
-            return False
-        if self.parameters[0] == "k":
-            return value < 0 or not value.is_integer()
-        is_positive = any(part in self.meaning for part in ("x^(", "-b*x", "IG(", "dexp("))
-        return (value < 0 and is_positive) or (value > 1 and "(1 - x)" in self.meaning)
+    support: tuple[str, ...]  # the ends of the range beyond which a density is 0, if it has any
 
 
 @cache
 def _by_name() -> dict[str, list[Notation]]:
     table: dict[str, list[Notation]] = {}
     for names, head, meaning, *convention in _TABLE:
+        head, _, support = head.partition(" on ")
         separator = "".join(re.findall("[,;|]", head)[:1])
-        entry = Notation(
-            tuple(re.findall("[a-z]", head)), head[0] == "_", separator, meaning, "".join(convention)
-        )
+        parameters, ends = tuple(re.findall("[a-z]", head)), tuple(filter(None, support.split("..")))
+        entry = Notation(parameters, head[0] == "_", separator, meaning, "".join(convention), ends)
         for name in names.split():
             table.setdefault(name, []).append(entry)
     return table

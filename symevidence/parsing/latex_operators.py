@@ -84,11 +84,24 @@ def read_integral(reader: "Reader", sign: Token, cursor: Cursor) -> Scalar:
         ends = named or _natural_range(to_sympy(integrand), x)
         if not named:
             reader.choices.guesses.append(f"{name} to run from {ends[0]} to {ends[1]}".replace("oo", "inf"))
-    for variable, density in reader.definitions.densities[earlier:]:
-        beyond = (arithmetic.constant(end) if end not in _INFINITE else float(end) for end in ends)
-        if variable == x and any(end is not None and density.is_outside(end) for end in beyond):
-            raise refusal("a density is read only within its support: narrow the limits", sign)
+    _heed_supports(reader, sign, x, [*map(to_sympy, ends)], earlier)
     return FUNCTIONS["integral"](integrand, x, *ends)
+
+
+def _heed_supports(reader: "Reader", sign: Token, x: sympy.Expr, ends: list[sympy.Expr], first: int) -> None:
+    """A named density stands here as its formula, so the integral must stay where that holds."""
+    for argument, lo, hi in (entry for entry in reader.definitions.densities[first:] if entry[0].has(x)):
+        needed = {
+            relation
+            for end in ends
+            for relation in (end is sympy.oo or end >= lo, hi is sympy.oo or end <= hi)
+        } - {sympy.true, True}
+        is_free = sympy.Tuple(*needed).free_symbols <= reader.definitions.scope.declared
+        if argument != x or sympy.false in needed or not is_free or set(ends) & {*_INFINITE} - {hi}:
+            raise refusal(
+                "a density is read only within its support: narrow the limits, or write it out", sign
+            )
+        reader.definitions.within_support |= dict.fromkeys(sorted(needed, key=str))
 
 
 def _end(reader: "Reader", script: Token) -> Scalar:

@@ -45,6 +45,8 @@ class Choices:
     guesses: list[str] = field(default_factory=list)  # what the text leaves out, and how it was supplied
     factors: list[sympy.Expr] = field(default_factory=list)  # those that were read, outside any case
 
+    is_unusual: bool = False  # whether few authors would mean what was taken
+
     def in_words(self) -> tuple[str, ...]:
         doubts = ((key, doubt) for key, doubt in self.met.items() if key not in self.settled)
         return tuple(

@@ -29,6 +29,7 @@ class Reading:
     choices: tuple[str, ...] = ()  # in words, how each ambiguous place was taken
     guesses: tuple[str, ...] = ()  # in words, what the text leaves out and the reader has supplied
     factors: tuple[Expr, ...] = ()  # as they are printed, before any of them cancels
+    is_unusual: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ def read_link(text: str, form: Sequence[Token], relation: str, definitions: Defi
     for choices in _combinations(form):
         try:
             expr = _value(Reader(text, definitions, choices), form)
-            reading = Reading(expr, choices.in_words(), tuple(choices.guesses), tuple(choices.factors))
+            reading = Reading(
+                expr, choices.in_words(), tuple(choices.guesses), tuple(choices.factors), choices.is_unusual
+            )
             readings.setdefault(expr, reading)
         except Located as refused:
             if isinstance(refused.error, LimitError):
@@ -67,7 +70,7 @@ def read_link(text: str, form: Sequence[Token], relation: str, definitions: Defi
     first = next((doubt for doubt in doubts if doubt.advice), None) if len(readings) > 1 else None
     error = Located(ParseError(first.advice), first.position).within(text) if first else None
     assert error is None or isinstance(error, ParseError)
-    return Link(written, relation, tuple(readings.values()), error)
+    return Link(written, relation, tuple(sorted(readings.values(), key=lambda r: r.is_unusual)), error)
 
 
 def _plain_reading(text: str, form: Sequence[Token], definitions: Definitions) -> Reading | None:

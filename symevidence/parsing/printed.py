@@ -1,6 +1,7 @@
 """Numbers as papers print them, read as the set of true values that would print so."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
@@ -127,7 +128,27 @@ def parse_printed_region(text: str) -> PrintedRegion:
     if between or not pairs or any(len(pair) != 2 for pair in pairs):
         raise ParseError(f"cannot read {_quoted(text)} as a region; write it like [0.12, 0.45]")
     intervals = [(parse_printed(lo.strip()), parse_printed(hi.strip())) for lo, hi in pairs]
+    for (lo, hi), (first, last) in zip(pairs, intervals, strict=True):
+        if re.search("[%ex]", hi) and not re.search("[%ex]", lo) and first.value > last.value:
+            raise ParseError(f"the unit in {_quoted(text)} stands on one end only; write it on both")
     return PrintedRegion(text, tuple(sorted(intervals, key=lambda interval: interval[0].value)))
+
+
+def other_readings(text: str) -> Iterator[str]:
+    """What its author could also have meant by 1,234 or by 60 ± 2%, written so that it has one reading."""
+    plain = _plain(text)
+    if (decimal := re.sub(r"(?<![\d,.])([1-9]\d{0,2}),(\d{3})(?![\d,.])", r"\1.\2", plain)) != plain:
+        yield decimal
+    if (
+        (parts := _SAMPLED.fullmatch(plain))
+        and not parts[3]
+        and "%" in parts[2]
+        and not re.search("[%ex]", parts[1])
+    ):
+        error = parts[2].rstrip(" %")
+        yield f"({parts[1]} ± {error})%"
+        if abs(centre := Decimal(plain_numeral(parts[1].lstrip("= ")) or 2)) <= 1:
+            yield f"({centre.scaleb(2):f} ± {error})%"
 
 
 def _plain(text: str) -> str:
@@ -144,6 +165,17 @@ def _read_sampled(text: str, plain: str) -> Printed:
     parts = _SAMPLED.fullmatch(plain)
     if parts is None:
         raise _not_sampled(text)
+    has_power, has_percent = (
+        [bool(re.search(mark, part)) for part in parts.group(1, 2)] for mark in ("[ex]", "%")
+    )
+    is_exact = not re.search("[1-9]", parts[2])
+    if not is_exact and (
+        has_percent == [True, False] or (has_power[0] != has_power[1] and not has_percent[1])
+    ):
+        raise ParseError(
+            f"it is unclear whether the unit in {_quoted(text)} is for both parts; write it on each,"
+            " or like (1.2 ± 0.1) × 10^5 or (90 ± 1)%"
+        )
     centre, error = (parse_printed(part + (parts[3] or "")).unpadded() for part in parts.group(1, 2))
     value, size = centre.value, error.value
     if (

@@ -13,6 +13,7 @@ _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
 _SECTION = re.compile(r'((?:"[^"]*"|\\.|[^;"\\])*);')
 _CONDITION = re.compile(r"\[(<=|>=|<>|[<>=]) *([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\]")
 _RELATIONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "<>": ne}
+_PIECE = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|([#0?.][#0?,.]*(?:[Ee][-+]0+)?%?|General)|(.)')
 _PATTERN = re.compile(r"([#0?,]*)(?:\.([#0?]*))?(E[-+])?", re.IGNORECASE)
 
 
@@ -28,10 +29,34 @@ class _Digits(NamedTuple):
     exponent_step: int  # 0 without an exponent, and 3 in engineering notation
 
 
-def as_shown(value: int | float, number_format: str | None) -> int | Decimal:
-    """The stored number, with the last zeros that its format shows. It is never rounded."""
+def as_shown(value: int | float, number_format: str | None) -> int | Decimal | str:
+    """The stored number, with the last zeros that its format shows. It is never rounded.
+
+    It is text if the format adds what changes its meaning, as in "<"0.000 or 0.00"%".
+    """
+    section = _section_for(value, number_format or "")
+    number = _with_zeros(value, _digits_of(section))
+    return number if (template := _telling_text(section)) is None else template.replace("\0", str(number))
+
+
+@lru_cache(maxsize=256)
+def _telling_text(section: str) -> str | None:
+    """What the format shows, with a null character for the number, if that is more than a unit."""
+    pieces = _PIECE.findall(section)
+    shown = "".join(
+        quoted + escaped + "\0" * bool(digits) + other for quoted, escaped, digits, other in pieces
+    )
+    is_replaced = "\0" not in shown and any(quoted for quoted, *_ in pieces) and shown.strip(" -–")
+    is_telling = (
+        is_replaced
+        or re.search(r"[<>≤≥×]|(?<![A-Za-z])\d", shown)
+        or re.search(r'"[^"]*%[^"]*"|\\%', section)
+    )
+    return shown.strip() if is_telling and "/" not in shown else None
+
+
+def _with_zeros(value: int | float, digits: _Digits | None) -> int | Decimal:
     number = Decimal(repr(value).removesuffix(".0"))
-    digits = _digits_of(_section_for(value, number_format or ""))
     if digits is None or not number.is_finite():
         return value if isinstance(value, int) else number
     step = digits.exponent_step

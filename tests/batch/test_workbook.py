@@ -132,3 +132,17 @@ def test_a_sheet_gets_the_verdicts_of_a_text_file(tmp_path):
 )
 def test_a_format_with_conditions_shows_the_zeros_of_its_section(value, number_format, shown):
     assert str(as_shown(value, number_format)) == shown
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (0.001, '"<"0.000', "<0.001"),
+        (0, '[<0.001]"<.001";.000', "<.001"),
+        (4.55, '0.00"%"', "4.55%"),
+        (0.8, "0.0 %", "0.800"),
+        (3, '0.0" m2"', "3.0"),
+    ],
+)
+def test_text_in_a_format_counts_where_it_changes_the_meaning(value, number_format, shown):
+    assert str(as_shown(value, number_format)) == shown

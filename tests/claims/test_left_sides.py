@@ -29,7 +29,7 @@ RIGHT = {
         ; \frac{P(H_0 | D)/P(H_1 | D)}{P(H_0)/P(H_1)}
         ; \frac{p(\theta = 0.5 | k, H_1)}{p(\theta = 0.5 | H_1)}""",
     "rb": r"RB(\theta_0 | k) ; \frac{\pi(\theta_0 | k)}{\pi(\theta_0)}",
-    "log10_bf01": r"\log B_{01} ; -\log_{10} BF_{10} ; L",
+    "log10_bf01": r"\log_{10} B_{01} ; -\log_{10} BF_{10} ; L",
     "posterior_null": r"""P(H_0 | k) ; 1 - P(H_1 | k) ; \Pr(\theta = 0.5 | k)
         ; P(H_0|D) = \frac{B_{01}}{1 + B_{01}}
         ; P(H_0 | k) = \frac{p(k|H_0) P(H_0)}{p(k|H_0) P(H_0) + p(k|H_1) P(H_1)}""",
@@ -47,7 +47,7 @@ WRONG = {
     "bf01": r"""BF_{10;k} ; BF(H_1 : H_0) ; BF[M_a : M_0] ; B^{10} ; BF_{H_1 H_0} ; LR_{10} ; BF(H_1 | k)
         ; 1 - B_{01}
         ; \sqrt{B_{01}} ; 0.5 BF_{01} ; BF_{01}^{1/2} ; \frac{p(k|H_0)}{2 p(k|H_1)} ; K = BF_{10} ; lnBF01
-        ; BF_{H_1} ; BF(k;H_1, H_0) ; JZS_{10} ; BF_{A0} ; \exp(K)
+        ; BF_{H_1} ; BF(k;H_1, H_0) ; B_{1|0} ; \text{Bayes factor}_{10} ; BF_{A0} ; \exp(K)
         ; \frac{p(\theta_0 | H_1)}{p(\theta_0 | k, H_1)}
         ; \frac{\int f(k|\theta) \pi(\theta) d\theta}{f(k|\theta_0)}""",
     "log10_bf01": r"\ln B_{01} ; BF_{01}",
@@ -60,10 +60,13 @@ WRONG = {
 UNKNOWN = {
     "bf01": r"""B_{01}(2k) ; B_{01}(0) ; B_{01}(n = 3) ; \Phi(B_{01}) ; n B_{01} ; nB_{01} ; g(B_{01})
         ; P(H_0 | k) ; B_{01}^n
-        ; \lim_{n \to \infty} B_{01} ; \max_k B_{01} ; \min B_{01} ; \underline{B} ; \Delta BIC
+        ; \lim_{n \to \infty} B_{01} ; \max_k B_{01} ; \min B_{01} ; \underline{B} ; O_{10} ; BF_{0+} ; BF_1 ; B_{01}' ; n
+        ; p_value ; posterior_null ; \text{posterior probability}
+        ; \Delta BIC
         ; \sqrt{h} ; E(B)
         ; BF_{01} = BF_{10} ; B_{01} = \frac{p(k|H_1)}{p(k|H_0)} ; p(k | H_0) ; \frac{\partial B}{\partial n}
         ; \frac{f(k | \theta_0)}{\int_0^{1/2} f(k | \theta) \pi(\theta) d\theta}""",
+    "log10_bf01": r"\log B_{01}",
     "posterior_null": r"""P(k | H_0) ; P(H_0) ; P(H_0|k)/P(H_1|k) ; BF_{01} ; P(\theta = 0.7 | k)
         ; P(H_0^c | k) ; P(\theta > 0.5 | k)
         ; P(H_0|k) = \frac{1}{1 + B_{01}} ; \mathrm{logit}\, P""",

@@ -16,6 +16,10 @@ EXCESS = {"expression": "abs(x)"}
 NORMAL_MEAN = {"quantity": "posterior_mean", "model": "normal(n, x, 1)", "prior": "flat"}
 INTERVAL = NORMAL_MEAN | {"quantity": "credible_interval"}
 SHRINKING = {"quantity": "bf01", "model": "normal(1, 0, 1)", "prior": "normal(0, sqrt(g))", "null": 0}
+LINDLEY = SHRINKING | {"model": "normal(n, x, 1)", "limit": "n -> inf"}
+RATE = COIN | {"quantity": "posterior_mean"}
+SHAPE = COIN | {"quantity": "posterior_density", "at": "theta"}
+BOX = {"quantity": "prior_density", "model": "poisson(k)", "prior": "uniform(0, 2)", "at": "x"}
 ODDS = r"(n+1)2^{-n}\binom{n}{k}"
 
 
@@ -107,8 +111,11 @@ def test_a_wrong_form_fails(problem, formula):
         ({"expression": "Phi(x)"}, r"\Phi'(x)"),
         ({"expression": "digamma(x)"}, r"\psi^{(1)}(x)"),
         ({"expression": "x"}, "x; 7"),
-        ({"expression": "0"}, "dexp(-1, 1)"),
-        ({"expression": "0"}, r"\mathrm{Beta}(2 \mid 2, 2)"),
+        ({"expression": "1"}, r"\int_0^1 \mathrm{Beta}(2t \mid 2, 2) dt"),
+        (NORMAL_MEAN | {"let": ["x = x^2"]}, "x^2"),
+        (LINDLEY | {"let": ["x = 2/sqrt(n)"]}, "0"),
+        (LINDLEY, r"BF_{01} \to 0, \quad x = 2/\sqrt{n}"),
+        (LINDLEY, r"e^{-z^2/2}, \quad z = x\sqrt{n}"),
     ],
 )
 def test_what_is_not_understood_is_refused(problem, formula):
@@ -181,7 +188,22 @@ def test_what_is_passed_over_leaves_it_undecided_and_is_named(problem, formula, 
         (NORMAL_MEAN, r"|x|, \quad x^2 = n", "fails", "x = -"),
         (NORMAL_MEAN, r"1 - n, \quad x + n = 1", "holds", "Checked where"),
         (NORMAL_MEAN, r"1 - n \qquad x + n = 1", "holds", "Checked where"),
-        (INTERVAL, r"[x + z_{0.975}/\sqrt{n}, x - z_{0.975}/\sqrt{n}]", "fails", "lower end"),
+        (INTERVAL, r"[x + z_{0.975}/\sqrt{n}, x - z_{0.975}/\sqrt{n}]", "undecided", "unusual"),
+        (INTERVAL, r"[x - z_{0.025}/\sqrt{n}, x + z_{0.975}/\sqrt{n}]", "fails", "end"),
+        (RATE, r"\frac{k+1}{n+2} \to 0 \text{ as } n \to \infty, \quad k > n/2", "undecided", "`0`"),
+        (RATE, r"\hat p \approx 2(k+1)/(2n+k)", "consistent", "tends to 1"),
+        (RATE, r"\hat p \approx 2(k+1)/(2n+k), \quad k = n", "undecided", "An approximation"),
+        (SHAPE, r"\propto (n - 2k) \theta^k (1-\theta)^{n-k}", "undecided", "positive"),
+        (BOX, r"\frac12 \mathrm{Beta}(x \mid 1, 1)", "fails", ""),
+        (
+            BOX | {"prior": "mixture(1/2, beta(2, 1), gamma(2, 1))"},
+            r"(\mathrm{Beta}(x|2, 1) + \mathrm{Gamma}(x|2, 1))/2, x \neq 1",
+            "holds",
+            "",
+        ),
+        ({"expression": "0"}, r"dexp(-1, 1) + \mathrm{Beta}(2 \mid 2, 2)", "holds", ""),
+        ({"expression": "x"}, "-K = x", "undecided", "`-K`"),
+        ({"expression": "x", "assume": ["|x - 2| < 1"]}, "|x|", "holds", ""),
         (INTERVAL, r"[x + z_{0.025}/\sqrt{n}, x + z_{0.975}/\sqrt{n}]", "holds", "lower quantile"),
         (INTERVAL, r"[x + z_{0.025}/\sqrt{n}, x + z_{0.025}/\sqrt{n}]", "fails", "end"),
         (INTERVAL, r"C \approx x \pm 2/\sqrt{n}", "undecided", "end"),
@@ -218,6 +240,23 @@ def test_what_is_passed_over_leaves_it_undecided_and_is_named(problem, formula, 
 def test_each_part_bears_on_the_verdict(problem, formula, expected, note):
     outcome = verify_claim(Claim.from_mapping(problem | {"formula": formula}))
     assert (outcome.verdict, note in outcome.diagnosis) == (expected, True), outcome.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("expression", "printed", "expected"),
+    [
+        ("2.54", "1.66 ± 0.05 × 10^6", "error"),
+        ("1.22e-9", "1.2e-9 ± 0.1", "error"),
+        ("1.22e-9", "1.2e-9 ± 0.1e-9", "consistent"),
+        ("0.6", "90% ± 1", "error"),
+        ("0.6", "60 ± 2 %", "undecided"),
+        ("0.615", "0.600 ± 2%", "undecided"),
+        ("0.7", "0.600 ± 2%", "fails"),
+        ("1.2341", "1,234", "undecided"),
+    ],
+)
+def test_a_number_with_two_readings_is_not_judged_under_one(check, expression, printed, expected):
+    assert check(expression=expression, printed=printed).verdict == expected
 
 
 def test_rounded_inputs_that_the_problem_refuses_are_named():

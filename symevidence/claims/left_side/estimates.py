@@ -33,9 +33,9 @@ _WORDS = (
     (r"^RB", 1, ("rb", "bf01")),
     (r"^[Ee]vbar", 1, ("ev_against",)),
     (r"^[Ee]v(?:_|$)", 1, ("ev",)),
-    (r"(?i:p-?val)", 1, ("p_value",)),
+    (r"(?i:p[-_]?val)", 1, ("p_value",)),
     (r"(?i:posteriorprob)", 1, ("posterior_", "min_posterior")),
-    (r"^(?:Delta_?)?[ABD]IC|logit|(?i:odds)", 1, ()),
+    (r"^(?:Delta_?)?[ABD]IC|logit|(?i:odds|prior|pred)", 1, ()),
 )
 
 
@@ -48,20 +48,28 @@ def named_quantity(naming: Naming, mention: Mention) -> Expr:
         require(name[0] in "VvE" and is_letter and arguments is None)  # a bare letter may be anything
         power = 0
     require(not (quantity == "marginal" and naming.claim.null and name.endswith("_0")))
+    is_own = re.sub("[^a-z]", "", name.lower()) in quantity.replace("_", "")
+    is_acronym = (
+        stem.isupper() and len(stem) < 4 and arguments is None and quantity.endswith("posterior_null")
+    )
+    require(not naming.is_symbol(name) or arguments is not None)
+    require(power or is_own or is_acronym or (is_letter and not re.search("[a-z]{3}", _without_usual(name))))
+    require(quantity != "ev_against" or "bar" in name or is_letter)
     if arguments is not None:
-        require(power or is_letter or stem.lower() in quantity)
         event, given = event_and_given(arguments)
         if quantity in (*ESTIMATES, "posterior_sd") and (power or given):
             check_estimand(naming, mention)
         else:
             naming.check_arguments(arguments)
             require(is_null(event) is not (quantity == "marginal") or not naming.claim.null)
-    is_unknown_word = not (power or is_letter or stem.isupper() or stem.lower() in quantity)
-    is_reversed = quantity == "ev_against" and "bar" not in name
-    naming.is_guess |= naming.is_symbol(name) or is_unknown_word or is_reversed
     naming.is_bare = naming.is_alone and not power
     factor = Factor.of(quantity)
     return factor.own if factor and not naming.is_alone else QUANTITY ** (power or 1)
+
+
+def _without_usual(name: str) -> str:
+    """The subscript of a name, but for the words that only say that it is after the data."""
+    return re.sub("post(?:erior)?|new|min|Bayes", "", key_of(name).subscript)
 
 
 def check_estimand(naming: Naming, mention: Mention) -> None:
@@ -72,17 +80,17 @@ def check_estimand(naming: Naming, mention: Mention) -> None:
     options = naming.claim.options
     of = parse_formula_of_names(options["of"]) if "of" in options else None
     if event.endswith("^2") and (of is None or of.is_Symbol) and naming.is_sd(event[:-2]):
-        naming.is_guess = True
-    elif re.fullmatch(r"[A-Za-z]+(?:_?\d|_\w+)?", event) and not re.match("ln|log|exp", event):
+        event = event[:-2]
+    if re.fullmatch(r"[A-Za-z]+(?:_?\d|_\w+)?", event) and not re.match("ln|log|exp", event):
         is_other = of is not None and key_of(event) != key_of(str(of))
         require(not naming.is_symbol(event))
         require(not (is_other and (naming.is_stated(event) or occurs_in(event, str(of)))))
         is_observable = bool(DATA.fullmatch(key_of(event).stem)) and not naming.is_stated(event)
-        require(not (is_observable and any(map(naming.is_parameter, given))))
-        naming.is_guess |= is_observable and not occurs_in(event, options.get("at"))
+        require(not is_observable or occurs_in(event, options.get("at")))
+        is_after = any(naming.is_data(part) or not naming.is_symbol(part) for part in given)
+        require(is_after or naming.quantity == "prior_density")
     else:
         require(of is not None and _is_formula(mention.first_argument, of))
-    naming.is_guess |= naming.quantity != "prior_density" and not any(map(naming.is_data, given))
 
 
 def _is_formula(text: str, expr: Expr) -> bool:

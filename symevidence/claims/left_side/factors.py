@@ -14,6 +14,8 @@ _NAME = re.compile(
     r"(?P<marks>(?:cal|bf|under|bar|hat)*)(?:_|(?=\d)|$)(?P<index>.*)"
 )
 _TWO_DIGITS = re.compile(r"(?<!\d)(01|10)(?!\d)")
+_SAYS_NOTHING = re.compile(r"|[nNsM]|pi|JZS|U?IP|BIC|min|max")  # a size, a method or one model
+_NUMBERED = re.compile(r"(?:[HM](?:cal)?_?)?[12][:,/]?(?:[HM](?:cal)?_?)?[12]")  # either may be the null
 _BOUNDS = {"under": "min", "bar": "max"}
 _SIDES = {"+": "greater", "-": "less"}
 
@@ -44,9 +46,11 @@ def bayes_factor(naming: Naming, name: str, arguments: str) -> Expr | None:
     """None if the name is not that of a Bayes factor."""
     factor, found = Factor.of(naming.quantity), _NAME.fullmatch(name)
     if not found:
-        require(name.startswith("RB") or not re.search(r"BF|B_?(?:01|10)", name))
-        digits = _TWO_DIGITS.search(name) if factor else None
-        return None if digits is None else bayes_factor(naming, f"BF_{digits[0]}", arguments)
+        require(
+            name.startswith("RB")
+            or not (re.search(r"BF|B_?(?:01|10)", name) or (factor and _TWO_DIGITS.search(name)))
+        )
+        return None
     index, is_spelt_out = found["index"], "f" in found["stem"].lower()
     if not (factor or is_spelt_out or index in ("01", "10") or not naming.is_alone):
         return None
@@ -55,13 +59,13 @@ def bayes_factor(naming: Naming, name: str, arguments: str) -> Expr | None:
     if bound := found["bound"] or "".join(re.findall("min|max", index)) or _BOUNDS.get(found["marks"]):
         require(naming.quantity.startswith(("min", "max")) and is_for_null in (None, bound == "min"))
         is_for_null = bound == "min"
-    for side in (side for sign, side in _SIDES.items() if sign in index + arguments):
-        require(naming.claim.alternative not in {*_SIDES.values()} - {side})
-        naming.is_guess |= naming.claim.alternative != side
-    naming.is_guess |= bool(re.search("prime|star", index))
+    require(all(naming.claim.alternative == _SIDES[sign] for sign in re.findall("[+-]", index + arguments)))
+    require(not re.search("prime|star", index))
     if is_for_null is not None:
         return NULL / ALTERNATIVE if is_for_null else ALTERNATIVE / NULL
-    naming.is_guess |= bool(index or re.match("[HM]", arguments)) or naming.is_symbol(name)
+    labels = index + arguments * bool(re.search(r"(?<![A-Za-z])[HM]", arguments))
+    require(not naming.is_symbol(name) and (_SAYS_NOTHING.fullmatch(labels) or _NUMBERED.fullmatch(labels)))
+    naming.is_guess |= bool(_NUMBERED.fullmatch(labels))
     if factor is None:
         require(not naming.is_alone)
         return NULL / ALTERNATIVE
@@ -74,7 +78,7 @@ def _is_for_null(index: str, arguments: str) -> bool | None:
     if digits := _TWO_DIGITS.search(index):
         return digits[0] == "01"
     named = r"[HM](?:cal)?_?(?:[\d+-]|null|alt|[A-Za-z]+?(?=[HM]_|vs|[^A-Za-z]|$))|null|alt"
-    hypotheses = re.findall(named, index) or re.findall(r"[^_:/,;]", index.replace("vs", ""))[:2]
+    hypotheses = re.findall(named, index) or re.findall(r"[^_:/,;|]", index.replace("vs", ""))[:2]
     if len(hypotheses) < 2 and not index[:1].isdigit():
         hypotheses = re.findall(rf"(?<![A-Z])(?:{named})", arguments) or hypotheses
     nulls = [name in ("0", "null") or name.endswith("_N") or bool(is_null(name)) for name in hypotheses]

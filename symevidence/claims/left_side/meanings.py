@@ -30,17 +30,12 @@ _WHOLE_RANGE = re.compile(r"(?:[A-Za-z]+(?:_[01])?)?|(?:0|-1|-\\infty),\+?(?:1|\
 def meaning(naming: Naming, subject: Subject) -> Expr:
     """Raises NotUnderstood. Terms other than the quantity are left if the subject is something else."""
     expr, mentions = subject.expr, subject.mentions
-    if not naming.quantity:  # an expression has whatever name its author gives it
-        require(expr.free_symbols <= mentions.keys())
-        naming.is_bare = naming.is_alone
-        naming.is_guess = not naming.is_alone or naming.is_symbol(mentions[expr].name)
-        return QUANTITY if len(mentions) == 1 else expr
     if naming.quantity in ESTIMATES:  # the square in an estimate of sigma^2 is part of its name
         sds = (x for x, mention in mentions.items() if naming.is_sd(mention.name))
         squares = {x**power: x ** (power // 2) for x in sds for power in (2, -2) if expr.has(x**power)}
-        expr, naming.is_guess = expr.xreplace(squares), bool(squares)
-    if _own_base(naming) == 10 and not re.search(r"ln|log\s*_?\{?[\de]", subject.text):
-        expr = expr.replace(sympy.log, lambda x: sympy.log(x) / sympy.log(10))
+        expr = expr.xreplace(squares)
+    has_bare_log = re.search(r"log(?!it|\s*_?\{?[\de])|[Ll]BF", subject.text)
+    require(not (has_bare_log and naming.quantity.startswith("log10")))  # it may be to either base
     expr = _resolved(naming, subject, expr).xreplace(_by_definition(naming.claim))
     expr = sympy.expand_log(expr.replace(sympy.log, lambda x: sympy.log(sympy.factor(x))))
     return expr if expr.has(sympy.log, sympy.exp) else sympy.factor(expr)
@@ -53,12 +48,6 @@ def is_approach_of(claim: Claim, approach: str) -> bool:
         return re.sub(r"[\s_+]|\^2", "", re.sub("oo|∞", "inf", text.replace("→", "->")))
 
     return claim.limit is not None and plain(claim.limit) == plain(approach)
-
-
-def _own_base(naming: Naming) -> Expr:
-    """That of a logarithm that names none."""
-    factor = Factor.of(naming.quantity)
-    return (factor and factor.base) or sympy.E
 
 
 def _by_definition(claim: Claim) -> dict[Expr, Expr]:
@@ -88,9 +77,14 @@ def _of_mention(naming: Naming, subject: Subject, mention: Mention) -> Expr:
     if mention.operand is not None:
         naming.is_alone = name == "lim" and mention.operand in subject.mentions
         return _over_a_range(naming, name, arguments or "", _resolved(naming, subject, mention.operand))
+    if not naming.quantity:  # an expression has whatever name its author gives it
+        require(naming.is_alone and not naming.is_symbol(name) and not _LOGARITHM.fullmatch(name))
+        naming.check_arguments(arguments or "")
+        naming.is_bare = True
+        return QUANTITY
     if logarithm := _LOGARITHM.fullmatch(name):
         naming.is_alone = False
-        base = int(logarithm["base"] or 0) or (sympy.E if name.startswith("ln") else _own_base(naming))
+        base = int(logarithm["base"]) if logarithm["base"] else sympy.E
         return sympy.log(_of_mention(naming, subject, Mention(logarithm["rest"], arguments))) / sympy.log(
             base
         )

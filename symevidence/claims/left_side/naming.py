@@ -58,7 +58,7 @@ class Naming:
     """One subject of a chain, as it is worked out.
 
     `is_alone` if it is one name with nothing around it, `is_bare` if that says nothing of what it is, and
-    `is_guess` if it is taken for the quantity but could mean something else.
+    `is_guess` if it takes the claim's word for which hypothesis or parameter comes first.
     """
 
     def __init__(self, claim: Claim, symbols: Sequence[Symbol], is_alone: bool) -> None:
@@ -87,7 +87,8 @@ class Naming:
     def is_sd(self, name: str) -> bool:
         """Whether the name's square may be the parameter, as sigma^2 is for a model of a variance."""
         stem = key_of(name).stem
-        return stem in ("sigma", "tau", "s") and not self.is_stated(stem)
+        has_variance = re.search(r"normal_variance|sqrt\(", self.claim.model or "")
+        return stem in ("sigma", "tau", "s") and bool(has_variance) and not self.is_stated(stem)
 
     def is_data(self, part: str) -> bool:
         name = re.split("[=,;^]", part)[0]

@@ -19,14 +19,13 @@ from symevidence.claims.left_side.naming import (
     Naming,
     event_and_given,
     is_null,
+    occurs_in,
     require,
 )
 from symevidence.parsing.latex_subjects import Mention
 
 _FUNCTION = re.compile(r"(?P<stem>P|Pr|Prob|p|f|m|pi|L|g|h|q)(?:bb|cal|under)?(?:_(?P<index>.*))?")
 _TAILS = {"posterior_above": ">", "posterior_below": "<"}
-_CHANCES = (*_TAILS, "p_value", "posterior_inside", "prior_conflict", "plausible_content")
-_CHANCES += ("strength", "ev", "sev", "bias", "power")
 _OVERALL = PRIOR_NULL * NULL + (1 - PRIOR_NULL) * ALTERNATIVE  # the marginal likelihood over both hypotheses
 
 
@@ -44,7 +43,7 @@ def probability(naming: Naming, mention: Mention) -> Expr | None:
     is_about_null = naming.quantity.endswith("posterior_null")
     if (of_null := is_null(event)) is not None:
         return _of_hypothesis(of_null, has_data)
-    if naming.quantity.startswith(_CHANCES):
+    if naming.quantity in (*_TAILS, "p_value"):
         return _of_event(naming, event, given)
     if is_about_null and RELATION.search(event) and not naming.is_data(event):
         return _of_range(naming, event, has_data)
@@ -53,7 +52,9 @@ def probability(naming: Naming, mention: Mention) -> Expr | None:
         return _of_parameter(naming, mention, has_data, is_under_null)
     if not re.fullmatch(rf"{NAME}=[\w.]+", event):
         naming.check_arguments(event)
-    naming.is_guess |= naming.is_alone and has_data
+    require(
+        not has_data or (naming.is_alone and not naming.claim.null)
+    )  # earlier data, whose posterior is the prior
     values = [part for part in (*given, *event.split(",")) if not naming.is_data(part)]
     if any(map(naming.is_null_value, values)):
         return NULL
@@ -69,14 +70,12 @@ def _of_hypothesis(of_null: bool, has_data: bool) -> Expr:
 
 
 def _of_range(naming: Naming, event: str, has_data: bool) -> Expr:
-    """P(theta = 0 | x), P(theta != 0 | x), or the probability of an interval null."""
+    """P(theta = 0 | x) or P(theta != 0 | x)."""
     *_, sign, value = RELATION.split(event)
-    require(naming.may_be_null(value))
-    if sign in ("=", "!="):
-        return _of_hypothesis(sign == "=", has_data)
-    require(naming.is_alone and has_data and re.search(r"[<>[]", naming.claim.null or ""))
-    naming.is_guess = True
-    return QUANTITY
+    require(
+        sign in ("=", "!=") and naming.may_be_null(value) and not re.search(r"[<>[]", naming.claim.null or "")
+    )
+    return _of_hypothesis(sign == "=", has_data)
 
 
 def _of_parameter(naming: Naming, mention: Mention, has_data: bool, is_under_null: bool) -> Expr:
@@ -94,17 +93,15 @@ def _of_parameter(naming: Naming, mention: Mention, has_data: bool, is_under_nul
 
 
 def _of_event(naming: Naming, event: str, given: list[str]) -> Expr:
-    """The probability of an event is taken for the quantity, unless it is plainly another."""
-    require(naming.is_alone)
+    """A tail, which must be the quantity's own."""
     parts = RELATION.split(event)
-    if naming.quantity in _TAILS:
-        require(len(parts) == 3 and parts[1][0] in "<>" and not any(map(is_null, given)))
+    require(naming.is_alone and len(parts) == 3 and parts[1][0] in "<>")
+    if naming.quantity == "p_value":
+        require(all(is_null(part) or naming.is_null_value(part) for part in given))
+        _check_tail(naming, *parts)
+    else:
+        require(not any(map(is_null, given)))
         _check_side(naming, *parts)
-    elif naming.quantity == "p_value":
-        require(False not in map(is_null, given))
-        if len(parts) == 3:
-            _check_tail(naming, *parts)
-    naming.is_guess = True
     return QUANTITY
 
 
@@ -116,14 +113,34 @@ def _check_side(naming: Naming, left: str, sign: str, right: str) -> None:
 
     if is_bound(left):
         left, sign, right = right, "<" if sign[0] == ">" else ">", left
-    require(re.fullmatch(rf"{NAME}(?:-{NAME})?", left) and "^" not in left)
-    require(naming.may_be_null(right) or (right == "0" and "-" in left))
-    require("-" in left or not is_bound(right) or sign[0] == _TAILS[naming.quantity])
+    if right == "0" and "-" in left:
+        left, _, right = left.partition("-")
+    require(re.fullmatch(NAME, left) and "^" not in left and not naming.is_symbol(left))
+    first, _, second = (naming.claim.null or "").partition("=")
+    first = first if second else ""
+    if occurs_in(left, second) and occurs_in(right, first):
+        left, sign, right = right, "<" if sign[0] == ">" else ">", left
+    if is_bound(right) or occurs_in(left, first):
+        require(
+            sign[0] == _TAILS[naming.quantity] and (naming.may_be_null(right) or occurs_in(right, second))
+        )
+        require(not second or occurs_in(left, first) or not naming.is_stated(left))
+    else:
+        require(re.fullmatch(NAME, right) and not re.search(r"^[^A-Za-z]|= *[\d.]", naming.claim.null or "0"))
+        naming.is_guess = True
 
 
 def _check_tail(naming: Naming, left: str, sign: str, right: str) -> None:
     """A one-sided p-value is on its own side, and that of a count takes in the count itself."""
     own = {"greater": ">", "less": "<"}.get(naming.claim.alternative or "")
-    require(sign[0] in (own or "<>") and not (own and "|" in left))
+    is_folded = left.startswith("|") or (
+        not own and bool(re.match(r"chi|f\(|anova", naming.claim.model or ""))
+    )
+    require(sign[0] == (own or ">") and is_folded == (own is None))
+    statistic = right.strip("|")
+    require(
+        occurs_in(statistic, naming.claim.model) or not (statistic in naming.scope or statistic[:1].isdigit())
+    )
+    require(re.fullmatch(NAME, statistic) or statistic[:1].isdigit())
     is_count = re.search(r"binomial|poisson|geometric", naming.claim.model or "")
     require(not (is_count and sign in "<>" and right in naming.scope))
