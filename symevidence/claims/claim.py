@@ -102,7 +102,7 @@ class Claim:
     def derive(self) -> Formula:
         """The subject of the claim as a formula."""
         if self.quantity is not None:
-            formula = api.derive_problem(self._question[0], self.bound.problem)
+            formula = Formula(self._question[0], self.bound.problem)
         elif self.expression is not None:
             formula = api.formula_of(self.expression, conditions=self.conditions())
         else:

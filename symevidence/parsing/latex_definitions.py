@@ -147,11 +147,12 @@ class Definitions:
         return SampleSum(Element(column)) / length
 
     @contextmanager
-    def admitting(self) -> Iterator[dict[Key, sympy.Symbol]]:
+    def admitting(self, is_on: bool = True) -> Iterator[dict[Key, sympy.Symbol]]:
         """Read unknown names as new symbols, to see what an equation defines."""
-        outer, self._unknowns = self._unknowns, {}
+        unknowns: dict[Key, sympy.Symbol] = {}
+        outer, self._unknowns = self._unknowns, unknowns if is_on else None
         try:
-            yield self._unknowns
+            yield unknowns
         finally:
             self._unknowns = outer
 

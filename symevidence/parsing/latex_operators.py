@@ -303,7 +303,7 @@ def _series(
 
 
 def _has_term_zero(reader: "Reader", index: str, term: "Callable[[Reader], Scalar]") -> bool:
-    with suppress(Located):
+    with suppress(Located), reader.definitions.admitting(False):
         return term(reader.binding({key_of(index): 0})) is not None
     return False
 
@@ -320,7 +320,8 @@ def _written_out(
         if top is not None and number > top:
             return terms
         try:
-            terms.append(term(reader.binding({key_of(index): number})))
+            with reader.definitions.admitting(False):
+                terms.append(term(reader.binding({key_of(index): number})))
         except Located as refused:
             if not isinstance(refused.error, UnknownSymbol) or (terms and top is not None):
                 raise

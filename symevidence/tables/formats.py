@@ -49,7 +49,7 @@ def _telling_text(section: str) -> str | None:
     is_replaced = "\0" not in shown and any(quoted for quoted, *_ in pieces) and shown.strip(" -–")
     is_telling = (
         is_replaced
-        or re.search(r"[<>≤≥×]|(?<![A-Za-z])\d", shown)
+        or re.search(r"[<>≤≥×]|\d\0|\0 *(?:[xEe]? *[-+]?\d)", shown)
         or re.search(r'"[^"]*%[^"]*"|\\%', section)
     )
     return shown.strip() if is_telling and "/" not in shown else None

@@ -60,7 +60,8 @@ WRONG = {
 UNKNOWN = {
     "bf01": r"""B_{01}(2k) ; B_{01}(0) ; B_{01}(n = 3) ; \Phi(B_{01}) ; n B_{01} ; nB_{01} ; g(B_{01})
         ; P(H_0 | k) ; B_{01}^n
-        ; \lim_{n \to \infty} B_{01} ; \max_k B_{01} ; \min B_{01} ; \underline{B} ; O_{10} ; BF_{0+} ; BF_1 ; B_{01}' ; n
+        ; \lim_{n \to \infty} B_{01} ; \max_k B_{01} ; \min B_{01} ; \underline{B} ; O_{10} ; BF_{0+}
+        ; BF_1 ; B_{01}' ; n
         ; p_value ; posterior_null ; \text{posterior probability}
         ; \Delta BIC
         ; \sqrt{h} ; E(B)
