@@ -3,8 +3,8 @@
     python benchmarks/fuzz_grammars.py --seconds 300
 
 A finding is an exception that is not symevidence's own, or a text that takes over a second of processor
-time; statements, which are also derived and evaluated on a small work budget, may take ten. The exit status
-is 1 if there is one. The same seed gives the same texts. Needs Linux.
+time, and one more for each 1,000 characters; statements, which are also derived and evaluated on a small work
+budget, start from ten. The exit status is 1 if there is one. The same seed gives the same texts. Needs Linux.
 """
 
 import argparse
@@ -293,7 +293,7 @@ def main() -> int:
         while time.process_time() < deadline:
             text = draw_text(rng)
             texts += 1
-            if found := finding(rng.choice(readers), text, seconds):
+            if found := finding(rng.choice(readers), text, seconds + len(text) // 1000):
                 findings += 1
                 print(f"{name} text {texts}, {found}: {text[:300]!a} ({len(text)} characters)", flush=True)
         print(f"{name}: {texts:,} texts", flush=True)

@@ -17,6 +17,8 @@ from sympy import (
     Sum,
     Tuple,
     arg,
+    besseli,
+    besselk,
     conjugate,
     count_ops,
     expand,
@@ -31,13 +33,14 @@ from symevidence.balls.lowering.table import LOWERINGS
 from symevidence.balls.numbers import NAN, Number, ball, is_infinite, is_zero, sign
 from symevidence.budget import SECOND
 from symevidence.errors import SymevidenceError, UndefinedError
-from symevidence.special import Binder, Held, NamedIntegral
+from symevidence.special import Binder, Defined, Held, Logistic, NormalMass, Phi, Special
 
 _PRECISIONS = (64, 256, 2048)  # bits; after the first, products are kept exact, which settles most ties
 _WORK = SECOND / 50
 _SMALL = 30  # operations, and degree, of a constant that is multiplied out
-# The first are slow. sympy writes the rest around a constant that it does not know to be real.
-_LEFT_OPEN = (Integral, Sum, Binder, NamedIntegral, re, im, arg, conjugate)
+_SLOW = (Integral, Sum, Binder, Special, besseli, besselk)  # Arb may dwell on them, and cannot be stopped
+_QUICK = (Defined, Logistic, NormalMass, Phi)
+_OF_COMPLEX = (re, im, arg, conjugate)  # sympy writes them around a constant that it does not know to be real
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +50,7 @@ def _kinds(expr: Basic) -> frozenset[type]:
 
 
 def _is_left_open(expr: Expr) -> bool:
-    return any(issubclass(kind, _LEFT_OPEN) for kind in _kinds(expr))
+    return any(issubclass(kind, _SLOW + _OF_COMPLEX) for kind in _kinds(expr).difference(_QUICK))
 
 
 def is_foreign(expr: Expr) -> bool:

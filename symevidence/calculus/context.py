@@ -20,13 +20,16 @@ from symevidence.calculus.relations import SIGNS, assumed_signs, difference
 from symevidence.calculus.signs import sign_throughout, variables_in
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import Substitution
-from symevidence.errors import InputError, UndefinedError
+from symevidence.errors import InputError, UndefinedError, UnprovedError
 from symevidence.parsing.arithmetic import Scalar, from_sympy
 from symevidence.special.variables import depends, free_symbols
 
 
-class Undecidable(Exception):
+class Undecidable(UnprovedError):
     """The comparison is about a variable that has no one value, such as that of an integral."""
+
+    def __init__(self, cause: str = "could not prove: a comparison may go either way as a parameter varies"):
+        super().__init__(cause)
 
 
 class Question(NamedTuple):

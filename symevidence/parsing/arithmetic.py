@@ -204,6 +204,9 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
 def check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
     """Refuse a power whose rational part sympy would take too long to work out."""
     moderate(exponent)
+    for inner in exponent.atoms(sympy.Pow):  # in an exponent, sympy takes common factors out of powers
+        if inner.exp.is_Rational and abs(inner.exp) > _HIGH_ROOT:
+            check_power(sympy.factor_terms(inner.base), inner.exp)
     powers = _rational_powers(base, whole=True)
     for number, inner in powers:
         size = moderate(inner * exponent)

@@ -1,5 +1,6 @@
 """Observed data, from text, a table file, a mapping or a DataFrame."""
 
+import os
 import re
 import sys
 from collections import deque
@@ -210,8 +211,8 @@ def _without_end(cells: list[object]) -> list[object]:
 
 
 def _from_file(path: Path, names: Collection[str] | None, latent: Collection[str]) -> dict[str, object]:
-    if not path.exists() or path.is_dir():
-        raise InputError(f"there is no file {path}; give a table file, or text such as {_EXAMPLE}")
+    if not os.path.exists(path) or path.is_dir():  # Path.exists raises on a name that is too long
+        raise InputError(f"there is no file {str(path)[:200]}; give a table file, or text such as {_EXAMPLE}")
     with open_table(path, {name.lower() for name in names or ()}) as table:
         try:
             found = _columns(table.header, names, latent)

@@ -72,8 +72,11 @@ class Special(sympy.Function):
     def _eval_evalf(self, prec: int) -> Expr | None:
         if self.free_symbols or not hasattr(self, "_imp_"):
             return None
-        with mpmath.workprec(prec + 20):
-            value = self._imp_(*(argument._to_mpmath(prec + 20, False) for argument in self.args))
+        try:
+            with mpmath.workprec(prec + 20):
+                value = self._imp_(*(argument._to_mpmath(prec + 20, False) for argument in self.args))
+        except ValueError:  # an argument has no float, or the function no value
+            return None
         return None if mpmath.isnan(value) else Expr._from_mpmath(value, prec)
 
     def _eval_is_extended_real(self) -> bool:
