@@ -3,7 +3,6 @@
 uv run --group bench python benchmarks/neighbours.py
 """
 
-import argparse
 import warnings
 from collections.abc import Callable
 from math import inf, sqrt
@@ -14,6 +13,8 @@ from scipy import integrate, optimize, special, stats
 from timing import correct_digits, duration, heading, row, seconds_each
 
 import symevidence as se
+
+COUNT = 45  # inputs for each row
 
 Density = Callable[[float], float]
 
@@ -98,12 +99,7 @@ ROWS: dict[str, tuple[tuple, Callable, Callable | None]] = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--seed", type=int, default=2027)
-    parser.add_argument("--count", type=int, default=60, help="inputs for each row")
-    arguments = parser.parse_args()
-    random = Random(arguments.seed)
+def compare(random: Random) -> None:
     warnings.simplefilter("ignore")
     sizes = "n = 10", "1e6", "1e9"
     heading(
@@ -115,15 +111,15 @@ def main() -> None:
         def ours(a: float, b: int, formula: se.Formula = formula) -> str:
             return str(formula.evaluate(a=a, b=b))
 
-        inputs = [draw(random, random.randint(10, 250)) for _ in range(arguments.count)]
+        inputs = [draw(random, random.randint(10, 250)) for _ in range(COUNT)]
         seconds, truths = seconds_each(ours, inputs)
         cells = [""] * 3
         if by_hand:
             theirs, results = seconds_each(by_hand, inputs)
             cells = [duration(theirs), f"{theirs / seconds:.3g}", correct_digits(results, truths, 15)]
-        others = ([draw(random, n) for _ in range(arguments.count // 3)] for n in (10, 10**6, 10**9))
+        others = ([draw(random, n) for _ in range(COUNT // 3)] for n in (10, 10**6, 10**9))
         row(name, duration(seconds), *cells, *(duration(seconds_each(ours, x)[0]) for x in others))
 
 
 if __name__ == "__main__":
-    main()
+    compare(Random(2027))

@@ -20,9 +20,15 @@ _MOST_BITS_TO_REACH = 128  # data are sought up to two to this power
 
 
 def _measured(function: Function, x: arb, bits: int = 0) -> arb:
-    """function(x), at little more than `bits` of precision if that tells its leading digits."""
+    """function(x), at little more than `bits` of precision if that tells its leading digits.
+
+    Few precisions are used, as an integral is made anew for each.
+    """
     full = ctx.prec - GUARD_BITS
-    for precision in (min(full, budget.spare_bits + SEARCH_BITS + bits), full):
+    useful = SEARCH_BITS if bits < SEARCH_BITS else full - budget.spare_bits
+    while useful > 2 * max(bits, SEARCH_BITS) + SEARCH_BITS:
+        useful //= 2
+    for precision in (min(full, budget.spare_bits + useful), full):
         with ctx.workprec(precision):
             value = ball(function(x))
         if precision == full or value.rel_accuracy_bits() > 10 + bits // 3:

@@ -27,6 +27,8 @@ from symevidence.balls.quadrature import nats as log_of
 from symevidence.balls.signs import Stretch, chart, merged
 
 _FIRST_NATS = 6  # of accuracy, against the top, in the first view of the function
+_SETTLED_NATS = 25  # a search that asks for this accuracy will not move its level far
+_LEAST_MARGIN = arb(2**-8)  # in standard deviations
 _STRIPS = 600  # tried on an end at which the function does not vanish
 _WHOLE = arb(0, 1)
 
@@ -60,6 +62,19 @@ class Part(NamedTuple):
     polynomial: arb_poly
     error: arb
     log_rule_error: float
+
+    def on(self, a: arb, b: arb) -> "Part":
+        """The same on a part of its span."""
+        lo, hi = self.patch.spans[0]
+        line = arb_poly([(a + b - lo - hi) / (hi - lo), (b - a) / (hi - lo)])
+        return self._replace(patch=self.patch.with_span(0, a, b), polynomial=self.polynomial(line))
+
+
+def _needs(part: Part, spans: list[Span], log_error: float) -> bool:
+    """Whether it meets one of the spans, and must be made again for this error."""
+    lo, hi = part.patch.spans[0]
+    meets = any(not (end <= lo or hi <= start) for start, end in spans)
+    return meets and part.log_rule_error > log_error - SHARE_OF_ERROR + 3
 
 
 class Slab(NamedTuple):
@@ -136,10 +151,7 @@ class Marginal(Tiling):
         """Make again the cells that meet these spans and err by more. False if there are none."""
         kept, again = [], []
         for part in self.parts:
-            lo, hi = part.patch.spans[0]
-            meets = any(not (end <= lo or hi <= start) for start, end in spans)
-            is_rough = meets and part.log_rule_error > log_error - SHARE_OF_ERROR + 3
-            if is_rough:
+            if _needs(part, spans, log_error):
                 again.append(part.patch)
             else:
                 kept.append(part)
@@ -147,6 +159,19 @@ class Marginal(Tiling):
         if again:
             self._refill(again, log_error)
         return bool(again)
+
+    def _cut_around(self, spans: list[Span], log_error: float) -> None:
+        """Cut rough cells on each side of these spans: a thin one is far cheaper to make again."""
+        margins = [max((end - start).mid(), _LEAST_MARGIN) for start, end in spans]
+        cuts = {
+            x.mid() for (a, b), margin in zip(spans, margins, strict=True) for x in (a - margin, b + margin)
+        }
+        parts = []
+        for part in self.parts:
+            lo, hi = part.patch.spans[0]
+            inner = sorted(x for x in cuts if lo < x < hi) if _needs(part, spans, log_error) else []
+            parts += [part.on(*span) for span in pairwise([lo, *inner, hi])] if inner else [part]
+        self.parts = parts
 
     def _gaps(self, level: arb) -> list[Stretch]:
         """The signs in s, with a stretch of sign 0 for each root and each place that is in doubt."""
@@ -170,6 +195,8 @@ class Marginal(Tiling):
             worst = min(max((log_of(slab.error) for slab in near), default=-inf), tried)
             # While the level is lost in the error, it is not yet known where the finest work is needed.
             tried = max(worst - 24, log_scale - _FIRST_NATS) if worst > log_scale - 2 else log_error
+            if max(tried, log_error) < log_scale - _SETTLED_NATS:
+                self._cut_around(doubts, max(tried, log_error))
             if not self._refine(doubts, max(tried, log_error)) and tried <= log_error:
                 return stretches
 
@@ -223,12 +250,9 @@ class Marginal(Tiling):
         margin = (end - start) / 8
         start, end, parts = (start - margin).mid(), (end + margin).mid(), []
         for part in self.parts:
-            patch = part.patch
-            lo, hi = patch.spans[0]
+            lo, hi = part.patch.spans[0]
             if not (end <= lo or hi <= start):
-                a, b = start if start > lo else lo, end if end < hi else hi
-                line = arb_poly([(a + b - lo - hi) / (hi - lo), (b - a) / (hi - lo)])
-                parts.append(part._replace(patch=patch.with_span(0, a, b), polynomial=part.polynomial(line)))
+                parts.append(part.on(start if start > lo else lo, end if end < hi else hi))
         self.parts = parts
 
     def _greatest(self, stretches: list[Stretch]) -> arb:

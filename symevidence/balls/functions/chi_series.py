@@ -64,8 +64,7 @@ def log_length(n: float, reach: float, nats: float) -> int:
     (3.2 m/k) |y/R|^k.
     """
     m = n - 0.5
-    ratio = reach / math.sqrt(3 * m) + 1e-9
-    if n < 4 or ratio > 0.9:
+    if n < 4 or (ratio := reach / math.sqrt(3 * m) + 1e-9) > 0.9:
         return 0
     length = max(3, 1 + int((nats + math.log(1.1 * m / (1 - ratio))) / -math.log(ratio)))
     return length if length <= _MAX_LOG_TERMS else 0

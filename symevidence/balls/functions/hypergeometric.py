@@ -29,9 +29,7 @@ _RANGE_TERMS = 300
 _LONGEST_SERIES = 100_000  # terms, where nothing else applies
 
 
-def gauss_series(
-    a: Rational, b: Rational, c: Rational, z: fmpq, max_terms: int, start: Rational = 1, sum_bits: int = 0
-) -> arb:
+def gauss_series(a: Rational, b: Rational, c: Rational, z: fmpq, max_terms: int, start: Rational = 1) -> arb:
     """The sum of (a)_k (b)_k z^k / ((c)_k (start)_k) for positive parameters and 0 <= z < 1, or nan."""
     a1, a2, b1, b2 = int(a.numerator), int(a.denominator), int(b.numerator), int(b.denominator)
     c1, c2, d1, d2 = int(c.numerator), int(c.denominator), int(start.numerator), int(start.denominator)
@@ -42,7 +40,6 @@ def gauss_series(
         (down * c1 * d1, down * (c1 * d2 + c2 * d1 + c2 * d2), 2 * down * c2 * d2),
         ctx.prec + z2.bit_length() - (z2 - z1).bit_length(),  # the tail's bound has a factor 1/(1 - z)
         max_terms,
-        sum_bits,
     )
 
 

@@ -13,11 +13,10 @@ from symevidence.balls import (
     whole_searches,
 )
 from symevidence.balls.lowering.integrands import function_of
-from symevidence.balls.lowering.products import split_product
+from symevidence.balls.lowering.products import Deferred, split_product
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers, real_variable
 from symevidence.balls.numbers import Number, ball, is_infinite
 from symevidence.balls.products import levels as product_levels
-from symevidence.balls.products.product import Product
 from symevidence.balls.slopes import critical_lines, derivative, log_of, log_slope, prepared
 from symevidence.errors import UndefinedError
 
@@ -98,12 +97,13 @@ def _level_set(node: special.LevelSet) -> Call:
             raise UndefinedError("the function is unbounded, so no level is a share of its maximum")
         return level_sets.level_set(*arguments)
 
-    def quick(constant: Number, product: Product | None, height: Number, *arguments: Number) -> Number:
+    def quick(constant: Number, rest: Deferred | None, height: Number, *arguments: Number) -> Number:
         lo, hi, anchors = arguments[-3:]
+        product = rest and rest.product
         found = product and product_levels.level_set(product, height / abs(ball(constant)), lo, hi, *anchors)
         return found or general(height, *arguments)
 
-    def careful(constant: Number, product: Product | None, *arguments: Number) -> Number:
+    def careful(constant: Number, rest: Deferred | None, *arguments: Number) -> Number:
         return general(*arguments)
 
     arguments = level, gap, slope, excess, lo, hi, tuple(anchors)

@@ -11,12 +11,11 @@ from symevidence.balls import functions, specials
 from symevidence.balls.exact import inexact
 from symevidence.balls.functions import gamma, noncentral_bounds
 from symevidence.balls.functions.method import Routine
-from symevidence.balls.lowering.products import split_product
+from symevidence.balls.lowering.products import Deferred, split_product
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers
 from symevidence.balls.moving_limits import Named, integrate_again
 from symevidence.balls.numbers import ZERO, Number, box
 from symevidence.balls.products.masses import mass
-from symevidence.balls.products.product import Product
 from symevidence.balls.slopes import critical_lines, log_of, log_slope, prepared
 from symevidence.special.variables import depends, free_symbols, with_value
 
@@ -93,13 +92,13 @@ def _has_bound_only(base: Expr, x: Symbol) -> bool:
 
 
 def _has_tangents(factor: Expr, x: Symbol) -> bool:
-    if type(factor) not in TANGENTS or any(depends(shape, x) for shape in factor.args[:-1]):
+    if type(factor) not in TANGENTS or any(depends(parameter, x) for parameter in factor.args[:-1]):
         return False
     return isinstance(factor, special.Hh) or bool(factor.args[-1].is_nonnegative)
 
 
-def _integrate(constant: Number, product: Product | None, general: Named, lo: Number, hi: Number) -> Number:
-    found = product and mass(product, inexact(lo), inexact(hi))
+def _integrate(constant: Number, rest: Deferred | None, general: Named, lo: Number, hi: Number) -> Number:
+    found = rest and rest.product and mass(rest.product, inexact(lo), inexact(hi))
     return integrate_again(general, lo, hi) if found is None else constant * found
 
 

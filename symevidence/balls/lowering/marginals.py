@@ -6,15 +6,18 @@ from functools import partial
 from typing import Any
 
 import sympy
+from flint import ctx
 from sympy import Expr, Symbol
 
 from symevidence import special
-from symevidence.balls import level_sets
+from symevidence.balls import budget, level_sets
 from symevidence.balls.cubature import integrals
 from symevidence.balls.lowering import binders  # noqa: F401 (its rules serve all other functions)
 from symevidence.balls.lowering.double_integrals import Limits, kernel
 from symevidence.balls.lowering.integrals import holds_integral, under_one_integral
 from symevidence.balls.lowering.table import LOWERINGS, Call, Fn, lowers
+from symevidence.balls.numbers import Number
+from symevidence.balls.signs import Stretch
 from symevidence.errors import UnprovedError
 from symevidence.special.bivariate import JointArgMax, JointMass, JointPeak
 from symevidence.special.variables import depends
@@ -114,6 +117,13 @@ def _joint_mass(node: JointMass) -> Call:
     )
 
 
+def _mass_of_set(stretches: list[Stretch], inside: bool, mass: Callable[[Number, Number], Number]) -> Number:
+    if ctx.prec < budget.precision:  # a search has begun, and one cubature of the whole will serve all of it
+        with ctx.workprec(budget.precision):
+            mass(stretches[0].lo, stretches[-1].hi)
+    return level_sets.set_mass(stretches, inside, mass)
+
+
 @_lowers_marginal(special.SetMass)
 def _set_mass(node: special.SetMass) -> Call | None:
     level_set, inside, density, a, b, mass = node.args[:6]
@@ -130,4 +140,4 @@ def _set_mass(node: special.SetMass) -> Call | None:
         level_set = _RatioSet(top / bottom, x, *others)
     # Either rule raises if it cannot write this set, and then the usual one takes the mass too.
     (_level_set if divisor is None else _ratio_set)(level_set)
-    return Call(level_sets.set_mass, level_set, bool(inside), Fn((a, b), mass))
+    return Call(_mass_of_set, level_set, bool(inside), Fn((a, b), mass))

@@ -1,11 +1,15 @@
 """Recognises the functions that `balls.products` serves."""
 
+from functools import cached_property
+
+from flint import ctx
 from sympy import Expr, S, Symbol, Tuple
 
 from symevidence import special
 from symevidence.balls.lowering.table import Call, lowers
+from symevidence.balls.numbers import Number
 from symevidence.balls.products.factors import Hypergeometric, Noncentral
-from symevidence.balls.products.product import product_of
+from symevidence.balls.products.product import Product, product_of
 from symevidence.special.products import as_product
 from symevidence.special.variables import depends, with_value
 
@@ -13,8 +17,20 @@ from symevidence.special.variables import depends, with_value
 _FACTORS = {special.Hh: Noncentral, special.Hyp2F1: Hypergeometric}
 
 
+class Deferred:
+    """A `Product` that is made on first use, as an integral may be remembered from an earlier call."""
+
+    def __init__(self, *arguments: Number) -> None:
+        self._arguments, self._precision = arguments, ctx.prec
+
+    @cached_property
+    def product(self) -> Product | None:
+        with ctx.workprec(self._precision):
+            return product_of(*self._arguments)
+
+
 class _Product(special.Special):
-    """_Product(exponent, powers, specials): a `Product`, or None if its numbers do not suit.
+    """_Product(exponent, powers, specials): the `Deferred` with these numbers.
 
     It is free of the variable, so the compiler makes one for all the integrals and level sets of a function.
     A special factor is its place in _FACTORS, and its arguments.
@@ -26,7 +42,7 @@ def _product(node: _Product) -> Call:
     exponent, powers, specials = node.args
     kinds = list(_FACTORS.values())
     factors = tuple((kinds[kind], *arguments) for kind, *arguments in specials)
-    return Call(product_of, tuple(exponent), tuple(map(tuple, powers)), factors)
+    return Call(Deferred, tuple(exponent), tuple(map(tuple, powers)), factors)
 
 
 def _degree(expr: Expr, x: Symbol) -> float:
@@ -52,7 +68,7 @@ def split_product(expr: Expr, x: Symbol) -> tuple[Expr, Expr | None]:
         if _degree(base, x) <= 2:
             polynomials.append(Tuple(*_coefficients(base, x), power))
         elif type(base) in _FACTORS and power == 1 and _degree(base.args[-1], x) == 1:
-            if any(depends(shape, x) for shape in base.args[:-1]):
+            if any(depends(parameter, x) for parameter in base.args[:-1]):
                 return S.One, None
             line = _coefficients(base.args[-1], x)[:2]
             specials.append(Tuple(list(_FACTORS).index(type(base)), *base.args[:-1], *line))

@@ -70,7 +70,7 @@ def level_set(
     product.sign_between(lo, hi)
     if not (log_level.rad() < 2**-30 and product.has_no_trough(ball(lo), ball(hi))):
         raise Declined
-    mode = float(top := product.summit(lo, hi))
+    mode = float(top := product.rough_mode(lo, hi))
     if anchor is None:
         gap = product.at(ball(top))[0] - log_level
         if gap < 0 and _is_below(product, ball(top), ball(lo), ball(hi), gap):

@@ -177,14 +177,17 @@ class _Integration:
                 panel, stop, part = known
             else:
                 room = abs(last - x)
-                if root and room < (sizes := self._sizes(product.without(root), last, nats))[0]:
+                if (
+                    root
+                    and room < 4 * _STRETCH * (reach or inf)
+                    and room < (sizes := self._sizes(product.without(root), last, nats))[0]
+                ):
                     panel, stop = self._panel(product.without(root), end, room, sizes[1], root.power), end
                 else:
-                    reach = min(reach or self._sizes(product, x, nats)[0], room / 2)
-                    reach = self._sizes(product, x + way * reach, nats)[0]
+                    reach = self._sizes(product, x + way * min(reach, room / 2), nats)[0]
                     reach = room / 2 if 2 * _STRETCH * reach > room else reach
                     while reach > _STRETCH * (sizes := self._sizes(product, x + way * reach, nats))[0]:
-                        reach /= _STRETCH
+                        reach = max(sizes[0], reach / _STRETCH**2)
                     panel = self._panel(product, arb(x + way * reach), reach, sizes[1], None)
                     stop = end if 2 * reach == room else arb(x + 2 * way * reach)
                 part = panel.between(edge, stop) * way
@@ -203,7 +206,7 @@ class _Integration:
 
 
 def _between_zeros(product: Product, lo: Number, hi: Number, bits: int) -> arb:
-    known, top = product.sign_between(lo, hi), product.summit(lo, hi)
+    known, top = product.sign_between(lo, hi), product.rough_mode(lo, hi)
     work = _Integration(product, max(bits, product.bits))
     if float(hi) - float(lo) < _SHORT * product.width(float(top)) and not product.root_at(lo):
         top = lo  # a cut at the top would cost a panel

@@ -48,6 +48,10 @@ def or_none(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return call
 
 
+def _bits_wanted() -> int:
+    return max(ctx.prec - budget.spare_bits, _LEAST_BITS)
+
+
 class Product:
     """exp(a quadratic), times powers of polynomials, times special factors. Its methods are for its size.
 
@@ -105,13 +109,17 @@ class Product:
             rest = self._without[root] = copy(self)
             rest.roots = [other for other in self.roots if other is not root]
             rest.factors = [self.gaussian, *rest.roots, *self.specials]
+            rest._last_range = (), False
             vars(rest).pop("elementary_slope", None)
         return self._without[root]
 
     def start_work(self) -> int:
         """Set its own precision, and return the bits that the caller wants right."""
-        bits, ctx.prec = ctx.prec - budget.spare_bits, self.precision + _GUARD_BITS
-        return max(bits, _LEAST_BITS)
+        bits, precision = _bits_wanted(), self.precision + _GUARD_BITS
+        ctx.prec = (
+            precision - precision % 64 if precision % 64 <= 8 else precision
+        )  # a word more costs a third
+        return bits
 
     def sign_between(self, lo: Number, hi: Number) -> int:
         """Its sign. It declines unless it is real, analytic and nowhere zero there."""
@@ -188,7 +196,7 @@ class Product:
                 return True
         return False
 
-    def summit(self, lo: Number, hi: Number) -> Number:
+    def rough_mode(self, lo: Number, hi: Number) -> Number:
         """Roughly where it is locally highest: an exact point between lo and hi, or one of those."""
         a, b = float(lo), float(hi)
         for end, x, inward in ((lo, a, 1), (hi, b, -1)):
@@ -222,7 +230,7 @@ def product_of(
     exponent: Numbers, powers: tuple[Numbers, ...], specials: tuple[tuple[Number, ...], ...]
 ) -> Product:
     """Each special factor is a class and its arguments. Numbers that are ranges are declined."""
-    bits = max(ctx.prec - budget.spare_bits, _LEAST_BITS)
+    bits = _bits_wanted()
     for numbers in (exponent, *powers, *(arguments for _, *arguments in specials)):
         for x in numbers:
             if type(x) is not fmpq and not (
