@@ -1,6 +1,7 @@
 """Numbers that are no results: thresholds, legends, definitions, and other things called p."""
 
 import re
+from functools import lru_cache
 
 from symevidence.scan.numerals import canonical
 from symevidence.scan.paper import NOT_SIGNIFICANT, Mention, Role
@@ -45,10 +46,9 @@ def is_legend(value: Mention, quote: tuple[str, str, str], values: list[Mention]
     ):
         return True
     if not _is_landmark(value):
-        is_in_a_scale = value.listed and any(
-            _is_landmark(other) for other in values if other.role is value.role
-        )
-        return value.role is Role.FACTOR and is_in_a_scale and bool(_DEFINING[value.role].search(sentence))
+        if value.role is not Role.FACTOR or not value.listed or not _DEFINING[value.role].search(sentence):
+            return False
+        return any(_is_landmark(other) for other in values if other.role is value.role)
     if value.relation == "=" and value.role is Role.FACTOR and _SUPPOSING.search(sentence):
         return True
     peers = [other for other in values if other.role is value.role]
@@ -76,4 +76,9 @@ def alpha_in(text: str) -> str:
 
 
 def _is_landmark(value: Mention) -> bool:
-    return bool(_LANDMARKS[value.role].fullmatch(canonical(value.number)))
+    return _is_round(value.role, value.number)
+
+
+@lru_cache(maxsize=1024)  # each number of a sentence asks about all the others
+def _is_round(role: Role, number: str) -> bool:
+    return bool(_LANDMARKS[role].fullmatch(canonical(number)))
