@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from sympy import Dummy, Expr, Max, Min, Mul, S, Symbol, oo
+from sympy import Dummy, Expr, Integral, Max, Min, Mul, S, Symbol, Tuple, oo
 
 from symevidence.balls.compiler import Guard, Program
 from symevidence.balls.evaluator import as_input, guards_hold
@@ -62,6 +62,7 @@ class Context:
         self.steps: list[Step] = []
         self.tests = {} if tests is None else tests
         self._facts: list[Guard] = []
+        self._normalisers: list[tuple[Expr, bool]] = []
         self._path = path or Path(Domain())
         self._unknown = frozenset(self.inputs).difference(values)
         self._numbers = [as_input(values.get(x, 0)) for x in self.inputs]
@@ -222,6 +223,21 @@ class Context:
         if guard.expr.is_Number:
             return bool(guard.expr.is_Integer) if guard.relation == "whole" else self._is_known(guard)
         return guard in self.guards or self._ask(*guard) is not None
+
+    def normalises_by(self, total: Expr, may_cancel: bool = False) -> None:
+        """Take note of an integral that must be finite. One that `may_cancel` need not be, in a ratio."""
+        if total.has(Integral) and not self.variables_in(total):
+            self._normalisers.append((total, may_cancel))
+
+    def check_normalisers(self, formula: Expr) -> None:
+        """A likelihood of zero takes a normaliser out of the formula, and then nothing would evaluate it."""
+        if not self._normalisers:
+            return
+        kept = {node.function for node in Tuple(formula, *self.definitions.values()).atoms(Integral)}
+        for total, may_cancel in self._normalisers:
+            is_dropped = any(node.function not in kept for node in total.atoms(Integral))
+            if is_dropped and (formula.is_Number or not may_cancel) and not self.check(Guard(total, ">")):
+                raise UndefinedError("a prior has no mass")
 
     def _is_known(self, guard: Guard) -> bool:
         return self._signs(guard.expr) <= SIGNS[guard.relation]

@@ -114,7 +114,7 @@ class Density:
         overlaps = zip(terms, parts, strict=True)
         return Add(*(IfLess(a, term.hi, IfLess(term.lo, b, part, S.Zero), S.Zero) for term, part in overlaps))
 
-    def proper(self, context: Context, what: str) -> "Density":
+    def proper(self, context: Context, what: str, may_cancel: bool = True) -> "Density":
         """This density scaled to a total of 1. `what` names it in a refusal."""
         if self.normalised:
             return self
@@ -123,6 +123,7 @@ class Density:
             raise UndefinedError(f"{what} is improper: its integral is infinite")
         if total == 0:
             raise UndefinedError(f"{what} has no mass")
+        context.normalises_by(total, may_cancel)
         return replace(self.times(1 / total), normalised=True)
 
     def pieces(self, context: Context, *more_cuts: Expr) -> list[tuple[Term, ...]]:

@@ -39,7 +39,8 @@ def power(task: Task) -> Closed | None:
     heights = [
         oo if end in (oo, -oo) else tidy(line.intercept + line.slope * end) for end in (task.a, task.b)
     ]
-    if (oo in heights and growth >= 0) or (0 in heights and growth <= 0):
+    fixed = (h for h in heights if h is not oo and not ask.variables_in(h))
+    if (oo in heights and growth >= 0) or (growth <= 0 and not all(ask.less(0, h) for h in fixed)):
         return DIVERGES
     first, last = (S.Zero if h in (0, oo) else h**order / order if growth else log(h) for h in heights)
     family = None
