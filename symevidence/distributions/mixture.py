@@ -23,7 +23,7 @@ class Mixture(Prior):
     def distribution(self, context: Context, sampling: Sampling) -> Density:
         parts = [
             prior.distribution(context, sampling)
-            .proper(context, f"{prior.name}, in a mixture,")
+            .proper(context, f"{prior.name}, in a mixture,", may_cancel=False)
             .times(weight)
             for weight, prior in ((self.w, self.first), (1 - self.w, self.second))
             if context.less(0, weight)

@@ -305,6 +305,7 @@ class Setting(AnySetting):
                 "the prior is improper, so the marginal likelihood has no scale: Bayes factors and relative"
                 " belief need a proper prior (ev does not)"
             )
+        self.context.normalises_by(total)
         return total
 
     @cached_property
