@@ -132,11 +132,16 @@ def disagree(first: list[tuple], second: list[tuple]) -> bool:
     )
 
 
+def samples_of(formula: se.Formula) -> frozenset[sympy.Symbol]:
+    parts = (*formula.cases, *formula.left_out)
+    return lists_in(formula.piecewise, *(fact.expr for part in parts for fact in part.domain.facts))
+
+
 def grid_points(formula: se.Formula, random: Random) -> Iterator[Point]:
     """They meet only the simplest requirements, so as not to lean on the prover of signs."""
     requirements = [fact for fact in formula.cases[0].shared if len(fact.expr.free_symbols) <= 2]
     found = 0
-    for _ in range(0 if lists_in(formula.piecewise) else 300):
+    for _ in range(0 if samples_of(formula) else 300):
         point = {
             x: random.choice(_WHOLE_GRID if known.is_integer else _GRID)
             for x, known in formula.assumptions.items()
@@ -182,7 +187,7 @@ def findings(problem: dict[str, str]) -> Iterator[tuple[str, object]]:
     yield "derivations", None
     yield from (("cases", None) for _ in formula.cases)
     yield from (("left out", reason) for reason in {p.reason for p in formula.left_out if p.is_unknown})
-    lists = lists_in(formula.piecewise, *formula.conditions)
+    lists = samples_of(formula)
     count = 1 + _GRID_POINTS * bool(lists)
     points = [point for part in parts for point in valid_points(formula.symbols, part.domain, count, lists)]
     checked: dict[Case, tuple[Point, list[tuple]]] = {}

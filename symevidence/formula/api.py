@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sympy import Basic, Symbol
+from sympy import Basic
 
 from symevidence.calculus.cases import Path
 from symevidence.calculus.families import own_symbols
@@ -81,10 +81,6 @@ def derive(
     problem = Problem.read(model, prior, null, alternative, options, data)
     own = own_symbols([model, prior, null, *options.values()])
     return Formula(quantity_named(quantity, options), problem, own)
-
-
-def derive_problem(quantity: Quantity, problem: Problem, own: frozenset[Symbol] = frozenset()) -> Formula:
-    return Formula(quantity, problem, own)
 
 
 def posterior(model: Any, prior: Any, *, data: object = None, of: str | None = None) -> Prior:

@@ -62,6 +62,13 @@ class IfLess(Expr):
 
     def as_piecewise(self) -> Expr:
         a, b, then, otherwise = self.args
+        if inner := next((side for side in (a, b) if isinstance(side, Piecewise)), None):
+            # Its cases go outside. sympy would fold them into the condition, at times without end.
+            chosen = (
+                (IfLess(*(x.xreplace({inner: row}) for x in self.args)), when) for row, when in inner.args
+            )
+            rows = ((x.as_piecewise() if isinstance(x, IfLess) else x, when) for x, when in chosen)
+            return Piecewise(*rows, evaluate=False)
         return Piecewise((then, Lt(a, b, evaluate=False)), (otherwise, True), evaluate=False)
 
     def _latex(self, printer: Printer) -> str:
