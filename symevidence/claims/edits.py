@@ -31,10 +31,14 @@ _SHIFTS = (1, -1, 2, -2)
 class Edit:
     """`template`, with `parts` in its fields, completes "It is right if ..."."""
 
-    expr: Expr
+    draft: Expr  # for floating point only, if it has a `place`
     template: str
     parts: tuple[Expr, ...] = ()
     place: "_Place | None" = None  # where the one part goes, for an edit in one place
+
+    @property
+    def expr(self) -> Expr:
+        return self.place.whole_with(self.parts[0]) if self.place else self.draft
 
     def in_words(self, wrong: Expr, abbreviations: Mapping[str, Expr]) -> str:
         if self.place and _occurrences(node := self.place.node, wrong) == 1:
@@ -56,14 +60,16 @@ class _Place:
     outer: "_Place | None" = None
     index: int = 0
 
-    def put(self, new: Expr) -> Expr:
+    def put(self, new: Expr, is_draft: bool = False) -> Expr:
         """The part that holds this one, with another in its place."""
         assert self.outer
-        arguments = self.outer.node.args
-        return self.outer.node.func(*arguments[: self.index], new, *arguments[self.index + 1 :])
+        node = self.outer.node
+        options = {"evaluate": False} if is_draft and not isinstance(node, Integral | IfLess) else {}
+        return node.func(*node.args[: self.index], new, *node.args[self.index + 1 :], **options)
 
-    def whole_with(self, new: Expr) -> Expr:
-        return self.outer.whole_with(self.put(new)) if self.outer else new
+    def whole_with(self, new: Expr, is_draft: bool = False) -> Expr:
+        """A draft is not simplified, which would take most of the time of a search."""
+        return self.outer.whole_with(self.put(new, is_draft), is_draft) if self.outer else new
 
 
 def find_edit(
@@ -81,12 +87,16 @@ def find_edit(
             if spent() > stop:
                 return
             if all(
-                are_close(point(edit.expr), target, tolerance)
+                are_close(point(edit.draft), target, tolerance)
                 for point, target in zip(points, targets, strict=True)
             ):
                 yield edit
 
-    return next((edit for edit in islice(promising(), _PROOFS) if is_right(edit.expr)), None)
+    for edit in islice(promising(), _PROOFS):
+        with suppress(*BUILD_ERRORS):
+            if is_right(edit.expr):
+                return edit
+    return None
 
 
 def _edits(wrong: Expr, points: Sequence[Estimates], targets: Sequence[float]) -> Iterator[Edit]:
@@ -106,7 +116,7 @@ def _edits(wrong: Expr, points: Sequence[Estimates], targets: Sequence[float]) -
     for place in places:
         for new in _variants(place.node, (place.outer or place).node, symbols):
             with suppress(*BUILD_ERRORS):
-                yield Edit(place.whole_with(new), _REPLACED, (new,), place)
+                yield Edit(place.whole_with(new, is_draft=True), _REPLACED, (new,), place)
     repeated = [place.node for place in places if place.node.args]
     for node in dict.fromkeys(node for node in repeated if repeated.count(node) > 1):
         for new in _variants(node, node, symbols):

@@ -159,7 +159,7 @@ def _differential_elsewhere(
             body[index] = replace(token, children=tuple(kept))
             return body, after, name
     with suppress(Located), reader.definitions.admitting() as unknowns:
-        if tokens:
+        if tokens and not any(token.is_mark(r"\int") for token in descendants(tokens)):
             reader.read(tokens, sign.end)
         if len(unknowns) == 1:
             return list(tokens), [], next(iter(unknowns.values())).name
