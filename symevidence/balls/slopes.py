@@ -25,11 +25,22 @@ from sympy import (
 )
 
 from symevidence.balls.polynomials import factored
-from symevidence.special import BetaMass, Blend, GammaMass, Hh, HhSlope, IfLess, Logistic, Phi, Special
+from symevidence.special import (
+    BetaMass,
+    Blend,
+    GammaMass,
+    Hh,
+    HhSlope,
+    Hyp2F1,
+    IfLess,
+    Logistic,
+    Phi,
+    Special,
+)
 from symevidence.special.products import as_product
 from symevidence.special.rewriting import IN_FEWER_KINDS, in_stable_terms
 from symevidence.special.samples import SampleSum, elements_of, sum_over_sample
-from symevidence.special.variables import depends, with_value
+from symevidence.special.variables import depends, free_symbols, with_value
 
 _MOST_STEPS = 10  # of floor or ceiling on each side of zero; further ones are found by halving
 _MOST_CASES = 16  # of one expression with absolute values, maxima and minima in it
@@ -67,6 +78,14 @@ class _WithSlope(Special):
         return self.args[1]
 
 
+def _by_euler(node: Hyp2F1) -> Expr:
+    """Euler's transformation, where it takes a symbol, which may be a sample size, out of both numerators."""
+    a, b, c, z = node.args
+    if not free_symbols(a) & free_symbols(b) - free_symbols(c - a) - free_symbols(c - b):
+        return node
+    return (1 - z) ** (c - a - b) * Hyp2F1(c - a, c - b, c, z)
+
+
 def prepared(expr: Expr, x: Symbol) -> Expr:
     """The form of a function of x in which the numerical methods do best."""
     if expr.has(*IN_FEWER_KINDS):
@@ -74,6 +93,8 @@ def prepared(expr: Expr, x: Symbol) -> Expr:
             lambda node: type(node) in IN_FEWER_KINDS and depends(node, x),
             lambda node: IN_FEWER_KINDS[type(node)](*node.args),
         )
+    if expr.has(Hyp2F1):
+        expr = expr.replace(lambda node: type(node) is Hyp2F1 and depends(node, x), _by_euler)
     return Mul(*(in_stable_terms(factor) if depends(factor, x) else factor for factor in Mul.make_args(expr)))
 
 

@@ -11,7 +11,7 @@ from symevidence.special.rewriting import AS_GAMMAS, rewritten
 from symevidence.special.variables import depends
 
 
-def _term_ratio(term: Expr, k: Symbol) -> Expr:
+def term_ratio(term: Expr, k: Symbol) -> Expr:
     """term(k + 1)/term(k), for a product of powers and gamma functions."""
     ratio = S.One
     for factor in Mul.make_args(rewritten(term, AS_GAMMAS)):
@@ -37,7 +37,7 @@ class Counts:
 
     @classmethod
     def recognised(cls, probability: Expr, k: Symbol, lo: Expr, hi: Expr) -> "Counts | None":
-        ratio = _term_ratio(probability, k).xreplace({k: k + lo})
+        ratio = term_ratio(probability, k).xreplace({k: k + lo})
         line = None if ratio is S.NaN or lo is -oo else coefficients(as_factors(ratio * (k + 1)), k, 1)
         if line is None:
             return None
@@ -50,7 +50,7 @@ class Counts:
     def mean(self) -> Expr:
         return self.lo + as_factors(self.start / (1 - self.slope))
 
-    def _split(self, k: Expr, upper: bool) -> Expr:
+    def split(self, k: Expr, upper: bool) -> Expr:
         """The probability of k or more, or else of less than k."""
         j = k - self.lo
         if self.slope == 0:
@@ -63,11 +63,11 @@ class Counts:
 
     def between(self, context: Context, a: Expr, b: Expr) -> Expr:
         """The probability of a to b, both included, from tails that do not cancel."""
-        from_a, up_to_b = self._split(a, True), self._split(b + 1, False)
+        from_a, up_to_b = self.split(a, True), self.split(b + 1, False)
         if a != self.lo:
             reason = "By the ratio of successive terms, any tail is an incomplete beta or gamma function."
             context.step("tail sum", reason, Sum(self.probability, (self.k, a, self.hi)), from_a)
-        inner = IfLess(self.mean, a, from_a - self._split(b + 1, True), up_to_b - self._split(a, False))
+        inner = IfLess(self.mean, a, from_a - self.split(b + 1, True), up_to_b - self.split(a, False))
         return IfLess(self.lo, a, IfLess(b, self.hi, inner, from_a), IfLess(b, self.hi, up_to_b, S.One))
 
 

@@ -21,7 +21,7 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import series_sum
-from symevidence.balls.numbers import HALF, ONE, ZERO, Number
+from symevidence.balls.numbers import HALF, ONE, ZERO, Number, ball
 from symevidence.errors import UndefinedError
 
 _ARB_MAX_PARAMETER = 64  # beyond this Arb's own function may stall or give up
@@ -190,4 +190,12 @@ def _on_box(a: Number, b: Number, c: Number, z: Number) -> acb:
     return disk(hyp2f1_bound(a, b, c, z) if are_real(a, b, c) else DECLINED)
 
 
-gauss = method(hyp2f1, _on_box)
+def _on_tail(a: Number, b: Number, c: Number, z: Number) -> arb | None:
+    """Up to z = 1, where Gauss's theorem gives the limit of a function that rises."""
+    if not (are_real(a, b, c) and a > 0 and b > 0 and c > a + b and z < 1) or z.range() < 1:
+        return None
+    top = ball(c).lgamma() + ball(c - a - b).lgamma() - ball(c - a).lgamma() - ball(c - b).lgamma()
+    return hyp2f1(a, b, c, z.range().lower()).union(top.exp())
+
+
+gauss = method(hyp2f1, _on_box, _on_tail)

@@ -6,7 +6,18 @@ from symevidence.balls import budget
 from symevidence.balls.functions.masses import beta_mass
 from symevidence.balls.functions.method import disk, real_part
 from symevidence.balls.functions.moving_ends import phi
-from symevidence.balls.numbers import HALF, ONE, UNIT, ZERO, Function, Number, around_zero, ball, sign
+from symevidence.balls.numbers import (
+    HALF,
+    ONE,
+    UNIT,
+    ZERO,
+    Function,
+    Number,
+    around_zero,
+    ball,
+    is_zero,
+    sign,
+)
 from symevidence.balls.tails import Tail
 
 _MOST_TERMS = 3000
@@ -49,6 +60,8 @@ def noncentral_below(nu: Number, shift: Number, c: Number, by_integral: Function
     multiplies the size of the normal density by exp(y^2/2).
     """
     if type(shift) not in (acb, Tail) and ball(shift).rad() < 2**-20:
+        if is_zero(c):
+            return phi(-ball(shift))
         series = _series(nu, abs(c)) if sign(c) else None
         if series is None:
             budget.allow_double_integral()

@@ -216,7 +216,7 @@ class Noncentral:
         """The recurrence, and the product with the other factors, each lose the faster of two rates."""
         order, offset, rate = self._floats
         y = offset + rate * x
-        return max(nats, 8) / (abs(rate) * (hypot(y, 2 * sqrt(order)) + abs(y)))
+        return nats / (abs(rate) * (hypot(y, 2 * sqrt(order)) + abs(y)))
 
     def near(self, centre: arb, reach: arb) -> Germ:
         return _NoncentralGerm(self, centre)

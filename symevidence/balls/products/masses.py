@@ -17,6 +17,7 @@ _WIDEST = 0.7  # the greatest ratio of a panel's reach to the radius of its disc
 _MOST_PANELS = 60  # on one side of the mode, at 60 bits
 _SHORT = 7  # widths, in a range that is marched from its end
 _STRETCH = 1.25  # by which a panel may pass its usual reach
+_LEAST_SPARE_NATS = 8
 _LOST_BITS = 7  # by which a result may fall short of the accuracy asked for
 _MARGIN = 1 + 2**-10  # on the reach of a panel, for the rounding of floats
 
@@ -86,8 +87,11 @@ class _Integration:
         if size := slope + sqrt(slope * slope + 4 * curvature * terms):
             radius = min(radius, 2 * terms / size)
         reach = radius * min(exp(-(nats + radius * (slope + curvature * radius / 2)) / terms), _WIDEST)
+        spare = max(product.precision * log(2) - nats, _LEAST_SPARE_NATS)  # that may cancel in a series
+        if curvature * reach * reach > spare / 2:
+            reach = sqrt(spare / 2 / curvature)
         for special in product.specials:
-            reach = min(reach, special.most_reach(x, product.precision * log(2) - nats))
+            reach = min(reach, special.most_reach(x, spare))
         return reach, radius
 
     def _panel(self, product: Product, centre: arb, reach: float, radius: float, power: arb | None) -> Panel:
