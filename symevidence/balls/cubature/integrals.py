@@ -89,6 +89,9 @@ def _wider(kernel: Kernel, nats: float) -> Cubature | None:
             if outer == kernel.outer and known.nats >= nats:
                 return known
             if _is_search(kernel):
+                # The ends were found at a lower precision, and their radii would blur every part.
+                lo, hi = (x.mid() if type(x) is arb and x.is_finite() else x for x in (lo, hi))
+                lo, hi = lo if lo <= kernel.lo else kernel.lo, hi if kernel.hi <= hi else kernel.hi
                 return _cubature(kernel._replace(lo=lo, hi=hi), max(nats, known.nats))
     return None
 
