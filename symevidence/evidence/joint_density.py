@@ -68,6 +68,10 @@ class JointDensity:
                 needed |= held_by(self.priors[block])
         return [block for block in self.priors if not needed.isdisjoint(members(block))]
 
+    def has_atoms(self, expr: Expr) -> bool:
+        """Whether a parameter in the formula has a point mass."""
+        return any(piece.atoms for x in variables_in(expr) for piece in self.priors.get(x, ()))
+
     def prior_pieces(self, blocks: Iterable[Block]) -> list[Piece]:
         priors = [self.priors[block] for block in blocks]
         update = [self.update] if priors and self.update else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Expr, Integral, S, Symbol, oo
+from sympy import Add, Expr, Integral, S, Symbol, oo
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Atom, Density, Term, clipped, split_positive, summed
@@ -124,13 +124,14 @@ class ReducedSetting(Setting):
         self._joint, self.expr, psi = joint, expr, variable_for(joint.context, expr)
         # The usual case: a parameter with a prior of its own, which depends on no other.
         self.is_root = expr in joint.densities and held_by(joint.priors[expr]) <= {expr} and not joint.cut
-        prior = KnownPrior(lambda: joint.densities[psi] if self.is_root else self._marginal_prior())
+        prior = KnownPrior(lambda: joint.densities[psi] if self.is_root else self._marginal_prior)
         super().__init__(joint.context, Problem(_OneOfSeveral(psi), prior, null, alternative, options), psi)
 
     @property
     def whole(self) -> JointDensity:
         return self._joint
 
+    @cached_property
     def _marginal_prior(self) -> Density:
         joint = self.whole
         blocks = joint.ancestors(held_by([Piece(self.expr, (), joint.cut)]))
@@ -139,7 +140,8 @@ class ReducedSetting(Setting):
         pieces = joint.prior_pieces(block for block in blocks if block not in joint.improper)
         density = marginal_density(self.context, pieces, self.expr, self.theta)
         terms = tuple(t._replace(expr=joint.free_of_improper(t.expr, self.theta)) for t in density.terms)
-        return replace(density, terms=terms, normalised=False)
+        atoms = tuple(Atom(*map(joint.free_of_improper, atom)) for atom in density.atoms)
+        return Density(self.theta, terms, atoms, normalised=False)
 
     @cached_property
     def _weight(self) -> Density:
@@ -151,7 +153,7 @@ class ReducedSetting(Setting):
             others = (pieces for block, pieces in joint.priors.items() if block != x)
             found = eliminate(context, multiplied(*others, joint.likelihood), [x])
             return self._merged(_terms(context, found, x))
-        prior = self._merged(self._marginal_prior().terms)
+        prior = self._merged(self._marginal_prior.terms)
         return [
             part._replace(expr=tidy(part.expr / below.expr))
             for term in self._merged(self._weight.terms)
@@ -192,8 +194,20 @@ class ReducedSetting(Setting):
         return [summed(piece) for piece in Density(self.theta, tuple(self._kernels)).pieces(self.context)]
 
     def likelihood_at(self, point: Expr, relative: bool = False) -> Expr:
+        if (at_atom := self._likelihood_at_atom(point)) is not None:
+            return at_atom
         height = PiecewiseFunction(self, self._kernels, ()).height_at(point)
         return height if relative else height * self._constant
+
+    def _likelihood_at_atom(self, point: Expr) -> Expr | None:
+        """At a point mass the other parameters may have another distribution than they have beside it."""
+        if self.is_root or not self.whole.has_atoms(self.expr) or self.context.variables_in(point):
+            return None
+        before, after = (
+            [weight for weight, place in density.atoms if self.context.equal(place, point)]
+            for density in (self._marginal_prior, self._weight)
+        )
+        return Add(*after) / Add(*before) if before else None
 
     @cached_property
     def joint(self) -> Density:
@@ -245,6 +259,9 @@ class ProfileSetting(ReducedSetting):
     """Its likelihood is maximised over the other parameters."""
 
     _step = "profile likelihood", "Maximise the likelihood over the other parameters."
+
+    def _likelihood_at_atom(self, point: Expr) -> None:
+        """The prior plays no part."""
 
     def _find_likelihood(self) -> list[Term]:
         pieces = multiplied([self.whole.space], self.whole.integrated_likelihood)

@@ -82,9 +82,17 @@ def _of_what_is_tested(setting: JointSetting, quantity: Quantity) -> AnySetting:
         return setting
     # RB by itself is a ratio of two integrals, which spares the density of a difference.
     is_ratio = quantity.name == "rb" and "delta" not in problem.options and not null.tested.expr.is_Symbol
-    if is_ratio and (not null.is_sharp or null.relations[0].left in setting.structure.parameters):
+    if is_ratio and not null.is_sharp:
         return setting
+    if is_ratio and null.relations[0].left in setting.structure.parameters:
+        return reduced(setting, null.tested.expr) if _meets_atoms(setting, null.tested.expr) else setting
     return reduced(setting, null.tested.expr)
+
+
+def _meets_atoms(setting: JointSetting, expr: Expr) -> bool:
+    """A formula with a new name in it is about the null's own parameters."""
+    is_known = not names_in(expr) & setting.hypothesis.priors.keys()
+    return is_known and setting.uncut.has_atoms(setting.uncut.resolve(expr))
 
 
 def _of_statistic(setting: JointSetting, quantity: Quantity) -> AnySetting:

@@ -326,11 +326,32 @@ def _relative_belief(setting: JointSetting) -> Expr:
     if improper := [x.name for x in values if x in joint.improper]:
         raise improper_prior(improper, "so it has no prior density")
     prior = joint.prior_pieces(block for block in blocks if block not in joint.improper)
-    after, before = (
-        total(setting.context, [part for piece in pieces for part in setting.sliced(piece, values)])
-        for pieces in (joint.pieces, prior)
-    )
-    return ratio(after / joint.scale, joint.free_of_improper(before))
+    for x, value in values.items():
+        if joint.has_atoms(value) or (variables_in(value) and joint.has_atoms(x)):
+            raise UnprovedError(
+                "could not prove: of several equations, one ties a parameter with a point mass"
+            )
+    after, before = (_slices(setting, pieces, values) for pieces in (joint.pieces, prior))
+    if not before:
+        raise UndefinedError("the null is outside the support of the prior, so it has no relative belief")
+    most = max(before)  # a point mass outweighs any density
+    above, below = (total(setting.context, slices.get(most, [])) for slices in (after, before))
+    if below is oo:
+        raise UndefinedError("the prior density is infinite at the null, so it has no relative belief")
+    return ratio(above / joint.scale, joint.free_of_improper(below))
+
+
+def _slices(
+    setting: JointSetting, pieces: list[Piece], values: dict[Variable, Expr]
+) -> dict[int, list[Piece]]:
+    """The pieces where the variables have these values, by how many of those have a point mass there."""
+    found: dict[int, list[Piece]] = {}
+    for piece in pieces:
+        pinned = [x for x in values if x in piece.atoms]
+        if all(setting.context.equal(piece.atoms[x], values[x]) for x in pinned):
+            for part in setting.sliced(piece, values):
+                found.setdefault(len(pinned), []).append(part)
+    return found
 
 
 @_extends(relative_belief.strength_directional)
