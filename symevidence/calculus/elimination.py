@@ -105,13 +105,16 @@ class _Elimination:
         orders: list[Callable[[Block], bool]] = [lambda block: not _is_location(block), _is_location]
         for order in orders:
             yield self._greedy(piece, order)
+        if cut := set().union(*(variables_in(gap) for gap, _ in piece.conditions)):
+            # Part of a range gives a distribution function, which few rules take: so those come last.
+            yield self._greedy(piece, lambda b: (not cut.isdisjoint(members(b)), not _is_location(b)))
         for rewrite in (as_scale_mixtures, standardised, narrowed):
             rewritten, steps = rewrite(self.context, piece)
             for order in orders if rewritten != piece else ():
                 outcomes = [self._greedy(part, order) for part in settled(self.context, rewritten)]
                 yield _joined(steps, outcomes)
 
-    def _greedy(self, piece: Piece, order: Callable[[Block], bool]) -> _Outcome:
+    def _greedy(self, piece: Piece, order: Callable[[Block], bool | tuple[bool, bool]]) -> _Outcome:
         if (gaussian := Gaussian.of(self.context, piece)) is not None:
             names = ", ".join(x.name for x in gaussian.variables)
             reason = f"Integrate out {names}. The kernel is that of a multivariate normal density."

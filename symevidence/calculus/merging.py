@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import permutations, product
 
-from sympy import Expr
+from sympy import Expr, S
 
 from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, spent
@@ -14,6 +14,7 @@ from symevidence.calculus.identity.proof import is_identity
 from symevidence.calculus.relations import RELATIONS, SIGNS
 from symevidence.calculus.substitution import with_values
 from symevidence.errors import SymevidenceError
+from symevidence.special.samples import SampleSum
 from symevidence.special.variables import UNDEFINED
 
 MERGING_WORK = SECOND
@@ -125,11 +126,12 @@ def formula_serves(formula: Expr, other: Expr, domain: Domain) -> bool:
     """Formulas that differ are tried only on a boundary: on an open set they are seldom the same."""
     if formula == other:
         return True
-    if not domain.solutions:
+    empty = {e: S.Zero for e, relation in domain.facts if relation == "==" and isinstance(e, SampleSum)}
+    if not (domain.solutions or empty):
         return False
-    there = with_values(formula, domain.solutions)
+    there = with_values(formula.xreplace(empty), domain.solutions)
     return (
         domain.gives_a_value(formula)
         and not there.has(*UNDEFINED)
-        and is_identity(formula, other, domain, MERGING_WORK / 4)
+        and is_identity(formula.xreplace(empty), other, domain, MERGING_WORK / 4)
     )

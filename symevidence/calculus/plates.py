@@ -141,6 +141,8 @@ class Plate:
         """The weighted sum of the squares of a line, about the means, so that its sign can be seen."""
         regressors = sorted((d for d in line if d != 1), key=self._label)
         is_known = self.is_data(weight)
+        if is_known and len(regressors) > 1 and S.One not in line and not self._has_means(line, weight):
+            return self._squares_about_zero({d: line[d] for d in regressors}, weight)
         means = {d: self._mean(d, weight if is_known else S.One) for d in regressors}
         centre = line.get(S.One, S.Zero) + Add(*(line[d] * means[d] for d in regressors))
         total = self._sum(weight) * centre**2
@@ -160,6 +162,15 @@ class Plate:
             total += 2 * centre * line[d] * self._sum(weight * (d - means[d]))
         return total
 
+    def _squares_about_zero(self, line: Mapping[Expr, Expr], weight: Expr) -> Expr:
+        """The same for a regression through the origin, which has no use for means."""
+        pairs = list(combinations_with_replacement(line, 2))
+        sums = {(d, e): self._sum(weight * d * e) for d, e in pairs}
+        for d, e in pairs if weight.is_positive else ():
+            if d != e:  # by Cauchy and Schwarz
+                self.context.assume(sums[d, d] * sums[e, e], ">=", sums[d, e] ** 2)
+        return Add(*((1 if d == e else 2) * line[d] * line[e] * sums[d, e] for d, e in pairs))
+
     def _label(self, expr: Expr) -> str:
         """What a statistic of expr is called after."""
         if isinstance(expr, log) and expr.args[0] in self.elements:
@@ -172,6 +183,12 @@ class Plate:
     def _shown(self, expr: Expr) -> str:
         return self.context.show(self._in_elements(expr))
 
+    def _in_words(self, expr: Expr) -> str:
+        """For a sentence that stands above the formula."""
+        if isinstance(expr, log) and expr.args[0] in self.elements:
+            return f"the logarithms of {self._shown(expr.args[0])}"
+        return self._shown(expr) if expr in self.elements else "a function of the data"
+
     def _raw_sum(self, expr: Expr) -> Expr:
         return SampleSum(self._in_elements(expr)) if self.varies(expr) else expr * self.size
 
@@ -179,7 +196,12 @@ class Plate:
         total = self._raw_sum(expr)
         if not (self.varies(expr) and self.is_data(expr)) or expr.has(loggamma):
             return total
-        facts = {"positive": expr.is_positive, "nonnegative": expr.is_nonnegative, "integer": expr.is_integer}
+        is_positive = expr.is_positive
+        if expr in self.elements and expr.is_nonnegative and not (is_positive or expr.is_integer):
+            if self.context.equal(total, S.Zero):  # as of waiting times, which the rules divide by
+                return S.Zero
+            is_positive = True
+        facts = {"positive": is_positive, "nonnegative": expr.is_nonnegative, "integer": expr.is_integer}
         known = {fact: True for fact, holds in facts.items() if holds}
         meaning = "A sum over the sample."
         if expr in self.elements:
@@ -192,7 +214,7 @@ class Plate:
     def _mean(self, expr: Expr, weight: Expr) -> Expr:
         kind = "mean" if weight == 1 else "weighted mean"
         mean = self._raw_sum(weight * expr) / self._raw_sum(weight)
-        meaning = f"A sufficient statistic: the {kind} of {self._shown(expr)}."
+        meaning = f"A sufficient statistic: the {kind} of {self._in_words(expr)}."
         return self.context.define(f"{self._label(expr)}bar", mean, meaning, real=True)
 
     def _spread(self, d: Expr, e: Expr, weight: Expr, responses: list[Expr]) -> Expr:
@@ -211,7 +233,7 @@ class Plate:
             is_positive = bool(asked) and (_is_one_to_one(d) or self.context.less(0, spread))
             fact = "positive" if is_positive else "nonnegative"
         kind = "squares" if d == e else "products"
-        shown = " and ".join(dict.fromkeys(map(self._shown, (d, e))))
+        shown = " and ".join(dict.fromkeys(map(self._in_words, (d, e))))
         meaning = f"A sufficient statistic: the sum of {kind} of {shown} about the mean."
         facts = {fact: True}
         return self.context.define(f"S_{self._label(d)}{self._label(e)}", spread, meaning, **facts)

@@ -1,13 +1,15 @@
 """A formula rewritten as an author would print it. Every rewriting keeps the value, and is only for show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import sympy
 from sympy import Add, Basic, Expr, Integral, Mul, S, Symbol, gamma, sqrt
 
 from symevidence.calculus.hypergeometric import without_terminating_series
-from symevidence.calculus.tidy import as_factors, size, tidy
-from symevidence.special import Binder, Hh
+from symevidence.calculus.quantiles import as_quantile
+from symevidence.calculus.tidy import as_factors, cancelled_gammas, size, tidy
+from symevidence.special import Binder, Crossing, Hh, Parts, Span
 from symevidence.special.densities import StudentDensity
 from symevidence.special.rewriting import betas_as_gammas
 from symevidence.special.variables import depends
@@ -21,9 +23,27 @@ class _Sealed(sympy.Function):
     is_positive = True
 
 
-def as_printed(expr: Basic, abbreviations: Mapping[Expr, Expr], student: tuple[Expr, Expr] | None) -> Basic:
-    """`abbreviations` maps a short form to what it stands for. `student` is (nu, t) in a t test."""
-    expr = tidy(expr)
+class Abbreviation(NamedTuple):
+    """A short `form` for `meaning`. A sum is searched for it by the symbol `mark`, if it has one."""
+
+    form: Expr
+    meaning: Expr
+    mark: Symbol | None = None
+
+
+def as_printed(
+    expr: Basic, abbreviations: Sequence[Abbreviation], student: tuple[Expr, Expr] | None
+) -> Basic:
+    """`student` is (nu, t) in a t test."""
+    if isinstance(expr, Parts | Span):
+        return expr.func(*(as_printed(part, abbreviations, student) for part in expr.args))
+    if expr.has(Crossing):
+        in_quantiles = expr.replace(
+            Crossing, lambda gap, *rest: as_quantile(Crossing(as_printed(gap, abbreviations, student), *rest))
+        )
+        if isinstance(expr, Crossing) or not in_quantiles.has(Binder):
+            return in_quantiles
+    expr = cancelled_gammas(tidy(expr))
     if size(expr) > _LARGEST_REWRITTEN or not isinstance(expr, Expr) or expr.has(Binder):
         return expr
     expr = without_terminating_series(expr)
@@ -35,10 +55,10 @@ def as_printed(expr: Basic, abbreviations: Mapping[Expr, Expr], student: tuple[E
     return _with_sums_grouped(expr, frozenset()).replace(_Sealed, lambda inner: inner)
 
 
-def _abbreviated(expr: Expr, abbreviations: Mapping[Expr, Expr]) -> Expr:
+def _abbreviated(expr: Expr, abbreviations: Sequence[Abbreviation]) -> Expr:
     """Each sum that is a multiple of a short form, or differs from one by a number, written in it."""
     if expr.is_Add:
-        for form, meaning in abbreviations.items():
+        for form, meaning, mark in abbreviations:
             if not meaning.free_symbols <= expr.free_symbols:
                 continue
             if not (multiple := as_factors(expr / meaning)).has(Add):
@@ -46,6 +66,12 @@ def _abbreviated(expr: Expr, abbreviations: Mapping[Expr, Expr]) -> Expr:
             for sign in (1, -1):
                 if (gap := as_factors(expr - sign * meaning)).is_Atom or size(gap) <= 3:
                     return sign * form + gap
+            if mark and not (multiple := as_factors(expr.diff(mark) / meaning.diff(mark))).has(Add, mark):
+                rest = as_factors(expr - multiple * meaning)
+                if not rest.has(mark) and size(
+                    short := multiple * form + _abbreviated(rest, abbreviations)
+                ) < size(expr):
+                    return short
     if isinstance(expr, Integral):
         return Integral(_abbreviated(expr.function, abbreviations), *expr.limits)
     is_plain = expr.is_Add or expr.is_Mul or expr.is_Pow or (expr.is_Function and not expr.is_Piecewise)
@@ -95,6 +121,23 @@ def _in_standard_kernels(expr: Expr, t: Expr) -> Expr:
     return tidy(expr.replace(sympy.Pow, standard))
 
 
+def _other_fractions(product: Mul) -> Iterator[Expr]:
+    """With the factors of its sums cancelled, and (a x + b y)/(a b) as x/b + y/a."""
+    sums = [
+        part for part in product.args if part.as_base_exp()[0].is_Add and part.as_base_exp()[1].is_Integer
+    ]
+    if len(sums) > 1 and 2 * size(cancelled := as_factors(product)) < size(product):
+        yield cancelled
+    if len(sums) == 1 and sums[0].is_Add and all(sympy.denom(term) != 1 for term in sums[0].args):
+        yield Add(*(product / sums[0] * term for term in sums[0].args))
+    above, below = sympy.fraction(product)
+    if above.is_Add and len(above.args) > 3 and below.is_Mul:
+        for x in sorted(above.free_symbols - below.free_symbols, key=str):
+            rest, own = above.as_independent(x, as_Add=True)
+            if rest != 0:
+                yield as_factors(own / below) + as_factors(rest / below)
+
+
 def _with_sums_grouped(expr: Basic, variables: frozenset[Symbol]) -> Basic:
     """Squares that were multiplied out closed again, and 1 + g - R2 g as 1 + (1 - R2) g."""
     if not expr.args or expr.is_Piecewise or not isinstance(expr, Expr):
@@ -107,6 +150,8 @@ def _with_sums_grouped(expr: Basic, variables: frozenset[Symbol]) -> Basic:
     if parts != list(expr.args):
         is_lazy = isinstance(expr, sympy.Min | sympy.Max)
         expr = expr.func(*parts, evaluate=False) if is_lazy else expr.func(*parts)
+    if expr.is_Mul and not variables:
+        return min([expr, *_other_fractions(expr)], key=size)
     if not expr.is_Add or len(expr.args) < 3:
         return expr
     if (square := as_factors(expr)).is_Pow and square.exp == 2:

@@ -67,23 +67,73 @@ def tidy(expr: Basic) -> Basic:
     if isinstance(expr, Integral):
         constant, rest = arguments[0].as_independent(*expr.variables, as_Add=False)
         return constant * Integral(rest, *arguments[1:])
+    return _rebuilt(expr, arguments)
+
+
+def _rebuilt(expr: Basic, arguments: Sequence[Basic]) -> Basic:
     unevaluated = isinstance(expr, sympy.Min | sympy.Max | sympy.Rel)
     return expr.func(*arguments, evaluate=False) if unevaluated else expr.func(*arguments)
 
 
-def cancelled_gammas(ratio: Expr) -> Expr:
-    """The ratio without its gammas and betas, if Γ(x + 1) = x Γ(x) cancels them all."""
-    if not ratio.has(gamma, beta) or ratio.has(Integral):
-        return ratio
-    gammas = betas_as_gammas(ratio)
-    arguments = [node.args[0] for node in gammas.atoms(gamma)]
+@lru_cache(maxsize=4096)
+def cancelled_gammas(expr: Basic) -> Basic:
+    """The formula without the gammas and betas that cancel, by Γ(x + 1) = x Γ(x) if need be."""
+    if isinstance(expr, Integral) or not expr.has(gamma, beta):
+        return expr
+    if expr.is_Mul and (spread := _spread_over_sum(expr)) is not None:
+        return spread
+    parts = [cancelled_gammas(part) for part in expr.args]
+    if parts != list(expr.args):
+        expr = tidy(_rebuilt(expr, parts))
+    if not expr.is_Mul:
+        return expr
+    factors = [part for part in expr.args if _gamma_classes(part)]
+    groups: list[tuple[frozenset[Expr], list[Expr]]] = []
+    for factor in factors:
+        own = _gamma_classes(factor)
+        linked = [group for group in groups if group[0] & own]
+        groups = [group for group in groups if group not in linked]
+        groups.append((own.union(*(g[0] for g in linked)), [factor, *(x for g in linked for x in g[1])]))
+    shorter = [_lowered(group) for _, group in groups]
+    if shorter == [Mul(*group) for _, group in groups]:
+        return expr
+    return tidy(Mul(*(part for part in expr.args if part not in factors), *shorter))
+
+
+def _gamma_classes(factor: Expr) -> frozenset[Expr]:
+    """The arguments in symbols of the gammas in a whole power of a gamma or a beta, but for whole numbers."""
+    base, power = factor.as_base_exp()
+    if not (isinstance(base, gamma | beta) and power.is_Integer):
+        return frozenset()
+    pairs = (x.as_coeff_Add() for x in (*base.args, Add(*base.args)) if x.free_symbols)
+    return frozenset(rest + number % 1 for number, rest in pairs)
+
+
+def _lowered(factors: list[Expr]) -> Expr:
+    """The product of gammas and betas, with fewer of them if it can be."""
+    product = Mul(*factors)
+    if len(factors) == 1:
+        return product
+    gammas = betas_as_gammas(product)
+    arguments = [node.args[0] for node in gammas.atoms(gamma) if node.free_symbols]
     lowered = {}
     for x in arguments:
         steps = max(gap for y in arguments if (gap := x - y).is_Integer)
         if 0 < steps <= _MOST_GAMMA_STEPS:
             lowered[gamma(x)] = gamma(x - steps) * Mul(*(x - k for k in range(1, steps + 1)))
     plain = gammas.xreplace(lowered)
-    return ratio if plain.has(gamma) else plain
+    left = plain.count(gamma)
+    return plain if not left or (left < len(factors) and size(plain) < size(product)) else product
+
+
+def _spread_over_sum(product: Mul) -> Expr | None:
+    """A product multiplied into its one sum of gammas, if they all cancel then."""
+    sums = [part for part in product.args if part.is_Add and part.has(gamma, beta)]
+    rest = Mul(*(part for part in product.args if part not in sums))
+    if len(sums) != 1 or not rest.has(gamma, beta) or product.has(Integral):
+        return None
+    spread = Add(*(cancelled_gammas(tidy(rest * term)) for term in sums[0].args))
+    return None if spread.has(gamma, beta) else spread
 
 
 def exponential_as_powers(exponent: Expr) -> Expr:
@@ -154,10 +204,31 @@ class _Product:
             self.powers[expr] += power
 
     def result(self) -> Expr:
-        powers = {base: tidy(S(power)) for base, power in self.powers.items()}
+        powers = {base: tidy(S(power)) for base, power in _with_like_bases_joined(self.powers).items()}
         for base in [base for base, power in powers.items() if base.is_Add and not power.is_Integer]:
             _divide_through(powers, base)
         return Mul(*(Pow(base, power) for base, power in powers.items()), exp(_exponent(self.exponent)))
+
+
+def _with_like_bases_joined(powers: dict[Expr, Expr]) -> dict[Expr, Expr]:
+    """Bases that differ only as (a - b)^2 does from (b - a)^2 are one."""
+    if sum(bool(base.is_Add) for base in powers) < 2:
+        return powers
+    first: dict[Basic, Expr] = {}
+    joined: dict[Expr, Expr] = defaultdict(int)
+    for base, power in powers.items():
+        joined[first.setdefault(_with_squares_one_way(base), base)] += power
+    return joined
+
+
+@lru_cache(maxsize=16384)
+def _with_squares_one_way(expr: Expr) -> Expr:
+    if expr.is_Pow and expr.exp == 2 and expr.base.is_Add and expr.base.could_extract_minus_sign():
+        return Pow(-expr.base, 2, evaluate=False)
+    if not (expr.is_Add or expr.is_Mul):
+        return expr
+    parts = tuple(map(_with_squares_one_way, expr.args))
+    return expr if parts == expr.args else expr.func(*parts)
 
 
 def _is_all_fractions(total: Add) -> bool:

@@ -1,17 +1,21 @@
 """The posterior as a prior: by name, where the kernel rules recognise it, and else as its problem."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from sympy import Add, Expr, Symbol
+from sympy import Add, And, Eq, Expr, Piecewise, Symbol, flatten
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Density, Term
 from symevidence.calculus.families import Kind, Visit, argument
 from symevidence.calculus.integrals import integrate, recognise
-from symevidence.calculus.regions import members
+from symevidence.calculus.products import Product
+from symevidence.calculus.regions import independent, members
 from symevidence.calculus.sampling import Sampling
+from symevidence.distributions.statements import Name, Statements
+from symevidence.errors import SymevidenceError
 from symevidence.evidence.joint_setting import JointSetting
 from symevidence.evidence.quantity import QUANTITIES
 from symevidence.evidence.setting import Setting
@@ -20,6 +24,7 @@ from symevidence.models import Model
 from symevidence.models.several import Recipe, SeveralParameters
 from symevidence.priors import PRIORS, Prior
 from symevidence.problem.problem import ALTERNATIVES, Problem
+from symevidence.render import expression_latex
 from symevidence.special.variables import with_value
 
 _AS_GIVEN = Kind("a part of a problem", read=lambda given: given)
@@ -80,8 +85,41 @@ class Posterior(Prior):
         terms = tuple(term._replace(expr=with_value(term.expr, theta, x)) for term in density.terms)
         return replace(density, x=x, terms=terms, normalised=False)
 
+    def shown_as(self, find_parts: Callable[[], Statements | None]) -> Self:
+        """With a way to find `independent_parts`, by which it prints if it can."""
+        return self.substituted(_find_parts=find_parts)
+
+    def _by_parts(self) -> Statements | None:
+        with suppress(SymevidenceError):  # their names may turn on symbols
+            return self.__dict__["_find_parts"]() if "_find_parts" in self.__dict__ else None
+        return None
+
+    def _rows(self) -> list[Any]:
+        """The cases of its density, but for those of no volume and those where it is zero."""
+        formula = self.formula
+        names = set(flatten([formula.problem.options["at"]]))
+        return [
+            part
+            for part in (*formula.cases, *formula.left_out)
+            if part.expr != 0 and not any(isinstance(c, Eq) and c.free_symbols & names for c in part.when)
+        ]
+
     def __str__(self) -> str:
-        return str(self.formula) if "_derive" in self.__dict__ else super().__str__()
+        if "_derive" not in self.__dict__:
+            return super().__str__()
+        if (parts := self._by_parts()) is not None:
+            return f"{parts}, independently"
+        rows, label = self._rows(), self.formula.label.text
+        return f"{label} = {rows[0]}" if len(rows) == 1 else "\n  ".join([f"{label} =", *map(str, rows)])
+
+    def _repr_latex_(self) -> str | None:
+        """None has a notebook show the text."""
+        if "_derive" not in self.__dict__ or self._by_parts() is not None:
+            return None
+        parts = self._rows()
+        rows = ((part.expr, And(*part.when, evaluate=False)) for part in parts)
+        density = Piecewise(*rows, evaluate=False) if parts[0].when else parts[0].expr
+        return f"$\\displaystyle {self.formula.label.latex} = {expression_latex(density)}$"
 
     __repr__ = __str__
 
@@ -107,6 +145,24 @@ def described(context: Context, problem: Problem) -> tuple[Prior | None, Symbol 
             return None, tuple(Symbol(x.name) for block in blocks for x in members(block))
     view = _one_parameter(context, problem)
     return _named(view, context.display), context.display.name_of(view.theta)
+
+
+def independent_parts(context: Context, problem: Problem) -> Statements | None:
+    """A joint posterior by the name of each parameter's own, if it is the product of those."""
+    if not isinstance(problem.model, SeveralParameters) or "of" in problem.options:
+        return None
+    piece, *others = JointSetting(context, problem).whole.pieces
+    product = Product(context, piece.expr)
+    _, *groups = independent(piece, [product.constant, *product.factors])
+    if others or piece.atoms or len(groups) < 2 or any(len(group.variables) != 1 for group in groups):
+        return None
+    laws = {}
+    for x in (group.variables[0] for group in groups):
+        law, _ = described(context, replace(problem, options={"of": x.name}))
+        if law is None:
+            return None
+        laws[Name(x.name)] = law
+    return Statements.giving(laws)
 
 
 def _named(setting: Setting, show: Callable[[Expr], Expr]) -> Prior | None:

@@ -1,7 +1,7 @@
 """The cases of a formula, as they are shown."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import sympy
@@ -16,7 +16,7 @@ from symevidence.calculus.substitution import as_conditions
 from symevidence.errors import InputError, SymevidenceError, UndefinedError
 from symevidence.special import Label
 
-_NO_VALUE, _NOT_DERIVED = (Label(rf"\text{{{words}}}", words) for words in ("no value", "not derived"))
+NO_VALUE, _NOT_DERIVED = (Label(rf"\text{{{words}}}", words) for words in ("no value", "not derived"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class LeftOut(Part):
 
     @property
     def expr(self) -> Label:
-        return _NOT_DERIVED if self.is_unknown else _NO_VALUE
+        return _NOT_DERIVED if self.is_unknown else NO_VALUE
 
     def __str__(self) -> str:
         return f"{self.expr.text}{self._if()}: {self.reason}"
@@ -86,6 +86,42 @@ def shared_needs(leaves: Sequence[Leaf[object]]) -> tuple[Guard, ...]:
     """What all the leaves that have a result require."""
     found = [leaf.needs for leaf in leaves if not isinstance(leaf.result, SymevidenceError)]
     return tuple(need for first in found[:1] for need in first if all(need in needs for needs in found))
+
+
+def with_equal_cases_joined(parts: Sequence[Case | LeftOut]) -> list[Case | LeftOut]:
+    """Cases with one formula as one, where the conditions that they all meet are proved to admit no other."""
+    joined = list(parts)
+    for expr in dict.fromkeys(part.expr for part in parts if isinstance(part, Case)):
+        first, *rest = group = [part for part in joined if part.expr == expr]
+        if not rest:
+            continue
+        stated = [fact for part in group for fact in part.leaf.facts]
+        closed = (Guard(gap, f"{relation}=") for gap, relation in stated if relation in ("<", ">"))
+        facts = dict.fromkeys((*stated, *closed))
+        common = [fact for fact in facts if all(part.domain.implies(fact) for part in group)]
+        hull = first.base.where(*common)
+        others = (part for part in joined if part not in group)
+        is_valid = all(hull.implies(need) for part in joined for need in part.leaf.needs)
+        if is_valid and all(hull.where(*part.leaf.forks).is_empty for part in others):
+            needs = tuple(fact for fact in common if fact in first.leaf.needs)
+            leaf = replace(first.leaf, needs=needs, forks=tuple(f for f in common if f not in needs))
+            joined = [
+                replace(part, leaf=leaf) if part is first else part for part in joined if part not in rest
+            ]
+    return joined
+
+
+def of_first_case(steps: Sequence[Step], when: tuple[Basic, ...]) -> list[Step]:
+    """The steps, saying that they derive one case of several, and which."""
+    said = list(steps)
+    if said:
+        said[0] = replace(said[0], reason=f"These steps derive the first case. {said[0].reason}")
+        said[-1] = replace(said[-1], conditions=when)
+    return said
+
+
+def all_cases(label: Basic, table: Expr) -> Step:
+    return Step("cases", "The other cases follow in the same way.", label, table)
 
 
 def only_result(run: Callable[[Path], Result], what: str) -> Result:

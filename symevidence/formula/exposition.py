@@ -5,18 +5,22 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sympy import Basic, Eq, Expr, Integral, Symbol
+from sympy import And, Basic, Eq, Expr, Integral, Piecewise, S, Symbol, Tuple
 
 from symevidence.calculus.domain import Domain
+from symevidence.calculus.relations import as_guard
 from symevidence.calculus.steps import Step
-from symevidence.calculus.textbook import as_printed
+from symevidence.calculus.substitution import as_conditions
+from symevidence.calculus.textbook import Abbreviation, as_printed
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import SymevidenceError
 from symevidence.evidence import QUANTITIES
 from symevidence.formula import wording
+from symevidence.formula.cases import NO_VALUE, Case, LeftOut, Part, all_cases, of_first_case
 from symevidence.formula.derivation import Derivation
 from symevidence.formula.lettering import Lettering, stated_value
-from symevidence.formula.renaming import renamed, with_derived_names, with_names
+from symevidence.formula.renaming import renamed, with_derived_names, with_indices, with_names
+from symevidence.problem.problem import Problem
 from symevidence.render import expression_latex, expression_text
 from symevidence.render.account import Account
 from symevidence.special import Hh, Label, NamedIntegral
@@ -46,32 +50,79 @@ def account_of(formula: "Formula", derivation: Derivation, rename: Mapping[str, 
         if formula.source is not None and len(formula.source.cases) == 1:
             account = _continued(formula.source.derivation(), account)
         return renamed(account, rename)
-    has_cases = len(formula.cases) + len(formula.left_out) > 1
-    letters = Lettering(formula.problem, derivation, names_numbers=not has_cases)
-    steps, numbers = _steps(derivation, formula.label, letters), tuple(letters.numbers())
-    expr, facts = steps[-1].after, Domain.of(formula.requirements).facts
-    if has_cases:
-        expr = formula.piecewise
-        steps[-1] = replace(steps[-1], conditions=formula.cases[0].when)
-        steps[0] = replace(steps[0], reason=f"These steps derive the first case. {steps[0].reason}")
-        steps += [step for step in formula.exposition()[2] if step.name in _CLOSING_STEPS]
-    elif numbers:
+    parts: list[Case | LeftOut] = [*formula.cases, *formula.left_out]
+    if len(parts) > 1:
+        derivation = _derivation_of(parts[0])
+    letters = Lettering(formula.problem, derivation, names_numbers=len(parts) == 1)
+    subject = wording.subject_of(letters.problem, formula.quantity)
+    label = letters.lettered(wording.label_for(formula.label, subject))
+    steps, numbers = _steps(derivation, label, letters), tuple(letters.numbers())
+    steps[-1] = replace(steps[-1], reason=wording.conclusion(formula.quantity, steps[-1].reason))
+    facts = Domain.of(formula.requirements).facts
+    if numbers:
         guards = (guard._replace(expr=letters.plain(tidy(guard.expr))) for guard in derivation.guards)
         facts = tuple(guard for guard in guards if guard.expr.free_symbols)
-    definitions = letters.definitions_for(expr)
+    conditions = letters.in_statistics(Domain().described(facts), Domain())
+    others: dict[Symbol, Expr] = {}
+    if len(parts) > 1:
+        steps, common, others = _with_cases(steps, parts, formula.problem, letters)
+        conditions = as_conditions(map(as_guard, (*conditions, *common)))
+    expr = steps[-1].after
+    definitions = list((dict(letters.definitions_for(Tuple(expr, *conditions))) | others).items())
     values: tuple[Label, ...] = ()
     if not formula.symbols:
-        values = (*letters.values_of({name.name for name, _ in definitions}), _value(formula, digits))
+        values = (*letters.values_of({name.name for name, _ in definitions}), _value(formula, label, digits))
     own = {symbol.name for symbol in formula.symbols}
     shown = {x.name for step in steps for side in (step.before, step.after) for x in side.atoms(Symbol)}
     rename = with_derived_names(rename, shown - own, own)
     opening = wording.opening(letters.problem, lambda part: with_names(letters.plain(part), rename))
-    conditions, label = Domain().described(facts), letters.lettered(formula.label)
     lengths = [c for c in conditions if isinstance(c, Eq) and c.has(SampleSize)]
     conditions = tuple(c for c in conditions if c not in lengths)  # the model says which lists go together
-    definitions += [(c.lhs, c.rhs) for c in lengths if c.lhs.is_Symbol]
+    definitions[:0] = [(c.lhs, c.rhs) for c in lengths if c.lhs.is_Symbol]
     account = Account(title, opening, steps, label, expr, definitions, conditions, numbers, values)
-    return renamed(account, rename, letters.names)
+    return renamed(with_indices(account, wording.indices_in(formula.problem.model)), rename, letters.names)
+
+
+def _derivation_of(case: Part) -> Derivation:
+    assert isinstance(case.leaf.result, Derivation)
+    return case.leaf.result
+
+
+def _with_cases(
+    steps: list[Step], parts: Sequence[Case | LeftOut], problem: Problem, letters: Lettering
+) -> tuple[list[Step], list[Basic], dict[Symbol, Expr]]:
+    """The steps with the other cases after them; what all cases require; and the names that only those use.
+
+    Where the quantity has no value, the conditions of the cases say so.
+    """
+    listed = [part for part in parts if isinstance(part, Case) or part.is_unknown]
+    shared = [condition for condition in listed[0].when if all(condition in part.when for part in listed)]
+    given = Domain().where(*listed[0].shared)
+    common = list(letters.in_statistics(shared, given))
+    if len(listed) == 1:
+        return steps, common, {}
+    label, first = steps[-1].before, steps[-1].after
+    rows, closing, names = [], [], letters.definitions()
+    others: dict[Symbol, Expr] = {}
+    for part in listed:
+        when = letters.in_statistics([c for c in part.when if c not in shared], given)
+        expr = first if part is listed[0] else part.expr
+        if isinstance(part, LeftOut):
+            closing.append(Step("left out", part.reason, label, expr, when))
+        elif part is not listed[0]:
+            own = Lettering(problem, _derivation_of(part), names_numbers=False)
+            named = own.lettered(_derivation_of(part).expr)
+            named = own.plain(as_printed(named, (), _student([named])))
+            needed = own.definitions_for(named)
+            if all((names | others).get(name, meaning) == meaning for name, meaning in needed):
+                expr, others = named, others | dict(needed)
+        rows.append((expr, when))
+    table = [(expr, And(*when, evaluate=False)) for expr, when in rows]
+    within = Domain.of(shared)
+    if any(not part.domain.within(within).is_empty for part in parts if part not in listed):
+        table.append((NO_VALUE, S.true))
+    result = all_cases(label, Piecewise(*table, evaluate=False))
+    return [*of_first_case(steps, rows[0][1]), *closing, result], common, others
 
 
 def _continued(source: Account, limit: Account) -> Account:
@@ -97,7 +148,8 @@ def _steps(derivation: Derivation, label: Label, letters: Lettering) -> list[Ste
         for step in steps
     ]
     results = [step.after for step in steps]
-    printed = partial(as_printed, abbreviations=_abbreviations(letters, results), student=_student(results))
+    abbreviations = _abbreviations(letters, results) or letters.name_updates(results)
+    printed = partial(as_printed, abbreviations=abbreviations, student=_student(results))
     shown = []
     for step in steps:
         before, after = step.before, step.after
@@ -114,6 +166,15 @@ def _steps(derivation: Derivation, label: Label, letters: Lettering) -> list[Ste
         Step("notation", f"The posterior's {part}.", letters.plain(x), letters.plain(meaning))
         for part, (x, meaning) in zip(_POSTERIOR_PARTS, letters.posterior.items(), strict=False)
         if x.name in used
+    ]
+    named += [
+        Step(
+            "notation",
+            f"The posterior's counterpart of {old.name}.",
+            letters.plain(x),
+            letters.plain(letters.meaning_of(x)),
+        )
+        for x, old in letters.updated.items()
     ]
     names = {step.before for step in named}
     at = next((at for at, step in enumerate(shown) if step.after.free_symbols & names), 0)
@@ -151,16 +212,16 @@ def _without_routines(steps: Sequence[Step]) -> list[Step]:
     return [replace(step, after=step.after.xreplace(as_arisen)) for step in kept]
 
 
-def _abbreviations(letters: Lettering, formulas: Sequence[Basic]) -> dict[Expr, Expr]:
+def _abbreviations(letters: Lettering, formulas: Sequence[Basic]) -> list[Abbreviation]:
     """The posterior's parameters, and its quadratic in the mean, each with what it stands for."""
     if not letters.posterior:
-        return {}
+        return []
     meanings = {letters.lettered(x): letters.lettered(meaning) for x, meaning in letters.posterior.items()}
     (kappa_n, mu_n, _, b_n), problem = meanings, letters.problem
     means = {x for f in formulas for x in f.atoms(Symbol) if x.name == problem.model.parameter.name}
     null = [letters.lettered(problem.null)] if isinstance(problem.null, Expr) else []
     forms = [*(b_n + kappa_n * (mu - mu_n) ** 2 / 2 for mu in (*means, *null)), *reversed(meanings)]
-    return {form: form.xreplace(meanings).xreplace(meanings) for form in forms}
+    return [Abbreviation(form, form.xreplace(meanings).xreplace(meanings)) for form in forms]
 
 
 def _student(formulas: Iterable[Basic]) -> tuple[Expr, Expr] | None:
@@ -173,9 +234,8 @@ def _student(formulas: Iterable[Basic]) -> tuple[Expr, Expr] | None:
     return None
 
 
-def _value(formula: "Formula", digits: int) -> Label:
+def _value(formula: "Formula", label: Label, digits: int) -> Label:
     try:
-        return stated_value(formula.label, str(formula.evaluate(digits)))
+        return stated_value(label, str(formula.evaluate(digits)))
     except SymevidenceError as error:
-        label = formula.label
         return Label(rf"\text{{no proved value of }} {label.latex}", f"no value of {label.text} ({error})")

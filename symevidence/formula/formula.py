@@ -24,7 +24,15 @@ from symevidence.calculus.substitution import Substitution, as_conditions
 from symevidence.distributions.statements import names_in
 from symevidence.errors import InputError, SymevidenceError, UndefinedError, unknown_name
 from symevidence.evidence import QUANTITIES, Quantity
-from symevidence.formula.cases import Case, LeftOut, as_piecewise, shared_needs
+from symevidence.formula.cases import (
+    Case,
+    LeftOut,
+    all_cases,
+    as_piecewise,
+    of_first_case,
+    shared_needs,
+    with_equal_cases_joined,
+)
 from symevidence.formula.derivation import (
     Derivation,
     Values,
@@ -143,7 +151,7 @@ class Formula:
 
     @cached_property
     def _parts(self) -> list[Case | LeftOut]:
-        return self.parts_on(Domain())
+        return with_equal_cases_joined(self.parts_on(Domain()))
 
     @property
     def cases(self) -> tuple[Case, ...]:
@@ -170,12 +178,9 @@ class Formula:
         if len(self._parts) == 1:
             return self.label, self._parts[0].expr, self.cases[0].steps, self.requirements
         first = self.cases[0]
-        steps = list(first.steps)
-        if steps:
-            steps[0] = replace(steps[0], reason=f"These steps derive the first case. {steps[0].reason}")
-            steps[-1] = replace(steps[-1], conditions=first.when)
+        steps = of_first_case(first.steps, first.when)
         steps += [Step("left out", part.reason, self.label, part.expr, part.when) for part in self.left_out]
-        steps.append(Step("cases", "The other cases follow in the same way.", self.label, self.piecewise))
+        steps.append(all_cases(self.label, self.piecewise))
         return self.label, self.piecewise, tuple(steps), self.requirements
 
     def derivation(

@@ -1,28 +1,36 @@
 """The letters in which a derivation is shown: the user's, the field's for numbers, and named quantities."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
 import sympy
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Dummy, Expr, Symbol
 
 from symevidence.balls import evaluator
-from symevidence.balls.compiler import Program
+from symevidence.balls.compiler import Guard, Program
+from symevidence.calculus.domain import Domain, as_line
 from symevidence.calculus.families import Family, Kind, as_text
-from symevidence.calculus.substitution import Substitution
-from symevidence.distributions.statements import Statements
+from symevidence.calculus.relations import as_guard
+from symevidence.calculus.substitution import Substitution, as_conditions
+from symevidence.calculus.textbook import Abbreviation
+from symevidence.calculus.tidy import as_factors, size
+from symevidence.distributions.statements import Name, Statements, symbols_in
 from symevidence.errors import SymevidenceError
 from symevidence.formula import wording
 from symevidence.formula.derivation import Derivation, symbols_for, value_of
+from symevidence.formula.updates import updates_in
+from symevidence.formula.value import digits_latex
 from symevidence.parsing.arithmetic import Scalar, from_sympy, is_rational, to_sympy
 from symevidence.problem.problem import Problem
 from symevidence.problem.slots import shape_of
 from symevidence.problem.stated import left_sides
 from symevidence.render import expression_latex, expression_text
 from symevidence.render.notation import antilogarithm
-from symevidence.special import Either, Label, NamedIntegral
-from symevidence.special.samples import Column, SampleSum
+from symevidence.special import Label
+from symevidence.special.rewriting import without_fast_routes
+from symevidence.special.samples import Column, Element, OverSample, SampleMax, SampleMin, SampleSum
 
 _LONGEST_EXACT = 9  # characters; a longer number that the user did not type is shown by its first digits
 _SHOWN_DIGITS = 6
@@ -40,12 +48,15 @@ class Lettering:
         users = {symbol.name for symbol in symbols.users.values()}
         parameters = {problem.model.parameter.name} | left_sides([problem.prior and problem.prior.original])
         self.names = users | parameters
-        self._meanings = dict(derivation.definitions)
+        self._definitions, self._meanings = derivation.definitions, dict(derivation.definitions)
         self._data: dict[Symbol, Scalar] = dict(zip(symbols.slots, self._scalars, strict=True))
         self._data |= {x: from_sympy(meaning) for x, meaning in self._meanings.items() if meaning.is_Number}
         posterior = self.problem.model.posterior_names(self.problem.prior)
         self.posterior = {} if users & {x.name for x in posterior} else posterior
         self._meanings |= self.posterior
+        self.updated: dict[
+            Symbol, Symbol
+        ] = {}  # each name from `name_updates`, with the argument of the prior
         named = [step.before for step in derivation.steps if step.name == "notation"]
         if not any(type(scalar) is Column for scalar in self._scalars):
             named = [x for x in named if not _is_log_of_product(self._meanings.get(x))]
@@ -81,13 +92,81 @@ class Lettering:
         if squares is None:
             return meaning
         for mean in self._named:
-            total, size = self._meanings[mean].as_numer_denom()
-            if isinstance(total, SampleSum) and meaning == squares - total**2 / size:
+            total, length = self._meanings[mean].as_numer_denom()
+            if isinstance(total, SampleSum) and meaning == squares - total**2 / length:
                 value = squares.term / total.term
                 weight = total.term / value
-                if size == SampleSum(weight) or (weight == 1 and not size.has(SampleSum)):
+                if length == SampleSum(weight) or (weight == 1 and not length.has(SampleSum)):
                     return SampleSum(weight * (value - mean) ** 2)
         return meaning
+
+    def name_updates(self, results: Sequence[Basic]) -> list[Abbreviation]:
+        """Give names to the posterior's parameters in the lettered results of the steps, if they are long."""
+        prior, model = self.problem.prior and self.problem.prior.original, self.problem.model
+        if not (isinstance(prior, Statements) and isinstance(model, Statements)):
+            return []
+
+        def letters_in(law: Statements) -> set[Symbol]:
+            given = (x for item in law.items for x in symbols_in(item.law) if not isinstance(x, Name))
+            return {letter for x in given for letter in self.lettered(x).free_symbols}
+
+        def name(old: Symbol, meaning: Expr) -> Symbol:
+            stem = re.sub("_?0$", "", old.name)
+            wanted = f"{stem}_n" if stem.isalpha() and "n" in self.names else f"{old.name}'"
+            new = self._new(wanted, Dummy(real=True, positive=meaning.is_Pow or old.is_positive or None))
+            self._meanings[new] = meaning.xreplace({letter: x for x, letter in self._letters.items()})
+            self._named[new] = self._letters[new] = new
+            self.updated[new] = old
+            return new
+
+        return updates_in(results, letters_in(prior) - letters_in(model), name)
+
+    @cached_property
+    def _sums_by_name(self) -> dict[Expr, Expr]:
+        """Each sum over the sample that the named statistics settle, in them."""
+        found: dict[Expr, Expr] = {}
+        raw = Substitution(self._definitions, {})
+        for x in (x for x in self._named if x in self._definitions):
+            meaning, unknown = self.plain(raw.untidied(x)).xreplace(found), Dummy()
+            for total in sorted(meaning.atoms(OverSample), key=lambda total: (-size(total), str(total))):
+                line = as_line(meaning.xreplace({total: unknown}), unknown)
+                if line and line[0] != 0:
+                    found[total] = (self.plain(x) - line[1]) / line[0]
+                    break
+        return found
+
+    def _spreads(self) -> Iterator[tuple[Symbol, Element, Expr]]:
+        """Each sum of squares that is zero just if its list is constant, with that list and its length."""
+        for x in self._named:
+            meaning = self.plain(self._meanings[x])
+            if isinstance(meaning, SampleSum) and meaning.term.is_Pow and meaning.term.exp == 2:
+                for mean in (mean for mean in self._named if meaning.has(self.plain(mean))):
+                    total, length = self.plain(self._meanings[mean]).as_numer_denom()
+                    value = total.args[0] if isinstance(total, SampleSum) else total
+                    value = value.args[0] if isinstance(value, sympy.log) else value
+                    if isinstance(value, Element):
+                        yield self.plain(x), value, length
+
+    def in_statistics(self, conditions: Sequence[Basic], given: Domain) -> tuple[Basic, ...]:
+        """Conditions on sums over a sample, in the names of its statistics wherever that is no longer."""
+        if not any(condition.has(OverSample) for condition in conditions):
+            return tuple(conditions)
+        spreads = list(self._spreads())
+        given = given.where(*(Guard(length, ">") for *_, length in spreads))
+        ranges = {SampleMax(y): SampleMin(y) + name for name, y, _ in spreads}  # the two have one sign
+        facts = []
+        for fact in map(as_guard, conditions):
+            named = Guard(as_factors(fact.expr.xreplace(self._sums_by_name)), fact.relation)
+            if (by_sign := fact.expr.xreplace(ranges)).as_coeff_Mul()[1] in {name for name, *_ in spreads}:
+                named = Guard(by_sign, fact.relation)
+            named = given.plainest(named) if fact.expr.has(OverSample) else fact
+            facts.append(named if size(named.expr) <= size(fact.expr) + 2 else fact)
+        given = given.where(*(Guard(name, ">=") for name, *_ in spreads))
+        for name, _, length in spreads:
+            facts = [Guard(name, ">") if f.expr in (name, -name) and f.relation == "!=" else f for f in facts]
+            if given.where(*facts).implies(Guard(name, ">")):
+                facts = [f for f in facts if not Domain().where(Guard(length - 1, ">")).implies(f)]
+        return as_conditions(facts)
 
     def meaning_of(self, name: Symbol) -> Basic:
         return self._meanings.get(name, name)
@@ -126,9 +205,7 @@ class Lettering:
         if isinstance(expr, Label):
             latex, text = self._observed()
             return Label(_DATA.sub(lambda _: latex, expr.latex), _DATA.sub(lambda _: text, expr.text))
-        expr = expr.replace(Either, lambda quick, safe: safe)
-        expr = expr.replace(lambda node: isinstance(node, NamedIntegral), lambda node: node.as_integral())
-        return expr.xreplace(self._letters)
+        return without_fast_routes(expr).xreplace(self._letters)
 
     def _observed(self) -> tuple[str, str]:
         """What m(x) and pi(theta | x) call the data, in LaTeX and in text."""
@@ -143,9 +220,12 @@ class Lettering:
         """In plain symbols, for the reader."""
         return self._display.untidied(self.lettered(expr))
 
-    def definitions_for(self, shown: Expr) -> list[tuple[Symbol, Expr]]:
+    def definitions(self) -> dict[Symbol, Expr]:
+        return {self.plain(x): self.plain(self._meanings[x]) for x in self._named}
+
+    def definitions_for(self, shown: Basic) -> list[tuple[Symbol, Expr]]:
         """The named quantities that a shown formula needs, in the order in which they were named."""
-        definitions = {self.plain(x): self.plain(self._meanings[x]) for x in self._named}
+        definitions = self.definitions()
         needed = set(shown.free_symbols)
         for name, meaning in reversed(definitions.items()):
             needed |= meaning.free_symbols if name in needed else set()
@@ -200,7 +280,6 @@ def _exactly(name: Symbol, value: Expr) -> Label:
 
 
 def stated_value(name: Basic, digits: str, is_rounded: bool = False) -> Label:
-    typeset = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", digits)
-    typeset = typeset.replace("inf", r"\infty").replace(" U ", r" \cup ")
+    typeset = digits_latex(digits)
     latex, text = (r"\approx", "~") if is_rounded else ("=", "=")
     return Label(f"{expression_latex(name)} {latex} {typeset}", f"{expression_text(name)} {text} {digits}")

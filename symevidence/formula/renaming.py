@@ -12,6 +12,7 @@ from symevidence.render import expression_latex
 from symevidence.render.account import Account
 from symevidence.render.notation import rebuilt
 from symevidence.special import Label
+from symevidence.special.samples import Element, element_at
 
 _NAME = re.compile(r"[^\W\d]\w*'*")
 
@@ -22,7 +23,6 @@ def with_names(expr: Basic, rename: Mapping[str, str]) -> Basic:
         return Symbol(rename[expr.name], **expr.assumptions0) if expr.name in rename else expr
     if isinstance(expr, Label):
         latex = {expression_latex(Symbol(old)): expression_latex(Symbol(new)) for old, new in rename.items()}
-        latex = {old: latex[expression_latex(Symbol(old))] for old in rename} | latex  # f(y_i) is not typeset
         return Label(_replaced_words(expr.latex, latex), _replaced_words(expr.text, rename))
     return rebuilt(expr, tuple(with_names(part, rename) for part in expr.args)) if rename else expr
 
@@ -51,9 +51,28 @@ def renamed(account: Account, rename: Mapping[str, str], names: Iterable[str] = 
     return replace(account, steps=steps).mapped(lambda expr: with_names(expr, rename))
 
 
+def with_indices(account: Account, indices: Mapping[str, str]) -> Account:
+    """With y[j] and y_j for y[i] and y_i, for each list that has another index."""
+    if not indices:
+        return account
+    rename = {f"{name}_i": f"{name}_{index}" for name, index in indices.items()}
+    words = rename | {f"{name}[i]": f"{name}[{index}]" for name, index in indices.items()}
+
+    def indexed(expr: Basic) -> Basic:
+        if isinstance(expr, Element):
+            return element_at(expr.column, indices.get(expr.column.name, expr.index))
+        return rebuilt(expr, tuple(map(indexed, expr.args)))
+
+    def reworded(reason: str) -> str:
+        return re.sub(r"\w+(?:\[i\])?", lambda word: words.get(word[0], word[0]), reason)
+
+    steps = [replace(step, reason=reworded(step.reason)) for step in account.steps]  # type: ignore[type-var]
+    return replace(account, steps=steps).mapped(lambda expr: indexed(with_names(expr, rename)))
+
+
 def _in_sentence(reason: str, rename: Mapping[str, str]) -> str:
     """A name may also be a word of English, so only "of rate.", "out rate." and "y[i]" are symbols."""
-    pattern = r"(?:(?<=\bof )|(?<=\bout ))\w+(?=[.,]|$)|\b\w+(?=\[i\])"
+    pattern = r"(?:(?<=\bof )|(?<=\bout ))\w+(?=[.,]|$)|\b\w+(?=\[\w\])"
     return re.sub(pattern, lambda name: rename.get(name[0], name[0]), reason)
 
 

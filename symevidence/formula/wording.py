@@ -10,15 +10,18 @@ from symevidence.calculus.families import Family, as_text
 from symevidence.distributions.base import Prior
 from symevidence.distributions.normal import Normal
 from symevidence.distributions.statements import Statement, Statements, rewritten
+from symevidence.evidence import QUANTITIES
 from symevidence.models.base import Model
 from symevidence.models.several import Recipe, SeveralParameters
+from symevidence.parsing.statements import parse_formula_of_names
 from symevidence.problem.problem import Problem
 from symevidence.problem.relations import Relations
 from symevidence.render import expression_latex, expression_text
 from symevidence.render.derivation import Prose
 from symevidence.render.escape import escape_latex
+from symevidence.render.latex import inline_latex
 from symevidence.special import Label
-from symevidence.special.samples import Element
+from symevidence.special.samples import Element, element_at
 
 Show = Callable[[Basic], Basic]
 
@@ -85,6 +88,16 @@ _CLASSES = {
     "unimodal_symmetric": "symmetric priors that fall away from the null",
     "normal": "normal priors centred on the null, of any variance",
 }
+_SUMMARIES = {
+    "posterior_mean": "E",
+    "posterior_sd": "SD",
+    "posterior_quantile": "Q",
+    "credible_interval": "C",
+}
+_CONCLUSIONS = {
+    "posterior_quantile": "The value below which the posterior has the given probability.",
+    "credible_interval": "The interval that has the given posterior probability, and equal tails.",
+}
 _OPTION_LETTERS = {"prior_null": "pi_0", "level": "gamma", "delta": "epsilon", "tolerance": "epsilon"}
 
 
@@ -128,6 +141,37 @@ def title_of(quantity: str, problem: Problem | None) -> str:
     return f"{title}, under {'an' if prior[0] in 'aeio' else 'a'} {prior} prior"
 
 
+def subject_of(problem: Problem, quantity: str) -> Expr | None:
+    """What an estimate or a region describes, where it is named or is the only parameter."""
+    if "of" not in QUANTITIES[quantity].options or problem.model.wording.tests_terms:
+        return None
+    if "of" in problem.options:
+        return parse_formula_of_names(problem.options["of"])
+    if isinstance(problem.model, Statements):
+        parameters = problem.structure.parameters
+        return Symbol(parameters[0].name) if len(parameters) == 1 and problem.null is None else None
+    return None if isinstance(problem.model, SeveralParameters) else Symbol(problem.model.parameter.name)
+
+
+def label_for(label: Label, subject: Expr | None) -> Label:
+    """The name of the result, with what it describes in the place of a dot or of theta."""
+    if subject is None:
+        return label
+    latex, text = inline_latex(subject), expression_text(subject)
+    if label.text in _SUMMARIES:
+        head = label.latex.partition("(")[0]
+        return Label(rf"{head}({latex} \mid x)", f"{_SUMMARIES[label.text]}({text} | x)")
+    if label.latex.startswith(r"\hat\theta"):
+        hat = rf"\hat{{{latex}}}" if subject.is_Symbol else rf"\widehat{{{latex}}}"
+        return Label(label.latex.replace(r"\hat\theta", f"{{{hat}}}"), label.text)
+    return label
+
+
+def conclusion(quantity: str, reason: str) -> str:
+    """The last step's sentence. The manual's summary of a quantity may speak of its options by name."""
+    return _CONCLUSIONS.get(quantity, reason)
+
+
 def _prior_name(prior: Family) -> str:
     return _PRIORS.get(prior.name, (prior.name.replace("_", " "),))[0]
 
@@ -144,6 +188,8 @@ def opening(problem: Problem, show: Show) -> list[tuple[str, Prose]]:
     given = dict(problem.options)
     if given.get("over") in _CLASSES:
         lines.append(("Priors", (f"The bound is over {_CLASSES[given.pop('over')]}.",)))
+    if "of" in given and not problem.model.wording.tests_terms:
+        lines.append(("Of interest", (show(parse_formula_of_names(given.pop("of"))), ".")))
     options = [(f"{name.replace('_', ' ')} ", _part(value, show)) for name, value in given.items()]
     if options:
         lines.append(("Options", (*(piece for pair in options for piece in (", ", *pair)), ".")[1:]))
@@ -197,12 +243,24 @@ def _law(law: Family, parameter: Basic | None, show: Show) -> Prose:
     return *pieces[1:], "."
 
 
+def indices_in(model: Model) -> dict[str, str]:
+    """The index with which each list was written, where that is not i."""
+    items = model.items if isinstance(model, Statements) else ()
+    return {name: s.index for s in items for name in s.indexed if s.index and s.index != "i"}
+
+
 def _indexed(statement: Statement) -> tuple[Basic, object]:
     """Its two sides, with an index on each name that was written with one."""
 
     def indexed(expr: Expr) -> Expr:
         bare = expr.xreplace({element: element.column for element in expr.atoms(Element)})
-        return bare.xreplace({x: Element(x) for x in bare.free_symbols if x.name in statement.indexed})
+        return bare.xreplace(
+            {
+                x: element_at(x, statement.index or "i")
+                for x in bare.free_symbols
+                if x.name in statement.indexed
+            }
+        )
 
     return indexed(statement.name), rewritten(statement.law, indexed)
 

@@ -15,6 +15,7 @@ from sympy import Add, Mul, Pow, S
 
 from symevidence.render.notation import opened, with_products
 from symevidence.special import Hyp2F1
+from symevidence.special.quantiles import Quantile
 
 _LARGE_OPERATORS = (sympy.Integral, sympy.Sum, sympy.Product, sympy.Piecewise, sympy.Limit)
 _COUNT = re.compile(r"(?:[abi-npsK-N]|nu|df|alpha|beta)(?:[_0-9].*)?")  # n + 1, but 1 + g
@@ -290,8 +291,10 @@ def _name_order(expr: sympy.Expr) -> str:
     return min(names, default="")
 
 
-def _term_order(term: sympy.Expr) -> tuple[bool, int, str]:
-    return is_negative(term), size(term.as_coeff_Mul()[1]), _name_order(term)
+def _term_order(term: sympy.Expr) -> tuple[bool, bool, int, str]:
+    """A centre comes before the multiple of a quantile that is added to it."""
+    is_margin = any(isinstance(factor, Quantile) for factor in term.args)
+    return is_margin, is_negative(term), size(term.as_coeff_Mul()[1]), _name_order(term)
 
 
 def _factor_order(factor: sympy.Expr) -> tuple[int, int, str]:

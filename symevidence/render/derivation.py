@@ -16,7 +16,7 @@ from symevidence.render.measure import width
 from symevidence.render.notation import glossary
 from symevidence.render.text import case_rows, expression_text
 from symevidence.special import Label
-from symevidence.special.samples import Element
+from symevidence.special.samples import element_at
 
 TEXT_COLUMNS = 100
 _GREEK = ("delta", "theta", "lambda", "kappa", "mu", "nu", "rho", "sigma", "tau")
@@ -230,14 +230,18 @@ def _in_type(sentence: str) -> str:
 
 
 def _with_symbols(sentence: str, names: set[str]) -> Prose:
-    """A word that names a symbol is set as one, unless it is also a word of English."""
+    """A word that names a symbol is set as one. If it is also English, as beta is, only at a clause's end."""
     pieces: list[str | sympy.Basic] = [""]
-    for word in re.split(r"((?<![\w'’‘-])\w+(?:\[i\]|(?![\w’-]|'s)))", sentence):
-        is_symbol = word in names and (len(word) == 1 or "_" in word or word in _GREEK) and word not in "aAI"
-        if re.fullmatch(r"\w+\[i\]", word):
-            pieces += [Element(sympy.Symbol(word[:-3])), ""]
-        elif is_symbol or word == "2F1" or re.fullmatch(rf"(?:{'|'.join(_GREEK)})_\d", word):
-            pieces += [sympy.Symbol(word) if word != "2F1" else Label("{}_2F_1", word), ""]
+    words = re.split(r"((?<![\w'’‘-])\w+(?:\[\w\]|'(?!\w)|(?![\w’-]|'s)))", sentence)
+    for before, word, after in zip(["", "", *words], words, [*words[1:], ""], strict=False):
+        is_named = before in ("of", "out") and after.startswith((".", ","))
+        is_symbol = (len(word) == 1 or not word.isalpha() or word in _GREEK) and word not in "aAI"
+        if element := re.fullmatch(r"(\w+)\[(\w)\]", word):
+            pieces += [element_at(sympy.Symbol(element[1]), element[2]), ""]
+        elif word == "2F1":
+            pieces += [Label("{}_2F_1", word), ""]
+        elif (word in names and (is_symbol or is_named)) or re.fullmatch(rf"(?:{'|'.join(_GREEK)})_\d", word):
+            pieces += [sympy.Symbol(word), ""]
         else:
             pieces[-1] += word
     return tuple(filter(lambda piece: piece != "", pieces))

@@ -53,6 +53,11 @@ def expression_latex(expr: Any) -> str:
     return str(_TextbookPrinter({symbol.name for symbol in expr.atoms(sympy.Symbol)})._print(expr))
 
 
+def inline_latex(expr: sympy.Basic) -> str:
+    """With each fraction written with a slash, to stand inside a name."""
+    return _TextbookPrinter({symbol.name for symbol in expr.atoms(sympy.Symbol)})._script(expr)
+
+
 @lru_cache(maxsize=1024)
 def symbol_latex(name: str) -> str:
     """As sympy prints it, with words set as words. A name that sympy would take for LaTeX stays text."""
@@ -64,9 +69,17 @@ def symbol_latex(name: str) -> str:
         written = sympy.latex(sympy.Symbol(name))
         if not _BEYOND_AMSMATH.search(written) and "|" not in written and "langle" not in written:
             words = _WORD.sub(lambda word: rf"\mathit{{{word[0]}}}", written)
-            return words.replace(r"\bar{\mathit", r"\overline{\mathit")
+            words = re.sub(r"\\mathit\{log(\w)(?:log(\w))?\}", _logarithms, words)
+            return words.replace(r"\bar{\log", r"\overline{\log").replace(
+                r"\bar{\mathit", r"\overline{\mathit"
+            )
     pieces = (name[start : start + _NAME_PIECE] for start in range(0, len(name), _NAME_PIECE))
     return "".join(rf"\textit{{{escape_latex(piece, inf)}}}" for piece in pieces) or "{}"
+
+
+def _logarithms(letters: re.Match[str]) -> str:
+    """The statistics of log y are called logybar and S_logylogy."""
+    return r" \, ".join(rf"\log {letter}" for letter in letters.groups() if letter)
 
 
 def is_sum(expr: sympy.Basic) -> bool:
@@ -268,7 +281,7 @@ class _TextbookPrinter(LatexPrinter):
         if isinstance(expr, SampleSize):
             return self._apply(r"\operatorname{length}", expr.term.column)
         if isinstance(expr, OverSample):
-            return f"{expr.latex_name}_{{i}} {self._operand(expr.term)}"
+            return f"{expr.latex_name}_{{{expr.index}}} {self._operand(expr.term)}"
         if (
             isinstance(expr, Special)
             and is_sum(expr)

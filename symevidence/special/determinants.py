@@ -1,6 +1,6 @@
 """Determinants, as the normal integral in many variables gives them."""
 
-from sympy import Tuple
+from sympy import Dummy, Expr, Matrix, Poly, Tuple
 from sympy.printing.printer import Printer
 
 from symevidence.special.binders import Binder
@@ -10,6 +10,16 @@ class Determinant(Binder):
     """Determinant(A, B, k): the coefficient of u^k in det(A + u B). Matrices are tuples of rows."""
 
     bound_positions = ()
+
+    def __new__(cls, first: object, second: object, degree: object) -> Expr:  # type: ignore[misc]
+        """That of numbers is a number."""
+        node = super().__new__(cls, first, second, degree)
+        first_rows, second_rows, power = node.args
+        if not all(cell.is_Rational for row in (*first_rows, *second_rows) for cell in row):
+            return node
+        u = Dummy()
+        pencil = (Matrix(first_rows) + u * Matrix(second_rows)).to_DM()
+        return Poly(pencil.domain.to_sympy(pencil.det()), u).nth(int(power))
 
     def _shown(self, printer: Printer, latex: bool) -> str:
         def matrix(rows: Tuple) -> str:

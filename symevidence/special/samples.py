@@ -6,6 +6,7 @@ from math import lcm
 from typing import ClassVar
 
 from sympy import Expr, S, Symbol
+from sympy.core.symbol import Str
 from sympy.printing.printer import Printer
 
 from symevidence.special.variables import free_symbols
@@ -40,6 +41,11 @@ class Element(Expr):
     def column(self) -> Symbol:
         return self.args[0]
 
+    @property
+    def index(self) -> str:
+        """Only a derivation that is shown has another than i, from `element_at`."""
+        return str(self.args[1]) if len(self.args) > 1 else "i"
+
     def _eval_is_real(self) -> bool:
         return True
 
@@ -56,11 +62,15 @@ class Element(Expr):
         return S.Zero
 
     def _sympystr(self, printer: Printer) -> str:
-        return f"{printer._print(self.column)}[i]"
+        return f"{printer._print(self.column)}[{self.index}]"
 
     def _latex(self, printer: Printer) -> str:
         name = printer._print(self.column)
-        return f"{{{name}}}_{{i}}" if "_" in name else f"{name}_{{i}}"
+        return (f"{{{name}}}" if "_" in name else name) + f"_{{{self.index}}}"
+
+
+def element_at(column: Symbol, index: str) -> Element:
+    return Element(column) if index == "i" else Element(column, Str(index))
 
 
 class OverSample(Expr):
@@ -74,6 +84,10 @@ class OverSample(Expr):
     @property
     def term(self) -> Expr:
         return self.args[0]
+
+    @property
+    def index(self) -> str:
+        return min((element.index for element in elements_of(self.term)), default="i")
 
     def with_term(self, term: Expr) -> Expr:
         """The same over another term, which may be the same for every i."""
@@ -92,7 +106,8 @@ class OverSample(Expr):
         return f"{self.text_name}({printer._print(self.term)})"
 
     def _latex(self, printer: Printer, exp: str | None = None) -> str:
-        text = rf"\left({self.latex_name}_{{i}} {printer.parenthesize(self.term, 50, strict=True)}\right)"
+        term = printer.parenthesize(self.term, 50, strict=True)
+        text = rf"\left({self.latex_name}_{{{self.index}}} {term}\right)"
         return text if exp is None else f"{text}^{{{exp}}}"
 
 

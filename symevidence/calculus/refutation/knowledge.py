@@ -25,7 +25,15 @@ from symevidence.calculus.refutation.linear import Row, are_contradictory
 from symevidence.calculus.relations import ANY, SIGNS, Signs, assumed_signs
 from symevidence.errors import SymevidenceError
 from symevidence.special.rewriting import AS_GAMMAS
-from symevidence.special.samples import Element, OverSample, SampleMax, SampleMin, SampleSize, elements_of
+from symevidence.special.samples import (
+    Element,
+    OverSample,
+    SampleMax,
+    SampleMin,
+    SampleSize,
+    SampleSum,
+    elements_of,
+)
 from symevidence.special.variables import UNDEFINED, free_symbols
 
 _ABOVE, _BELOW, _ZERO, _NOT_BELOW = (SIGNS[relation] for relation in (">", "<", "==", ">="))
@@ -276,6 +284,17 @@ class Knowledge:
             self.narrow(expr.term - expr, SIGNS[">=" if isinstance(expr, SampleMin) else "<="])
         for signs in (_ABOVE, _BELOW, _NOT_BELOW, SIGNS["<="]):
             self._when({expr.term: signs}, partial(self.narrow, expr, signs))
+        if isinstance(expr, SampleSum) and (elements := elements_of(expr.term)):
+            self._rules.append(partial(self._bound_by_squares, expr, sorted(elements, key=str)))
+
+    def _bound_by_squares(self, total: SampleSum, elements: list[Element]) -> None:
+        """The inequality of Cauchy and Schwarz, where the sums of squares are under discussion already."""
+        pairs = [(SampleSum(total.term**2), SampleSize(element)) for element in elements]
+        if total.term.is_Mul and len(total.term.args) == 2:
+            pairs.append((SampleSum(total.term.args[0] ** 2), SampleSum(total.term.args[1] ** 2)))
+        for first, second in pairs:
+            if first in self.signs and second in self.signs:
+                self.narrow(first * second - total**2, _NOT_BELOW)
 
     def _open_mass(self, expr: Expr, lo: Expr, hi: Expr, start: Expr, end: Expr) -> None:
         def gap(a: Expr, b: Expr) -> Expr:
