@@ -1,6 +1,6 @@
 """A formula rewritten as an author would print it. Every rewriting keeps the value, and is only for show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import sympy
@@ -8,6 +8,7 @@ from sympy import Add, Basic, Expr, Integral, Mul, S, Symbol, gamma, sqrt
 
 from symevidence.calculus.hypergeometric import without_terminating_series
 from symevidence.calculus.quantiles import as_quantile
+from symevidence.calculus.signs import variables_in
 from symevidence.calculus.tidy import as_factors, cancelled_gammas, size, tidy
 from symevidence.special import Binder, Crossing, Hh, Parts, Span
 from symevidence.special.densities import StudentDensity
@@ -15,6 +16,7 @@ from symevidence.special.rewriting import betas_as_gammas
 from symevidence.special.variables import depends
 
 _LARGEST_REWRITTEN = 600  # by `size`; a larger formula is left as it is
+_WORTH_REWRITING = 30  # by `size`; a form that saves less is no plainer than the engine's
 
 
 class _Sealed(sympy.Function):
@@ -55,6 +57,33 @@ def as_printed(
     return _with_sums_grouped(expr, frozenset()).replace(_Sealed, lambda inner: inner)
 
 
+def with_roots_cancelled(expr: Basic, sign_of: Callable[[Expr], int | None]) -> Basic:
+    """Each product with the factors under its roots and powers taken apart, where that makes it much shorter.
+
+    `sign_of` gives the strict sign that a factor is proved to have.
+    """
+
+    def apart(product: Mul) -> Expr:
+        pairs = [part.as_base_exp() for part in product.args]
+        roots = [base for base, power in pairs if not power.is_Integer and base.has(Add)]
+        if not roots or product.has(Integral) or size(product) > _LARGEST_REWRITTEN:
+            return product
+        sealed = tidy(Mul(*(in_sealed_factors(base) ** power for base, power in pairs)))
+        shorter = sealed.replace(_Sealed, lambda inner: inner)
+        return shorter if size(shorter) < size(product) - _WORTH_REWRITING else product
+
+    def in_sealed_factors(base: Expr) -> Expr:
+        if not (base.is_Add or base.is_Mul or base.is_Pow or base.is_Symbol) or variables_in(base):
+            return base
+        factors = []
+        for factor, power in (part.as_base_exp() for part in Mul.make_args(as_factors(base))):
+            sign = sign_of(factor) if factor.free_symbols and power.is_Integer else None
+            factors.append((sign * _Sealed(sign * factor) if sign else factor) ** power)
+        return Mul(*factors)
+
+    return expr.replace(lambda node: node.is_Mul, apart)
+
+
 def _abbreviated(expr: Expr, abbreviations: Sequence[Abbreviation]) -> Expr:
     """Each sum that is a multiple of a short form, or differs from one by a number, written in it."""
     if expr.is_Add:
@@ -68,9 +97,9 @@ def _abbreviated(expr: Expr, abbreviations: Sequence[Abbreviation]) -> Expr:
                     return sign * form + gap
             if mark and not (multiple := as_factors(expr.diff(mark) / meaning.diff(mark))).has(Add, mark):
                 rest = as_factors(expr - multiple * meaning)
-                if not rest.has(mark) and size(
-                    short := multiple * form + _abbreviated(rest, abbreviations)
-                ) < size(expr):
+                if rest.has(mark):
+                    continue
+                if size(short := multiple * form + _abbreviated(rest, abbreviations)) < size(expr):
                     return short
     if isinstance(expr, Integral):
         return Integral(_abbreviated(expr.function, abbreviations), *expr.limits)

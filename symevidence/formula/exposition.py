@@ -11,8 +11,8 @@ from symevidence.calculus.domain import Domain
 from symevidence.calculus.relations import as_guard
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import as_conditions
-from symevidence.calculus.textbook import Abbreviation, as_printed
-from symevidence.calculus.tidy import tidy
+from symevidence.calculus.textbook import Abbreviation, as_printed, with_roots_cancelled
+from symevidence.calculus.tidy import cancelled_gammas, tidy
 from symevidence.errors import SymevidenceError
 from symevidence.evidence import QUANTITIES
 from symevidence.formula import wording
@@ -56,13 +56,15 @@ def account_of(formula: "Formula", derivation: Derivation, rename: Mapping[str, 
     letters = Lettering(formula.problem, derivation, names_numbers=len(parts) == 1)
     subject = wording.subject_of(letters.problem, formula.quantity)
     label = letters.lettered(wording.label_for(formula.label, subject))
-    steps, numbers = _steps(derivation, label, letters), tuple(letters.numbers())
-    steps[-1] = replace(steps[-1], reason=wording.conclusion(formula.quantity, steps[-1].reason))
+    numbers = tuple(letters.numbers())
     facts = Domain.of(formula.requirements).facts
     if numbers:
         guards = (guard._replace(expr=letters.plain(tidy(guard.expr))) for guard in derivation.guards)
         facts = tuple(guard for guard in guards if guard.expr.free_symbols)
     conditions = letters.in_statistics(Domain().described(facts), Domain())
+    first = letters.in_statistics(parts[0].conditions, Domain()) if len(parts) > 1 else conditions
+    steps = _steps(derivation, label, letters, Domain.of(first))
+    steps[-1] = replace(steps[-1], reason=wording.conclusion(formula.quantity, steps[-1].reason))
     others: dict[Symbol, Expr] = {}
     if len(parts) > 1:
         steps, common, others = _with_cases(steps, parts, formula.problem, letters)
@@ -135,7 +137,7 @@ def _continued(source: Account, limit: Account) -> Account:
     )
 
 
-def _steps(derivation: Derivation, label: Label, letters: Lettering) -> list[Step]:
+def _steps(derivation: Derivation, label: Label, letters: Lettering, domain: Domain) -> list[Step]:
     steps = _without_routines(
         [*derivation.steps[:-1], replace(derivation.steps[-1], before=label, after=derivation.expr)]
     )
@@ -147,6 +149,13 @@ def _steps(derivation: Derivation, label: Label, letters: Lettering) -> list[Ste
         replace(step, before=letters.lettered(step.before), after=letters.lettered(step.after))
         for step in steps
     ]
+
+    def sign_of(factor: Expr) -> int | None:
+        return 1 if factor.is_positive else domain.strict_sign(letters.plain(factor))
+
+    steps[-1] = replace(
+        steps[-1], after=with_roots_cancelled(cancelled_gammas(tidy(steps[-1].after)), sign_of)
+    )
     results = [step.after for step in steps]
     abbreviations = _abbreviations(letters, results) or letters.name_updates(results)
     printed = partial(as_printed, abbreviations=abbreviations, student=_student(results))

@@ -1,5 +1,7 @@
 """Textbook models in statements: their derivations are short, and what is shown has the right value."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import sympy
@@ -124,3 +126,13 @@ def test_a_joint_posterior_prints_its_density_where_it_has_one():
     wanted = given_s.pdf([-20, 1, 10]) * stats.invgamma(1, scale=rss / 2).pdf(4) * 4
     point = dict(zip(sympy.symbols("a b c s"), (-20, 1, 10, 2), strict=True))
     assert float(posterior.formula.expr.xreplace(point)) == pytest.approx(wanted)
+
+
+def test_the_interval_of_a_slope_is_that_of_least_squares():
+    model, prior = "y ~ normal(a + b*x, sigma)", "a ~ flat; b ~ flat; sigma ~ jeffreys"
+    x = [1, 2, 4, 7, 3]
+    account = se.derive("credible_interval", model, prior, data={"x": x, "y": Y}, of="b").derivation()
+    (s_xx, s_xy), (_, s_yy) = np.cov(x, Y) * (N - 1)
+    numbers, fit = {"S_xx": s_xx, "S_xy": s_xy, "S_yy": s_yy, "n": N}, stats.linregress(x, Y)
+    ends = [value_shown(end, replace(account, definitions=()), numbers) for end in account.expr.args[0].args]
+    assert ends == pytest.approx(stats.t(N - 2, fit.slope, fit.stderr).interval(0.95))
