@@ -285,10 +285,13 @@ class Knowledge:
         for signs in (_ABOVE, _BELOW, _NOT_BELOW, SIGNS["<="]):
             self._when({expr.term: signs}, partial(self.narrow, expr, signs))
         if isinstance(expr, SampleSum) and (elements := elements_of(expr.term)):
-            self._rules.append(partial(self._bound_by_squares, expr, sorted(elements, key=str)))
+            self._rules.append(partial(self._bound_sum, expr, sorted(elements, key=str)))
 
-    def _bound_by_squares(self, total: SampleSum, elements: list[Element]) -> None:
-        """The inequality of Cauchy and Schwarz, where the sums of squares are under discussion already."""
+    def _bound_sum(self, total: SampleSum, elements: list[Element]) -> None:
+        """By its greatest term, and by Cauchy and Schwarz, where those are under discussion already."""
+        for size in map(SampleSize, elements):
+            if size in self.signs and (greatest := SampleMax(total.term)) in self.signs:
+                self.narrow(size * greatest - total, _NOT_BELOW)
         pairs = [(SampleSum(total.term**2), SampleSize(element)) for element in elements]
         if total.term.is_Mul and len(total.term.args) == 2:
             pairs.append((SampleSum(total.term.args[0] ** 2), SampleSum(total.term.args[1] ** 2)))
