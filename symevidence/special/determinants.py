@@ -11,7 +11,7 @@ class Determinant(Binder):
 
     bound_positions = ()
 
-    def __new__(cls, first: object, second: object, degree: object) -> Expr:  # type: ignore[misc]
+    def __new__(cls, first: object, second: object, degree: object) -> Expr:
         """That of numbers is a number."""
         node = super().__new__(cls, first, second, degree)
         first_rows, second_rows, power = node.args
