@@ -256,3 +256,12 @@ def test_a_curve_marks_the_region():
 def test_an_equation_for_a_sample_size_is_refused_with_the_remedy():
     with pytest.raises(se.InputError, match="use >="):
         se.solve("power = 0.8", "n", "t(t=t, n1=n)", "cauchy(0, 0.707)", 0, at=0.5)
+
+
+def test_a_bound_of_one_which_narrow_priors_approach():
+    def solved(t, side="two-sided"):
+        return se.solve("bf10 > 1", "r", f"t({t}, 50)", "cauchy(0, r)", 0, side, digits=8)
+
+    assert not solved(1.23) and solved(1.23).is_complete
+    assert numbers(solved(1.5)) == pytest.approx([0, root(lambda r: jzs(1.5, 50, r) - 1, 0.05, 0.2)])
+    assert solved(0.5, "greater").is_complete

@@ -4,7 +4,6 @@ The generated source is made of fixed templates and numbered names alone: no nam
 is ever written into it.
 """
 
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -136,9 +135,6 @@ class _Writer:
             formula = self.constant(expr)
             find = self.argument(Fn((), expr), scope)
             return f"{self.constant(samples.remembered)}({formula}, {self.key(expr, scope)}, {find})"
-        elif isinstance(expr, sympy.Integral) and scope.parent is None and not free_symbols(expr):
-            find = self.argument(Fn((), expr), scope)  # so that its parts are skipped with it
-            return f"{self.constant(_remembering(operator.call), _remembering(operator.call))}((), {find})"
         else:
             call = lower(expr)
         if not isinstance(call, Call):

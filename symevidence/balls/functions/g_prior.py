@@ -1,6 +1,7 @@
 """The default Bayes factors of the t test and of regression: mixtures over the prior's scale."""
 
 from functools import partial
+from typing import TypeGuard
 
 from flint import arb, ctx, fmpq
 
@@ -11,7 +12,6 @@ from symevidence.balls.functions.precision import (
     DECLINED,
     FALLING,
     RISING,
-    Real,
     exact_ends,
     is_accurate,
     is_narrow,
@@ -19,10 +19,11 @@ from symevidence.balls.functions.precision import (
     with_guard_bits,
 )
 from symevidence.balls.functions.series import binomial_bits
-from symevidence.balls.numbers import HALF, UNIT
+from symevidence.balls.numbers import HALF, UNIT, Number, Real, around_zero, ball
 
 _TERMS_PER_BIT = 60  # past this, quadrature is faster than the series
 _MAX_CANCELLED_BITS = 2000
+_NARROW_PRIOR = 0.02  # the a below which a range may be bounded better by its distance from 1
 
 
 def _integral(a: fmpq, p: fmpq, m: fmpq, x: fmpq) -> arb:
@@ -64,7 +65,30 @@ def g_mixture(a: Real, p: Real, m: Real, x: Real) -> arb:
     def over_m(a: fmpq, p: fmpq, x: fmpq) -> arb:
         return over_corners(lambda m: _integral(a, p, m, x), [m], [RISING if x >= 0 else FALLING])
 
-    return over_corners(over_m, [centre, p, x], [FALLING, FALLING, RISING]) * blur * (a / arb.pi()).sqrt()
+    value = over_corners(over_m, [centre, p, x], [FALLING, FALLING, RISING]) * blur * (a / arb.pi()).sqrt()
+    if _spans_narrow_priors(centre) and x >= 0 and value.is_finite():
+        return _within(value, 1 + centre.sqrt() * excess_rate(centre.lower(), centre.upper(), p, m, x))
+    return value
+
+
+def _spans_narrow_priors(a: Real) -> TypeGuard[arb]:
+    """There a Bayes factor is nearly 1, though the integral and its factor sqrt(a) each change."""
+    return type(a) is arb and not a.is_exact() and 0 < a < _NARROW_PRIOR
+
+
+def _within(value: arb, other: arb) -> arb:
+    return value.intersection(other) if other.is_finite() else value
+
+
+def excess_rate(least: Real, greatest: arb, p: Real, m: Real, x: Real) -> arb:
+    """(`g_mixture` - 1)/sqrt(a), for every a from `least` to the exact `greatest`, where x >= 0.
+
+    It is the integral of (pi v)^(-1/2) exp(-av) (G - 1) over v > 0, where G = (1 - w)^p (1 - xw)^-m and
+    w = 1/(1 + v). As (1 - xw)^-m is convex, |G - 1| <= C/v for C = p + 1 + (1 - x)^-m. So it differs from
+    its value at a larger A by at most 2 C (sqrt(A) - sqrt(a)).
+    """
+    root, size = greatest.sqrt(), p + 1 + ball(1 - x) ** -m
+    return (g_mixture(greatest, p, m, x) - 1) / root + around_zero(2 * size * (root - ball(least).sqrt()))
 
 
 def _one_sided(nu: fmpq, x: fmpq, a: fmpq) -> arb:
@@ -102,9 +126,28 @@ def half_cauchy_hh(nu: Real, x: Real, a: Real) -> arb:
     if isinstance(nu, arb):
         ends = exact_ends(nu)
         return DECLINED if ends is None else arb.union(*(half_cauchy_hh(end, x, a) for end in ends))
-    factor = (a / arb.pi()).sqrt()
+    factor, given_x = (a / arb.pi()).sqrt(), x
     if isinstance(x, arb) and is_narrow(x) and abs(x) < 1:
         slope = ((nu + 1) * abs(x) + arb(2 * nu + 2).sqrt()) / (1 - x * x)
         x, factor = x.mid(), factor * arb(0, x.rad() * slope).exp()
     centre, blur = _without_rounding(a, 1)
-    return over_corners(partial(_one_sided, fmpq(nu)), [x, centre], [RISING, FALLING]) * factor * blur
+    value = over_corners(partial(_one_sided, fmpq(nu)), [x, centre], [RISING, FALLING]) * factor * blur
+    if _spans_narrow_priors(centre) and value.is_finite():
+        return _within(value, half_cauchy_near_zero(nu, given_x, centre, centre.lower(), centre.upper()))
+    return value
+
+
+def half_cauchy_near_zero(nu: Real, x: Real, a: Number, least: Real, greatest: arb) -> Number:
+    """`half_cauchy_hh` for a ball or a tail a, between `least` and the exact `greatest` < 1/4.
+
+    It is 2s/pi times the integral of l(u)/(s^2 + u^2) over u > 0, where s^2 = 2a. Here l(u) is
+    E exp(xuU - u^2/2) for a chi variable U, so l'(0) = c = x E U and |l''| <= (1 - x^2)^-m = D. Then
+    l - 1 - cu/(1 + u^2) is at most (D + |c|) u^2/2 in size, and its integral differs from that at any larger
+    S by at most (D + |c|) pi (S - s)/4. The integral of the part in c is c log(1/s)/(1 - s^2).
+    """
+    m, s, edge = ball(nu + 1) / 2, (2 * a).sqrt(), (2 * greatest).sqrt()
+    slope = x * arb(2).sqrt() * m.rising(HALF)
+    rest = (half_cauchy_hh(nu, x, greatest) - 1) * arb.pi() / (2 * edge)
+    rest += slope * edge.log() / (1 - edge * edge)
+    error = (ball(1 - x * x) ** -m + abs(slope)) * arb.pi() * (edge - ball(2 * least).sqrt()) / 4
+    return 1 + s * (rest + around_zero(error) - slope * s.log() / (1 - s * s)) * (2 / arb.pi())

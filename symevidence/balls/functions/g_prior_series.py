@@ -7,9 +7,9 @@ import math
 
 from flint import arb, ctx, fmpq
 
-from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, Rational, size_bits
+from symevidence.balls.functions.precision import DECLINED, GUARD_BITS, size_bits
 from symevidence.balls.functions.series import binomial_bits, scaled_terms
-from symevidence.balls.numbers import HALF
+from symevidence.balls.numbers import HALF, Rational
 
 _MAX_LOST_BITS = 8000
 _MAX_FALL_BITS = 1000

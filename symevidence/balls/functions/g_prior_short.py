@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from flint import arb, arb_poly, ctx
 
-from symevidence.balls.functions.precision import DECLINED, Real
-from symevidence.balls.numbers import ONE, UNIT, Number
+from symevidence.balls.functions.precision import DECLINED
+from symevidence.balls.numbers import ONE, UNIT, Number, Real
 
 if TYPE_CHECKING:
     from symevidence.balls.arrays.arithmetic import BallArray, FloatArray

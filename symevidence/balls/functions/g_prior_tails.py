@@ -2,8 +2,8 @@
 
 from flint import arb
 
-from symevidence.balls.functions.g_prior import g_mixture, half_cauchy_hh
-from symevidence.balls.numbers import HALF, Number, around_zero, ball, hull
+from symevidence.balls.functions.g_prior import excess_rate, g_mixture, half_cauchy_hh, half_cauchy_near_zero
+from symevidence.balls.numbers import HALF, Number, ball, hull
 from symevidence.balls.tails import Tail
 
 
@@ -18,30 +18,22 @@ def g_mixture_tail(a: Number, p: Number, m: Number, x: Number) -> Number | None:
     """`g_mixture` is sqrt(a/pi) times the integral of v^(-1/2) exp(-av) G over v > 0, for w = 1/(1 + v).
 
     G = (1 - w)^p (1 - xw)^-m is at most v^p (1 - x)^-m, and G/v^p falls with v. So the value times a^p
-    rises with a, up to a limit. For small a, take 1 from G. What is left is at most C/v in size, where
-    C = p + 1 + (1 - x)^-m, since (1 - xw)^-m is convex. So its integral differs from that at any larger A
-    by at most 2 C sqrt(pi A).
+    rises with a, up to a limit. For small a, `excess_rate` bounds it.
     """
     top = _greatest(a, p, m, x)
     if top is None or not (p > 0 and m > 0 and 0 <= x < 1):
         return None
-    most = ball(1 - x) ** -m
     if not top.is_finite():
         least = a.bounds()[0]
-        limit = most * ball(p + HALF).gamma() / arb.const_sqrt_pi()
+        limit = ball(1 - x) ** -m * ball(p + HALF).gamma() / arb.const_sqrt_pi()
         return a**-p * hull(g_mixture(least, p, m, x) * least**p, limit)
-    rate = (g_mixture(top, p, m, x) - 1) / top.sqrt()
-    return 1 + a.sqrt() * (rate + around_zero(2 * (p + 1 + most) * top.sqrt()))
+    return 1 + a.sqrt() * excess_rate(0, top.upper(), p, m, x)
 
 
 def half_cauchy_hh_tail(nu: Number, x: Number, a: Number) -> Number | None:
     """`half_cauchy_hh` is 2s/pi times the integral of l(u)/(s^2 + u^2) over u > 0, where s^2 = 2a.
 
     Times s it rises with s, and is at most twice the two-sided factor; for x < 0, at most that for x = 0.
-    Here l(u) = E exp(xuU - u^2/2) for a chi variable U,
-    so l'(0) = c = x E U and |l''| <= (1 - x^2)^-m = D. Then l - 1 - cu/(1 + u^2) is at most (D + |c|) u^2/2
-    in size, and its integral differs from that at any larger S by at most (D + |c|) pi S/4. The integral of
-    the part in c is c log(1/s)/(1 - s^2).
     """
     top = _greatest(a, nu, x)
     if top is None or not (nu > 0 and -1 < x < 1):
@@ -51,10 +43,4 @@ def half_cauchy_hh_tail(nu: Number, x: Number, a: Number) -> Number | None:
         least = a.bounds()[0]
         limit = (1 if x <= 0 else 2 * ball(1 - x * x) ** -m) / arb.const_sqrt_pi()
         return a**-HALF * hull(half_cauchy_hh(nu, x, least) * least.sqrt(), limit)
-    if not top < HALF / 2:
-        return None
-    slope = x * arb(2).sqrt() * ball(m).rising(HALF)
-    s, edge = (2 * a).sqrt(), (2 * top).sqrt()
-    rest = (half_cauchy_hh(nu, x, top) - 1) * arb.pi() / (2 * edge) + slope * edge.log() / (1 - edge * edge)
-    error = around_zero((ball(1 - x * x) ** -m + abs(slope)) * arb.pi() * edge / 4)
-    return 1 + s * (rest + error - slope * s.log() / (1 - s * s)) * (2 / arb.pi())
+    return half_cauchy_near_zero(nu, x, a, 0, top.upper()) if top < HALF / 2 else None

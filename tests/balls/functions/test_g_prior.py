@@ -67,6 +67,25 @@ def test_random_problems_are_stable(is_stable):
         is_stable(g_mixture, Q(n, 16), Q(draw.randint(1, 9), 2), Q(n - 1, 2), r2)
 
 
+@pytest.mark.parametrize(("p", "m", "x"), [(HALF, 25, Q(3, 100)), (HALF, 3, Q(0)), (Q(5, 2), 40, Q(1, 20))])
+def test_a_range_of_narrow_priors(p, m, x):
+    lo, hi = Q(1, 10**4), Q(12, 10**5)
+    value = g_mixture(arb(lo).union(arb(hi)), p, m, x)
+    assert value.rad() < 0.01
+    with mp.workdps(20):
+        for a in (lo, hi):
+            expected = mixture_by_definition(*(mp.mpf(int(Q(q).p)) / int(Q(q).q) for q in (a, p, m, x)))
+            assert value.contains(arb(str(expected)))
+
+
+@pytest.mark.parametrize("x", [Q(7, 100), Q(-3, 10), Q(1, 2)])
+def test_a_range_of_narrow_one_sided_priors(x):
+    lo, hi = Q(1, 10**4), Q(12, 10**5)
+    value = half_cauchy_hh(9, x, arb(lo).union(arb(hi)))
+    assert value.rad() < 0.02
+    assert all(value.contains(half_cauchy_hh(9, x, a)) for a in (lo, (lo + hi) / 2, hi))
+
+
 def test_wide_balls(spans):
     spans(lambda x: g_mixture(100, HALF, 200, x), Q(0), Q(1, 100))
     spans(lambda x: g_mixture(6, 2, 50, x), Q(3, 10), Q(31, 100))
