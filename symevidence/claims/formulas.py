@@ -33,6 +33,7 @@ from symevidence.special.samples import OverSample
 from symevidence.special.variables import UNDEFINED, free_symbols
 
 FORMULA_WORK = 8 * SECOND  # for the proofs of one claim, and as much again for its points
+NO_VALUE = "has no value"
 
 _POINTS = 20
 _WITNESSES = 6  # tried for one with a value of ordinary size
@@ -206,7 +207,7 @@ class _Comparison:
                 )
             if (claimed := self._claimed(point, digits)) is None:
                 if right.lower.is_finite() and self._has_no_value(point):
-                    return _Refutation(point, f"has no value, and the right value is {right}")
+                    return _Refutation(point, f"{NO_VALUE}, and the right value is {right}")
                 return None
             if str(right) != str(claimed) and (right.upper < claimed.lower or claimed.upper < right.lower):
                 return _Refutation(point, f"gives {claimed}, and the right value is {right}")

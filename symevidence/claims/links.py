@@ -17,7 +17,7 @@ from symevidence.calculus.substitution import with_values
 from symevidence.claims.approximations import judge_approximation
 from symevidence.claims.claim import Claim
 from symevidence.claims.edits import find_edit
-from symevidence.claims.formulas import judge, value_at
+from symevidence.claims.formulas import NO_VALUE, judge, value_at
 from symevidence.claims.gaps import with_gaps
 from symevidence.claims.numbers import check_printed
 from symevidence.claims.outcome import Outcome, assignments
@@ -104,6 +104,10 @@ class LinkChecker:
         """Where printed cases overlap, each that applies must be right."""
         expr, assumed = reading.expr, conditions
         outcome = judge(self._claim, self._derived, expr, assumed, self._diagnose)
+        is_partial = any(cases.args[-1][1] is not sympy.true for cases in expr.atoms(sympy.Piecewise))
+        if outcome.verdict == "fails" and is_partial and NO_VALUE in outcome.diagnosis:
+            doubt = f"Its cases may leave some values out: say which in `assume`. {outcome.diagnosis}"
+            return replace(outcome, verdict="undecided", diagnosis=doubt, witness={})
         if outcome.verdict != "holds":
             return outcome
         for turned in _with_each_case_first(expr) if expr != self._derived.piecewise else ():
@@ -182,7 +186,8 @@ class LinkChecker:
                 for case, own in zip(cases, spans, strict=True)
                 if own
             ]
-            end = judge(replace(self._claim, quantity=None), GivenFormula(ends), span.args[index])
+            checker = replace(self, _claim=replace(self._claim, quantity=None), _derived=GivenFormula(ends))
+            end = checker._judged(replace(reading, expr=span.args[index]))
             judged.append(replace(end, diagnosis=f"The {side} end: {end.diagnosis}" * bool(end.diagnosis)))
         worst = min(*judged, outcome, key=rank)
         return replace(outcome, verdict=worst.verdict, diagnosis=worst.diagnosis, witness=worst.witness)
@@ -250,6 +255,7 @@ def _best(
             f"It can be read in several ways. This takes {'; '.join(dict.fromkeys(reading.choices))}."
         )
     if reading.guesses:
+        outcome = replace(outcome, verdict="undecided", witness={}) if outcome.verdict == "fails" else outcome
         notes.append(f"An integral has no limits: this takes {' and '.join(dict.fromkeys(reading.guesses))}.")
     return replace(outcome, diagnosis=" ".join(filter(None, (outcome.diagnosis, *notes))))
 

@@ -22,7 +22,7 @@ from symevidence.claims.links import LinkChecker, problem_text, rank
 from symevidence.claims.outcome import Outcome
 from symevidence.claims.points import lists_in
 from symevidence.claims.rounded_constants import with_exact_constants
-from symevidence.errors import InputError, SymevidenceError
+from symevidence.errors import InputError, SymevidenceError, unknown_name
 from symevidence.formula.cases import conditions_text
 from symevidence.formula.formula import Formula
 from symevidence.parsing.latex import PrintedFormula, Purpose, read_formula
@@ -33,16 +33,19 @@ from symevidence.special import Binder, IfLess, Label
 from symevidence.special.samples import Element, SampleSize
 
 _LONGEST_QUOTE = 60
+_EULER = re.compile(r"\be\b")
 _TWO_SIDED_FACTOR = re.compile(r"BF?_?(?:01|10)")
 
 
 def check_formula(claim: Claim, text: str, diagnose: bool = True) -> Outcome:
-    if typeset := tuple(entry for entry in claim.assume if re.search(r"[\\{|]", entry)):  # read as `let` is
+    has_symbol_e = _EULER.search(problem_text(claim))
+    typeset = [x for x in claim.assume if re.search(r"[\\{|]", x) or (_EULER.search(x) and not has_symbol_e)]
+    if typeset:  # read as `let` is
         plain = tuple(entry for entry in claim.assume if entry not in typeset)
         outcome = check_formula(replace(claim, assume=plain, let=(*claim.let, *typeset)), text, diagnose)
         return replace(outcome, claim=claim)
     outcome = _check_as_written(claim, text, diagnose)
-    for exact, guess in with_exact_constants(text, problem_text(claim)) if outcome.verdict == "fails" else ():
+    for exact, guess in _mended(claim, text) if outcome.verdict == "fails" else ():
         with suppress(InputError):
             if (other := _check_as_written(claim, exact, diagnose=False)).verdict in ("holds", "undecided"):
                 is_right = other.verdict == "holds"
@@ -52,6 +55,26 @@ def check_formula(claim: Claim, text: str, diagnose: bool = True) -> Outcome:
     return outcome
 
 
+def _mended(claim: Claim, text: str) -> Iterator[tuple[str, str]]:
+    """The text as its author may have meant it, and what that assumes."""
+    yield from with_exact_constants(text, problem_text(claim))
+    common = re.sub(
+        r"\\log(?![a-z_])|(?<![\\\w])log(?=\()", lambda m: m[0] + "_{10}" if "\\" in m[0] else "log10", text
+    )
+    if common != text and (claim.quantity or "").startswith("log10"):
+        yield common, "log is to base 10"
+
+
+def _check_assumed(claim: Claim, known: Iterable[Basic]) -> None:
+    """An inequality on a name that stands nowhere else is a slip of the pen, and would assume nothing."""
+    equations = (condition for condition in claim.conditions() if isinstance(condition, sympy.Eq))
+    names = {x.name for x in sympy.Tuple(*known, *equations).free_symbols}
+    if claim.quantity and (
+        strangers := {x.name for x in sympy.Tuple(*claim.conditions()).free_symbols} - names
+    ):
+        raise InputError(f"assume: {unknown_name('symbol', min(strangers), names)}")
+
+
 def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
     derived = claim.derive()
     before_limit = replace(claim, limit=None).derive() if claim.limit else derived
@@ -59,6 +82,7 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
     symbols = sorted({*symbols_of(claim, derived), *before_limit.symbols}, key=str)
     purpose = Purpose(usual_name(claim.quantity or ""), variable)
     printed = read_formula(text, symbols, claim.let, _lengths(derived), _own_phrases(derived, text), purpose)
+    _check_assumed(claim, (*before_limit.symbols, *before_limit.conditions, *derived.symbols))
     label = expression_latex(derived.label)
     side = LeftSide.of([subject for subject in printed.subjects if subject.text != label], claim, symbols)
     assumed = (*printed.conditions, *_proper_ranges(derived, printed), *_support(claim, derived, printed))

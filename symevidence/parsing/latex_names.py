@@ -305,6 +305,13 @@ def expand(reader: "Reader", definition: Definition, values: dict[Key, Scalar]) 
     """A definition is read where it is used, so that it may hold the variable of an integral."""
     definitions = reader.definitions
     visible = {key: value for key, value in reader.bound.items() if not definitions.declares(key)}
+    hidden = {key: x for key, x in reader.bound.items() if key not in visible and isinstance(x, sympy.Dummy)}
+    letters = " and ".join(x.name for x in hidden.values())
+    options = [
+        f"the {letters} in {definition.name} as {role}" for role in ("the symbol", "the bound variable")
+    ]
+    if hidden and reader.choose(Token("name", definition.name, 0, 0), options, key=definition):
+        visible |= hidden
     inner = replace(reader, text=definition.text, bound=visible | values)
     with definitions.expanding(definition):
         try:

@@ -90,7 +90,7 @@ def _plain_reading(text: str, form: Sequence[Token], definitions: Definitions) -
 def _combinations(form: Sequence[Token]) -> Iterator[Choices]:
     """Each way of settling the doubts, which come to light as the caller reads under each."""
     pending: deque[dict[Hashable, int]] = deque([{}])
-    for _ in range(MAX_READINGS):
+    for count in range(1, MAX_READINGS + 1):
         yield (choices := Choices(pending.popleft()))
         keys = [key for key in choices.met if key not in choices.settled]
         after = max((index + 1 for index, key in enumerate(keys) if key in choices.taken), default=0)
@@ -99,6 +99,8 @@ def _combinations(form: Sequence[Token]) -> Iterator[Choices]:
         ]
         if not pending:
             return
+        if count + len(pending) > MAX_READINGS:
+            break
     doubt = next((doubt for doubt in choices.met.values() if doubt.advice), None)
     if doubt is None:
         raise refusal(f"this can be read in more than {MAX_READINGS} ways: add brackets", form[0])

@@ -27,6 +27,7 @@ EVIDENCE = re.compile(r"(?:B|L?BF|RB|K|LR|H|M|D|ev|Pr|data)(?:cal|bf)?(?:_.*|[01
 VARIABLE = Dummy("variable", positive=True)  # of an integral over the parameter
 
 _GENERAL_FUNCTIONS = ("p", "P", "Pr", "f", "m", "pi", "L", "g", "h")
+_LONGEST_NAME = 24  # in tokens
 _LOGARITHMS = ("log", "ln", "log10", "log2")
 _OVER_A_RANGE = {r"\int", r"\lim", r"\sup", r"\inf", r"\arg", r"\argmax", "argmax", "sup", "max", "min"}
 _LABEL = re.compile(r"[01+-]{2}|[+-]|\(?[A-Za-z][A-Za-z0-9]*\)?|\(\d\)")  # a superscript that is no power
@@ -69,7 +70,9 @@ def is_abstract(text: str, tokens: Sequence[Token], definitions: Definitions) ->
     """Whether a form is in functions that the source has not defined, such as m(x) or p(x | H_0)."""
     for level in (tokens, *(token.children for token in descendants(tokens))):
         for index, token in enumerate(level):
-            found = token.kind in ("letter", "name") and written_name(text, level[index:])
+            found = token.kind in ("letter", "name") and written_name(
+                text, level[index : index + _LONGEST_NAME]
+            )
             if not found or (index and level[index - 1].is_mark("_", "^")) or definitions.function(found[0]):
                 continue
             name, rest = found

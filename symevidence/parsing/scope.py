@@ -26,6 +26,23 @@ _DOT = re.compile(r"\\(?:cdot|bullet)(?![A-Za-z])|[·•]")
 _MARKS = "|".join(sorted({*ACCENTS.values(), "prime", "star"}))
 _MARKED = re.compile(rf"(.*?)((?:{_MARKS})*)", re.DOTALL)
 _PART = re.compile(r"[^\W\d_]+|[^_]")
+_OFTEN_SQUARED = (
+    "R",
+    "r",
+    "s",
+    "S",
+    "sd",
+    "se",
+    "t",
+    "z",
+    "sigma",
+    "tau",
+    "chi",
+    "eta",
+    "omega",
+    "gamma",
+    "psi",
+)
 _TYPEFACES = ("bf", "bm", "cal")
 _LOOK_ALIKES = {"varepsilon": "epsilon", "varphi": "phi", "varrho": "rho", "vartheta": "theta"}
 _LOOK_ALIKES |= {plain: variant for variant, plain in _LOOK_ALIKES.items()}
@@ -108,6 +125,7 @@ class Scope:
         if any(key._replace(subscript=key.subscript + digit) in self._symbols for digit in "013"):
             return None
         squares = [key._replace(subscript=sub) for sub in ("2" + key.subscript, key.subscript + "2")]
+        squares *= key.stem in _OFTEN_SQUARED
         squares += [key._replace(subscript=key.subscript + "sq"), key._replace(stem=key.stem + "sq")]
         return next((self._symbols[square][0] for square in squares if square in self._symbols), None)
 

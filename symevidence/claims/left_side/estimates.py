@@ -55,6 +55,7 @@ def named_quantity(naming: Naming, mention: Mention) -> Expr:
     require(not naming.is_symbol(name) or arguments is not None)
     require(power or is_own or is_acronym or (is_letter and not re.search("[a-z]{3}", _without_usual(name))))
     require(quantity != "ev_against" or "bar" in name or is_letter)
+    _check_subscript(naming, key_of(name).subscript)
     if arguments is not None:
         event, given = event_and_given(arguments)
         if quantity in (*ESTIMATES, "posterior_sd") and (power or given):
@@ -65,6 +66,14 @@ def named_quantity(naming: Naming, mention: Mention) -> Expr:
     naming.is_bare = naming.is_alone and not power
     factor = Factor.of(quantity)
     return factor.own if factor and not naming.is_alone else QUANTITY ** (power or 1)
+
+
+def _check_subscript(naming: Naming, subscript: str) -> None:
+    """One such as 0.95 or 95 is a level, and P_1 is not the probability of the null."""
+    require(not (naming.quantity.endswith("posterior_null") and subscript in ("1", "a", "A")))
+    if re.search(r"\d\d|\.\d", subscript):
+        level = parse_formula_of_names(naming.claim.options.get("level", "0"))
+        require(reads_as(subscript, level, ()) or reads_as(subscript, 100 * level, ()))
 
 
 def _without_usual(name: str) -> str:
