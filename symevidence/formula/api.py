@@ -1,18 +1,19 @@
 """The ways in: derive a formula, or evaluate a quantity."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from sympy import Basic
 
-from symevidence.calculus.cases import Path
+from symevidence.calculus.cases import Result
+from symevidence.calculus.context import Context
 from symevidence.calculus.families import own_symbols
 from symevidence.calculus.steps import Step
 from symevidence.errors import InputError, unknown_name
 from symevidence.evidence import QUANTITIES, Quantity
-from symevidence.evidence.posterior import Posterior, described
+from symevidence.evidence.posterior import Posterior, described, independent_parts
 from symevidence.formula.cases import only_result
 from symevidence.formula.derivation import cases_for, context_for, symbols_for
 from symevidence.formula.formula import Formula, data_symbols, no_value_for
@@ -90,16 +91,19 @@ def posterior(model: Any, prior: Any, *, data: object = None, of: str | None = N
     """
     study = Posterior(model, prior, data, of)
     problem = study.problem
+    named, variables = _of_posterior(described, problem)
+    density = replace(problem, options={**problem.options, "at": variables})
+    found = named or study.shown_as(partial(_of_posterior, independent_parts, problem))
+    return found.with_formula(partial(Formula, QUANTITIES["posterior_density"], density))
+
+
+def _of_posterior(describe: Callable[[Context, Problem], Result], problem: Problem) -> Result:
     shape, numbers = shape_of(problem)
     symbols = symbols_for(shape)
-
-    def found(path: Path) -> tuple[Prior | None, Any]:
-        context = context_for(symbols, dict(zip(symbols.slots, numbers, strict=True)), path)
-        return described(context, symbols.problem)
-
-    named, variables = only_result(found, "the posterior")
-    density = replace(problem, options={**problem.options, "at": variables})
-    return (named or study).with_formula(partial(Formula, QUANTITIES["posterior_density"], density))
+    values = dict(zip(symbols.slots, numbers, strict=True))
+    return only_result(
+        lambda path: describe(context_for(symbols, values, path), symbols.problem), "the posterior"
+    )
 
 
 def formula_of(

@@ -1,12 +1,14 @@
 """A derivation as an author would write it: the problem, the steps in symbols, and then the numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from sympy import And, Basic, Eq, Expr, Integral, Piecewise, S, Symbol, Tuple
 
+from symevidence.balls.compiler import Program
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.relations import as_guard
 from symevidence.calculus.steps import Step
@@ -39,6 +41,18 @@ _POSTERIOR_PARTS = ("weight on its mean", "mean", "shape", "scale")
 _CLOSING_STEPS = ("left out", "cases")
 
 
+class _Lettered(NamedTuple):
+    """An account without its numbers, the programs for its named quantities, and what to rename."""
+
+    account: Account
+    programs: Mapping[Symbol, Program]
+    rename: Mapping[str, str]
+
+
+# Problems that differ only in their numbers share one, as the claims of a report mostly do.
+_IN_LETTERS: WeakKeyDictionary[Derivation, dict[Hashable, _Lettered]] = WeakKeyDictionary()
+
+
 def account_of(formula: "Formula", derivation: Derivation, rename: Mapping[str, str], digits: int) -> Account:
     """`derivation` is that of the formula's first case."""
     title = wording.title_of(formula.quantity, formula.problem)
@@ -50,17 +64,34 @@ def account_of(formula: "Formula", derivation: Derivation, rename: Mapping[str, 
         if formula.source is not None and len(formula.source.cases) == 1:
             account = _continued(formula.source.derivation(), account)
         return renamed(account, rename)
-    parts: list[Case | LeftOut] = [*formula.cases, *formula.left_out]
+    parts: list[Case | LeftOut] = [*formula.cases, *formula.left_out] if formula.symbols else []
     if len(parts) > 1:
         derivation = _derivation_of(parts[0])
-    letters = Lettering(formula.problem, derivation, names_numbers=len(parts) == 1)
+    letters = Lettering(formula.problem, derivation, names_numbers=len(parts) < 2)
+    known = {} if formula.symbols or rename else _IN_LETTERS.setdefault(derivation, {})
+    if letters.key not in known:
+        known[letters.key] = _in_letters(formula, derivation, parts, letters, rename)
+    account, programs, rename = known[letters.key]
+    values = () if formula.symbols else (*letters.values_of(programs), _value(formula, account.label, digits))
+    account = replace(account, title=title, numbers=tuple(letters.numbers()), values=values)
+    return renamed(with_indices(account, wording.indices_in(formula.problem.model)), rename, letters.names)
+
+
+def _in_letters(
+    formula: "Formula",
+    derivation: Derivation,
+    parts: Sequence[Case | LeftOut],
+    letters: Lettering,
+    rename: Mapping[str, str],
+) -> _Lettered:
+    assert formula.problem is not None
     subject = wording.subject_of(letters.problem, formula.quantity)
     label = letters.lettered(wording.label_for(formula.label, subject))
-    numbers = tuple(letters.numbers())
-    facts = Domain.of(formula.requirements).facts
-    if numbers:
+    if any(True for _ in letters.numbers()):
         guards = (guard._replace(expr=letters.plain(tidy(guard.expr))) for guard in derivation.guards)
         facts = tuple(guard for guard in guards if guard.expr.free_symbols)
+    else:
+        facts = Domain.of(formula.requirements).facts
     conditions = letters.in_statistics(Domain().described(facts), Domain())
     first = letters.in_statistics(parts[0].conditions, Domain()) if len(parts) > 1 else conditions
     steps = _steps(derivation, label, letters, Domain.of(first))
@@ -71,9 +102,7 @@ def account_of(formula: "Formula", derivation: Derivation, rename: Mapping[str, 
         conditions = as_conditions(map(as_guard, (*conditions, *common)))
     expr = steps[-1].after
     definitions = list((dict(letters.definitions_for(Tuple(expr, *conditions))) | others).items())
-    values: tuple[Label, ...] = ()
-    if not formula.symbols:
-        values = (*letters.values_of({name.name for name, _ in definitions}), _value(formula, label, digits))
+    programs = {} if formula.symbols else letters.programs_for({name.name for name, _ in definitions})
     own = {symbol.name for symbol in formula.symbols}
     shown = {x.name for step in steps for side in (step.before, step.after) for x in side.atoms(Symbol)}
     rename = with_derived_names(rename, shown - own, own)
@@ -81,8 +110,7 @@ def account_of(formula: "Formula", derivation: Derivation, rename: Mapping[str, 
     lengths = [c for c in conditions if isinstance(c, Eq) and c.has(SampleSize)]
     conditions = tuple(c for c in conditions if c not in lengths)  # the model says which lists go together
     definitions[:0] = [(c.lhs, c.rhs) for c in lengths if c.lhs.is_Symbol]
-    account = Account(title, opening, steps, label, expr, definitions, conditions, numbers, values)
-    return renamed(with_indices(account, wording.indices_in(formula.problem.model)), rename, letters.names)
+    return _Lettered(Account("", opening, steps, label, expr, definitions, conditions), programs, rename)
 
 
 def _derivation_of(case: Part) -> Derivation:

@@ -1,7 +1,8 @@
 """The letters in which a derivation is shown: the user's, the field's for numbers, and named quantities."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import count
 
@@ -70,6 +71,7 @@ class Lettering:
         values = {x: value for x, value in self._data.items() if x not in self._letters}
         taken = sorted(users | (self.names - parameters))
         self._display = Substitution({}, values, tuple(map(Symbol, taken)))
+        self.key = tuple(self._letters.items()), tuple(values.items())  # all that differs for one derivation
 
     def _new(self, name: str, like: Symbol) -> Symbol:
         stem = name.partition("_")[0]
@@ -250,23 +252,26 @@ class Lettering:
             latex, text = (listed + more * (len(column) > _LONGEST_LIST) for more in (r", \ldots", ", ..."))
             yield Label(f"{expression_latex(letter)} = ({latex})", f"{letter.name} = [{text}]")
 
-    def values_of(self, names: set[str]) -> Iterator[Label]:
-        """Those named quantities that have a proved value, where the problem has no symbols."""
-        inputs = [evaluator.as_input(scalar) for scalar in self._scalars]
+    def programs_for(self, names: set[str]) -> dict[Symbol, Program]:
+        """Those named quantities that can be evaluated."""
+        programs = {}
         for x, name in self._named.items():
-            if name.name not in names:
-                continue
-            try:
-                program = Program(self._inputs, x, (), self._meanings)
+            with suppress(SymevidenceError):
+                if name.name in names:
+                    programs[name] = Program(self._inputs, x, (), self._meanings)
+        return programs
+
+    def values_of(self, programs: Mapping[Symbol, Program]) -> Iterator[Label]:
+        """Those that have a proved value, where the problem has no symbols."""
+        inputs = [evaluator.as_input(scalar) for scalar in self._scalars]
+        for name, program in programs.items():
+            with suppress(SymevidenceError):
                 exact = evaluator.rational([program], inputs, None)
                 if exact is not None and len(as_text(exact)) <= _LONGEST_EXACT:
                     yield _exactly(name, to_sympy(exact))
                 else:
-                    yield stated_value(
-                        name, str(value_of([program], self._scalars, _SHOWN_DIGITS)), is_rounded=True
-                    )
-            except SymevidenceError:
-                continue
+                    digits = str(value_of([program], self._scalars, _SHOWN_DIGITS))
+                    yield stated_value(name, digits, is_rounded=True)
 
 
 def _is_log_of_product(meaning: Basic | None) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from textwrap import fill
 
 from sympy import Basic
@@ -11,6 +12,8 @@ from symevidence.render.derivation import Passage, Prose, Step, sentence_of
 from symevidence.render.layout import ARTICLE_WIDTH
 from symevidence.render.markdown import escape_markdown, numbered_markdown, passage_markdown
 from symevidence.render.text import expression_text
+
+_typeset = lru_cache(maxsize=256)(derivation.typeset)  # a report states one result for many claims
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,13 @@ class Account:
 
     def passages(self, line_width: float, first: int = 0) -> list[Passage]:
         """The steps from the `first` on, and then the numbers, for any medium that shows LaTeX math."""
-        steps = self.steps[first:]
-        shown = derivation.typeset(
-            self.label, self.expr, steps, self.conditions, line_width, self.definitions
+        steps, conditions, definitions = (
+            tuple(self.steps[first:]),
+            tuple(self.conditions),
+            tuple(self.definitions),
         )
-        return [*shown, Passage(prose)] if (prose := self._substitution()) else shown
+        shown = _typeset(self.label, self.expr, steps, conditions, line_width, definitions)
+        return [*shown, Passage(prose)] if (prose := self._substitution()) else [*shown]
 
     def latex(self, line_width: float = ARTICLE_WIDTH) -> str:
         """A body for any document that loads amsmath. No line is wider than `line_width` ems."""

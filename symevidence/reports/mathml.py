@@ -1,6 +1,7 @@
 """Our LaTeX as MathML, spaced as TeX would space it."""
 
 import re
+from functools import lru_cache
 from html import unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
@@ -19,6 +20,7 @@ _BEFORE_A_SIGN = tuple("([{,;=<>≤≥≠→∈")
 _SIDE_SPACES = {"/": "0", "(": "0", ")": "0", "!": "0", ":": "0.28em"}
 
 
+@lru_cache(maxsize=4096)
 def mathml(latex: str) -> str:
     for pattern, replacement in _REWRITES:
         latex = re.sub(pattern, replacement, latex)

@@ -131,3 +131,11 @@ def test_steps_already_shown_are_cited_and_the_numbering_goes_on(tmp_path):
     report = written(outcomes, tmp_path / "report.md")
     assert report.count("Complete the square") == 1
     assert f"after steps 1 to {count} of claim 1*\n\n**Step {count + 1}.**" in report
+
+
+def test_claims_that_share_a_derivation_keep_their_own_numbers(tmp_path):
+    problem = {"quantity": "bf10", "prior": "cauchy(0, 0.7)", "null": 0, "printed": "> 0"}
+    claims = [Claim.from_mapping(problem | {"model": f"t(2.5, {n})"}) for n in (41, 77)]
+    write_report([*map(verify_claim, claims)], report := tmp_path / "report.md")
+    first, second = report.read_text(encoding="utf-8").split("### 2.")
+    assert (r"\nu = 40" in first, r"\nu = 76" in second, r"\nu = 40" in second) == (True, True, False)
