@@ -34,6 +34,7 @@ _LOCK = RLock()
 _MARGIN_BITS = 11  # with these, a ball seldom holds two roundings
 _SAME_OBSTACLE = 4  # attempts, after which more precision is not what a method lacks
 _CALL_COST = 100  # of a formula with no loop in it, with what its callers do around it
+_LONGEST_BALL = 200  # characters, in a message
 _TOO_LARGE = 10**MAX_INPUT_EXPONENT
 _BEYOND = f"a number in the problem is beyond 1e{MAX_INPUT_EXPONENT}"
 
@@ -159,13 +160,15 @@ def _settle(
 def _unsettled(result: Number, needed: int) -> str:
     if type(result) is not arb or not result.is_finite():
         return "the value may be undefined or not unique, or two numbers may be equal for a reason not seen"
+    if len(text := result.str(20)) > _LONGEST_BALL:
+        return "the value is so large or so near zero that its exponent has hundreds of digits"
     if result.contains(0):
         cause = "it may be exactly zero"
     elif result.rel_accuracy_bits() > needed:
         cause = "it may be exactly halfway between two roundings"
     else:
         cause = "two numbers in the problem may be equal"
-    return f"the value is in {result.str(20)}, and {cause} for a reason not seen"
+    return f"the value is in {text}, and {cause} for a reason not seen"
 
 
 def _digits_of(result: Outcome, digits: int) -> Digits | None:

@@ -88,3 +88,9 @@ def test_a_pole_or_a_hidden_jump_gives_no_digits(integrand, monkeypatch):
 def test_bounds_beyond_decimal_are_refused():
     with pytest.raises(se.LimitError, match="exponent"):
         _ = se.formula_of("exp(x)").evaluate(x="1e50").lower
+
+
+def test_a_refusal_does_not_print_an_exponent_of_hundreds_of_digits():
+    with pytest.raises(se.UnprovedError) as refusal:
+        se.formula_of("exp(-exp(x))*(sin(y)**2 + cos(y)**2 - 1)").evaluate(x=600, y=1)
+    assert len(str(refusal.value)) < 200
