@@ -75,9 +75,9 @@ def scaled_terms(
     return terms, scale, rounding + (term + length) * down // (down - up) + 1
 
 
-def series_sum(top: Quadratic, bottom: Quadratic, accuracy: int, max_terms: int, sum_bits: int = 0) -> arb:
+def series_sum(top: Quadratic, bottom: Quadratic, accuracy: int, max_terms: int) -> arb:
     """The sum of the series that `scaled_terms` describes, or nan."""
-    found = scaled_terms(top, bottom, accuracy, max_terms, sum_bits)
+    found = scaled_terms(top, bottom, accuracy, max_terms)
     if found is None:
         return DECLINED
     terms, scale, slack = found
