@@ -265,8 +265,10 @@ class Hypergeometric:
         self._parameters, self.balls, self.power = (a, b, c), (ball(a), ball(b), ball(c)), ball(a * b / c)
         self._bend = self.power * (a + 1) * (b + 1) / (c + 1) * rate * rate
         self._floats = float(self.power), float(self.offset), float(self.rate)
-        self._terms, self._sum, self._precision = [arb(1)], arb_poly(), ctx.prec
+        self._terms, self._most, self._precision = [arb(1)], arb(-1), ctx.prec
+        self.sum = self._derivative = arb_poly()
         self._tolerance = arb((1, -ctx.prec))
+        self.blur = arb(1, self._tolerance)
 
     def check(self, lo: Number, hi: Number) -> None:
         offset, rate = self._line
@@ -283,19 +285,24 @@ class Hypergeometric:
         power, offset, rate = self._floats
         return power * rate, 0.0, abs((1 - offset - rate * x) / rate) * _NEAREST
 
-    def partial_sum(self, most: arb) -> tuple[arb_poly, arb] | None:
-        """A partial sum, and a ball that holds F over it, for 0 <= z <= most; None if it would be long."""
+    def has_sum_up_to(self, most: arb) -> bool:
+        """Whether `sum` can be kept short, with F over it in `blur` for 0 <= z <= most."""
+        if most <= self._most:
+            return True
         if not most < 1:
             raise Declined
-        terms, (a, b, c) = self._terms, self.balls
-        while not (rest := terms[-1] * most ** (len(terms) - 1) / (1 - most)) < self._tolerance:
+        terms, (a, b, c), most = self._terms, self.balls, ((15 * most + 1) / 16).upper()
+        while not terms[-1] * most ** (len(terms) - 1) < self._tolerance * (1 - most):
             if len(terms) > _GAUSS_TERMS_PER_BIT * self._precision and most > 0.5:
-                return None
-            for k in range(len(terms) - 1, len(terms) + 5 + len(terms) // 4):
+                return False
+            budget.check(100)
+            for k in range(len(terms) - 1, len(terms) + 3 + len(terms) // 4):
                 terms.append(terms[k] * (a + k) * (b + k) / ((c + k) * (k + 1)))
-            self._sum = arb_poly(terms[:-1])
-        budget.check(len(terms))
-        return self._sum, arb(1, rest.abs_upper())
+        self._most, self.sum = most, arb_poly(terms[:-1])
+        # The derivative of the terms from the N-th on is at most (N/most + 1/(1 - most)) times their bound.
+        error = self._tolerance * (len(terms) / most + 1 / (1 - most))
+        self._derivative = self.sum.derivative() + around_zero(error)
+        return True
 
     def directly(self, z: arb, shift: int = 0) -> arb:
         """F, with `shift` added to each parameter."""
@@ -304,11 +311,12 @@ class Hypergeometric:
             return hyp2f1(a, b, c, z)
 
     def at(self, x: arb) -> tuple[arb, arb]:
-        """The slope is only bounded: it is small, and nothing needs more of it."""
         z = self.offset + self.rate * x
-        found = self.partial_sum(z.abs_upper())
-        value = found[0](z) * found[1] if found else self.directly(z)
-        return value, hull(_NIL, self.power * self.rate / (1 - z))
+        if self.has_sum_up_to(z):
+            value, change = self.sum(z) * self.blur, self._derivative(z)
+        else:
+            value, change = self.directly(z), self.power * self.directly(z, 1)
+        return value, self.rate * change / value
 
     def most_reach(self, x: float, nats: float) -> float:
         return inf
@@ -320,12 +328,9 @@ class Hypergeometric:
 class _HypergeometricGerm:
     def __init__(self, factor: Hypergeometric, centre: arb, reach: arb) -> None:
         self.factor, self.z = factor, factor.offset + factor.rate * centre
-        self.sum: arb_poly | None
-        self.sum, self.blur = factor.partial_sum((self.z + abs(factor.rate) * reach).upper()) or (
-            None,
-            arb(1),
-        )
-        self.value = factor.directly(self.z) if self.sum is None else self.sum(self.z)
+        has_sum = factor.has_sum_up_to(self.z + abs(factor.rate) * reach)
+        self.sum, self.blur = (factor.sum, factor.blur) if has_sum else (None, arb(1))
+        self.value = factor.sum(self.z) if has_sum else factor.directly(self.z)
 
     def growth(self, radius: arb) -> tuple[arb, arb, arb]:
         """F and its partial sums have positive series at z, so on a disc they are largest at the right."""

@@ -18,14 +18,13 @@ def _edge(
 ) -> Number:
     """The root on the side of the mode that `way` points to; or the end, if it is above the level.
 
-    Steps in floats and then in balls propose x. If the slope keeps one sign on a box around x, and Newton's
-    step by every such slope stays in the box, then by the mean value theorem those steps hold a root.
+    Iteration proposes x. If the slope keeps one sign on a box around x, and Newton's step by every such
+    slope stays in the box, then by the mean value theorem those steps hold a root.
     """
     near, far = mode, float(end)
     if abs(far) < inf and not product.root_at(end) and product.at(ball(end))[0] > log_level:
         return end
     x = arb(guess if (guess - near) * way > 0 and (far - guess) * way > 0 else inside(*sorted((near, far))))
-    previous = None
     for _ in range(_MOST_STEPS):
         height, slope = product.at(x)
         gap, place = height - log_level, float(x)
@@ -34,15 +33,12 @@ def _edge(
             box = x + around_zero(4 * step)
             slopes = hull(*product.bounds(box.lower(), box.upper())[:2])
             root = x - gap / slopes
-            if slopes * way < 0 and root.is_finite() and box.contains(root) and (end - box) * way > 0:
+            # The general method can tell whether a root is exactly zero.
+            if slopes * way < 0 and sign(root) and box.contains(root) and (end - box) * way > 0:
                 return root
             break
         near, far = (place, far) if gap > 0 else (near, place)
-        curvature = arb(product.guess(place)[1])
-        if previous and abs(x - previous[0]) * abs(slope) < 0.01 and slope.rel_accuracy_bits() < product.bits:
-            slope = (gap - previous[1]) / (x - previous[0]) + curvature * (x - previous[0]) / 2
-        previous, slope = (x, gap), slope.mid()
-        x = (x - gap / (slope - (curvature * gap / slope / 2).mid())).mid()
+        x = (x - gap / (slope - product.guess(place)[1] * step.mid() / 2)).mid()  # Halley's step
         if not (near - float(x)) * way <= 0 <= (far - float(x)) * way or float(x) == float(end):
             x = arb(inside(*sorted((near, far))))
     raise Declined
@@ -68,7 +64,7 @@ def level_set(
     if not are_real(lo, hi):
         raise Declined
     product.sign_between(lo, hi)
-    if not (log_level.rad() < 2**-30 and product.has_no_trough(ball(lo), ball(hi))):
+    if not (log_level.rad() < 2**-10 and product.has_no_trough(ball(lo), ball(hi))):
         raise Declined
     mode = float(top := product.rough_mode(lo, hi))
     if anchor is None:
@@ -82,17 +78,14 @@ def level_set(
         b = _edge(product, log_level, mode, mode + reach, hi, 1, aim)
     else:
         anchor = lo if anchor == lo else hi if anchor == hi else anchor
-        way = sign(product.at(ball(anchor))[1]) if lo <= anchor <= hi else 0
-        if not way:
+        if not lo <= anchor <= hi:
+            raise Declined
+        x = ball(anchor)
+        if not (way := sign(hull(*product.bounds(x, x)[:2])) or sign(product.at(x)[1])):
             raise Declined
         end, place = hi if way > 0 else lo, float(anchor)
         if anchor is end:
             return [Stretch(lo, hi, -1)]
         a, b = (anchor, _edge(product, log_level, mode, 2 * mode - place, end, way, aim))[::way]
-    if any(
-        type(x) is arb and x.contains(0) and x is not anchor and x is not lo and x is not hi for x in (a, b)
-    ):
-        raise Declined  # the general method can tell whether it is exactly zero
-    return [
-        part for part in (Stretch(lo, a, -1), Stretch(a, b, 1), Stretch(b, hi, -1)) if part.lo is not part.hi
-    ]
+    parts = Stretch(lo, a, -1), Stretch(a, b, 1), Stretch(b, hi, -1)
+    return [part for part in parts if part.lo is not part.hi]

@@ -150,7 +150,7 @@ class Product:
         return total
 
     def at(self, x: arb) -> tuple[arb, arb]:
-        """The logarithm, and a ball that holds its slope."""
+        """The logarithm, and its slope."""
         budget.check(40)
         top, bottom = self.elementary_slope
         height, slope = self.log_elementary(x), top(x) / bottom(x)
