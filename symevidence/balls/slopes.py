@@ -78,10 +78,11 @@ class _WithSlope(Special):
         return self.args[1]
 
 
-def _by_euler(node: Hyp2F1) -> Expr:
+def _by_euler(node: Hyp2F1, x: Symbol) -> Expr:
     """Euler's transformation, where it takes a symbol, which may be a sample size, out of both numerators."""
     a, b, c, z = node.args
-    if not free_symbols(a) & free_symbols(b) - free_symbols(c - a) - free_symbols(c - b):
+    removed = (free_symbols(a) & free_symbols(b)) - free_symbols(c - a) - free_symbols(c - b)
+    if not removed or [depends(part, x) for part in node.args] != [False, False, False, True]:
         return node
     return (1 - z) ** (c - a - b) * Hyp2F1(c - a, c - b, c, z)
 
@@ -94,7 +95,7 @@ def prepared(expr: Expr, x: Symbol) -> Expr:
             lambda node: IN_FEWER_KINDS[type(node)](*node.args),
         )
     if expr.has(Hyp2F1):
-        expr = expr.replace(lambda node: type(node) is Hyp2F1 and depends(node, x), _by_euler)
+        expr = expr.replace(lambda node: type(node) is Hyp2F1, lambda node: _by_euler(node, x))
     return Mul(*(in_stable_terms(factor) if depends(factor, x) else factor for factor in Mul.make_args(expr)))
 
 

@@ -26,6 +26,7 @@ from symevidence.balls.numbers import HALF, ONE, UNIT, Number, around_zero
 _MAX_POLYNOMIAL_BITS = 1000  # above this Arb's summation beats a stored polynomial
 _FIRST_LENGTHS = 96, 24  # of the stored series of k and of log k, which are then seldom made again
 _MAX_LOG_TERMS = 32  # past this, making them costs more than the series of k
+_SHORT_REACH = 12  # up to which one value is quickest by the series of k
 _ARB_MAX_ORDER = 32
 _MAX_PLACE = 1e150  # its square is a float
 
@@ -50,7 +51,7 @@ def _moment(n: Real) -> arb:
 def _stored(top: int, bottom: int, length: int, is_log: bool, precision: int) -> tuple[arb_poly, arb_poly]:
     """For n = top/bottom: the first terms of k/k(0) or of its logarithm, and their derivative."""
     with ctx.workprec(precision):
-        series = chi_series(top, bottom, max(length, _FIRST_LENGTHS[is_log]), is_log).truncate(length)
+        series = chi_series(top, bottom, length, is_log)
         return series, series.derivative()
 
 
@@ -63,12 +64,12 @@ def _at_zero(top: int, bottom: int, precision: int) -> arb:
 def _maclaurin_length(n: float, y: float, nats: float) -> int:
     """Enough terms of k for this accuracy, after which pairs of terms halve."""
     far, nats = abs(y) + 1e-300, nats - y * math.sqrt(n) * (0.8 if y > 0 else 1.1)
-    length = 32 * (1 + int(_reach(n, y) / 20))
+    length = 16 * (2 + int(_reach(n, y) / 10))
     while (
         2.1 * (n + length) * far * far > length * (length - 1)
         or math.lgamma(length - 1) - (length - 2) * math.log(far * math.sqrt(n + length / 2)) < nats
     ):
-        length += 32
+        length += 16 if length < 64 else 32
     return length
 
 
@@ -84,7 +85,7 @@ def _by_series(n: Real, y: arb, with_slope: bool = False) -> tuple[arb, arb] | N
         return None
     size, top, bottom = float(n), int(n.numerator), int(n.denominator)
     reach, length = _reach(size, place), log_length(size, abs(place), 0.7 * bits)
-    if is_log := 0 < length < _MAX_LOG_TERMS:
+    if is_log := 0 < length < _MAX_LOG_TERMS and (with_slope or reach > _SHORT_REACH):
         length, precision = 8 * (length // 8 + 1), ctx.prec + GUARD_BITS + int(reach).bit_length()
     elif reach <= (3 if place > 0 else 1.5) * ctx.prec:
         length = _maclaurin_length(size, place, 0.7 * bits)
@@ -92,6 +93,8 @@ def _by_series(n: Real, y: arb, with_slope: bool = False) -> tuple[arb, arb] | N
     else:
         return None
     stored = max(-(-(precision + top.bit_length()) // 64) * 64, 192)  # so that few are made
+    if with_slope:  # then more values will follow, further out
+        _stored(top, bottom, _FIRST_LENGTHS[is_log], is_log, stored)
     series, derivative = _stored(top, bottom, length, is_log, stored)
     budget.check(length)
     with ctx.workprec(precision):

@@ -329,7 +329,8 @@ class _HypergeometricGerm:
     def __init__(self, factor: Hypergeometric, centre: arb, reach: arb) -> None:
         self.factor, self.z = factor, factor.offset + factor.rate * centre
         has_sum = factor.has_sum_up_to(self.z + abs(factor.rate) * reach)
-        self.sum, self.blur = (factor.sum, factor.blur) if has_sum else (None, arb(1))
+        self.sum: arb_poly | None = factor.sum if has_sum else None
+        self.blur = factor.blur if has_sum else arb(1)
         self.value = factor.sum(self.z) if has_sum else factor.directly(self.z)
 
     def growth(self, radius: arb) -> tuple[arb, arb, arb]:

@@ -12,7 +12,6 @@ from symevidence.balls.numbers import UNIT, Number, around_zero, ball, is_infini
 from symevidence.balls.products.factors import HEAD, Declined, Germ, RealRoot
 from symevidence.balls.products.product import Product, or_none
 
-_TERMS_PER_BIT = 0.95  # that a panel is made to need
 _WIDEST = 0.7  # the greatest ratio of a panel's reach to the radius of its disc
 _MOST_PANELS = 60  # on one side of the mode, at 60 bits
 _SHORT = 7  # widths, in a range that is marched from its end
@@ -46,6 +45,11 @@ class Panel(NamedTuple):
         return self._antiderivative(b) - self._antiderivative(a) + 2 * self.error
 
 
+def _usual_terms(bits: int) -> float:
+    """The length that a panel's series is made to need. Balls widen along a long one, so it grows slowly."""
+    return min(0.95 * bits, 40 + 0.3 * bits)
+
+
 def _log(x: arb) -> float:
     return float(x.mid().log()) if x > 0 else -inf
 
@@ -76,7 +80,7 @@ class _Integration:
 
     def __init__(self, product: Product, bits: int) -> None:
         self.product, self.total, self.log_total = product, arb(0), -inf
-        self.nats, self.terms = bits * log(2), _TERMS_PER_BIT * bits
+        self.nats, self.terms = bits * log(2), _usual_terms(bits)
         self.tolerance = arb((1, 2 - bits))
         self.made: list[Panel] = []
 
@@ -175,7 +179,7 @@ class _Integration:
         last, nats, reach = float(end), self.nats, 0.0
         if root and not root.power > 0:
             raise Declined
-        for _ in range(ceil(_MOST_PANELS * sqrt(self.nats / 42))):
+        for _ in range(ceil(_MOST_PANELS * max(1, self.nats / 42))):
             x = float(edge)
             if known := self._by_known_panel(edge, end, way):
                 panel, stop, part = known
