@@ -223,12 +223,15 @@ def _steps(derivation: Derivation, label: Label, letters: Lettering, domain: Dom
 
 def _with_conditional_priors(steps: Sequence[Step]) -> Iterator[Step]:
     """pi(mu | v), where the prior of mu holds a parameter whose own prior came before."""
-    earlier: set[str] = set()
+    earlier: dict[str, Basic] = {}
     for step in steps:
         label = step.before
         if step.name == "prior" and isinstance(label, Label):
+            if earlier.pop(label.text, None) == step.after:  # it is stated already
+                earlier[label.text] = step.after
+                continue
             given = sorted((x for x in step.after.free_symbols if f"pi({x.name})" in earlier), key=str)
-            earlier.add(label.text)
+            earlier[label.text] = step.after
             if given:
                 latex, text = (", ".join(map(write, given)) for write in (expression_latex, expression_text))
                 label = Label(rf"{label.latex[:-1]} \mid {latex})", f"{label.text[:-1]} | {text})")

@@ -251,7 +251,7 @@ class Reader:
     def exponent(self, cursor: Cursor) -> Scalar:
         sign, token = self._sign(cursor), cursor.peek()
         deeper = replace(self, depth=self.depth + 1)
-        if self.is_plain:
+        if self.is_plain and token.kind != "group":
             value = deeper.factor(cursor) if token.kind != "letter" else latex_names.read_name(deeper, cursor)
         elif token.kind == "number" and len(token.text) > 1:
             options = [f"`^{token.text}` as `^{{{digits}}}`" for digits in (token.text, token.text[0])]

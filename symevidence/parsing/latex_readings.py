@@ -20,7 +20,7 @@ from symevidence.parsing.scope import UnknownSymbol
 from symevidence.parsing.source import Located
 from symevidence.special import Span
 
-_UNCLEAR_NUMBER = re.compile(r"(?<![\w.])\d+(?:e[-+−]|·)\d")  # 2e-1, 1·5
+_UNCLEAR = re.compile(r"(?<![\w.])\d+(?:e[-+−]|·)\d|√(?!\()")  # 2e-1, 1·5, √x²
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def read_link(text: str, form: Sequence[Token], relation: str, definitions: Defi
 def _plain_reading(text: str, form: Sequence[Token], definitions: Definitions) -> Reading | None:
     """Text that the plain grammar accepts has that one meaning."""
     reader, written = Reader(text, definitions, Choices({})), source(text, form)
-    if not reader.is_plain or definitions.lists or definitions.has_any or _UNCLEAR_NUMBER.search(written):
+    if not reader.is_plain or definitions.lists or definitions.has_any or _UNCLEAR.search(written):
         return None
     try:
         expr = parse_in_scope(written, definitions.scope)

@@ -26,6 +26,10 @@ _KEYWORDS += "|given|assuming|such that|[Ll]et|[Tt]hen|is|are|being|denotes?|und
 _IN_A_WORD = "\ue000"  # takes the place of each letter of prose
 IMPLIES = rf"\\(?:(?:R|Longr|Leftr|Longleftr)ightarrow|implies|iff|therefore){_END}|[⇒⟹⇔]"
 _BARE_COMMAND = rf"(?<![A-Za-z])(?:int|sum|prod)(?=_[^A-Za-z]|_[a-z]\b)|(?<=\^)inf{_END}"  # int_0^inf
+_SMALL = [*map(chr, (*range(0xAA, 0x2E5), *range(0x1D2C, 0x1DC0), *range(0x2070, 0x209D), 0x2C7C, 0x2C7D))]
+_RAISED, _LOWERED = (
+    "".join(c for c in _SMALL if unicodedata.decomposition(c).startswith(tag)) for tag in ("<super>", "<sub>")
+)
 _TOKEN = re.compile(
     rf"(?P<cases>\\begin\{{d?cases\*?\}}|\\left\\\{{\s*\\begin\{{(?:array\}}{_BRACED}|matrix\}}|aligned\}}))"
     r"|(?P<end_cases>\\end\{d?cases\*?\}|\\end\{(?:array|matrix|aligned)\}\s*\\right\s*\.)"
@@ -35,7 +39,7 @@ _TOKEN = re.compile(
     rf"|(?P<word>{_IN_A_WORD}+)"
     r"|(?P<number>[1-9][0-9]{0,2}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9])(?:\.[0-9]+)?"
     r"|[0-9]+(?:(?:\.|\{,\})[0-9]+)?|\.[0-9]+)"
-    r"|(?P<script>[⁺⁻]?[⁰¹²³⁴-⁹ⁿ]+|[₀-₉ᵢₙ]+)"
+    rf"|(?P<script>[{_RAISED}]+|[{_LOWERED}]+)"
     rf"|(?:{_SIZE})?(?P<mark>{_BARE_COMMAND}|\\[A-Za-z]+|\\.|:=|=:|<=|>=|!=(?=\s)|\*\*|\.\.\.|.[\u0300-\u0308]?)",
     re.DOTALL,
 )
@@ -56,8 +60,8 @@ _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z]+)*")
 
 _SYNONYMS = {
     "-": "− – ‐",
-    "*": r"× · ⋅ ∗ \cdot \times \ast \star \centerdot",
-    "/": r"÷ ⁄ \div",
+    "*": r"× · ⋅ ∗ ∙ \cdot \times \ast \star \centerdot",
+    "/": r"÷ ⁄ ∕ \div",
     "^": "**",
     "'": r"′ ’ \prime",
     "|": r"∣ \vert \mid \given",
@@ -155,17 +159,16 @@ def _as_binomial(column: re.Match[str]) -> str:
     return rf"\binom{{{column['n']}}}{{{column['k']}}}".ljust(len(column[0]))
 
 
-def _scan(text: str, phrases: Mapping[int, tuple[int, str]]) -> Iterable[Token]:
-    at = 0
+def _scan(text: str, phrases: Mapping[int, tuple[int, str]], at: int = 0) -> Iterable[Token]:
     while match := _TOKEN.match(text, at):
         start, at, kind = at, match.end(), str(match.lastgroup)
         if start in phrases:
             at, phrase = phrases[start]
             yield Token("phrase", phrase, start, at)
         elif kind == "script":
-            digits = unicodedata.normalize("NFKC", match[0]).replace("−", "-")
-            yield Token("mark", "_" if match[0][0] in "₀₁₂₃₄₅₆₇₈₉ᵢₙ" else "^", start, start)
-            inner = tuple(replace(token, start=start, end=at) for token in _scan(digits, {}))
+            yield Token("mark", "_" if match[0][0] in _LOWERED else "^", start, start)
+            script = " " * start + unicodedata.normalize("NFKC", match[0])  # each character keeps its place
+            inner = tuple(_nested(_scan(script, {}, start), at))
             yield Token("group", "{", start, at, inner)
         elif kind == "number":
             is_grouped = _THOUSANDS.fullmatch(match[0])

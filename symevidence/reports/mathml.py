@@ -12,7 +12,7 @@ from latex2mathml.converter import convert_to_element
 _REWRITES = (
     (r"\\mathrm(\{[A-Za-z]\})", r"\\text\1"),
     (r"\\arg\b", r"\\text{arg}"),
-    (r"\\\\\[2ex\]", r"\\\\"),
+    (r"\\\\\[\dex\]", r"\\\\"),
 )
 _UPRIGHT = re.compile("[Α-Ω∞]")
 _NAMED_FUNCTION = re.compile("[a-z]{3,}")

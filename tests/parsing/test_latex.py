@@ -48,6 +48,8 @@ READINGS = [
     (r"\operatorname{erfc}(x) \max(a, b)", sympy.erfc(x) * sympy.Max(a, b)),
     (r"\[ 6 \times 10^{-7} λ σ² . \]", Rational(6, 10**7) * lam * sigma**2),
     (r"a \cdot -b + {a \over b}", -a * b + a / b),
+    ("xⁿ⁻¹ 2ⁿ⁺¹ zᵃ⁻²ᵏ", x ** (n - 1) * 2 ** (n + 1) * z ** (a - 2 * k)),
+    ("xⁿᵏ θ₀⁽ᵃ⁺ᵇ⁾ᶜ n₁⁻¹²", x ** (n * k) * theta_0 ** ((a + b) * c) / n1**12),
     (r"e^xa", exp(x) * a),
     (
         r"K_{1/2}(x) I_x(a, b) {}_2F_1(a, b; c; z)",
