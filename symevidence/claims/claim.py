@@ -185,8 +185,13 @@ def _texts(key: str, value: Any) -> tuple[str, ...]:
     if isinstance(value, list | tuple):
         items = value
     else:  # the commas of a definition are for its reader to judge
-        items = [value] if key == "let" else re.split(r"[,;](?![^(]*\))", _text(key, value))
+        items = [value] if key == "let" else re.split(r"[,;](?![^(]*\))", _unlisted(_text(key, value)))
     return tuple(text for item in items if (text := _text(key, item)))
+
+
+def _unlisted(text: str) -> str:
+    """A table holds the list ["t", "r"] as [t, r]."""
+    return text[1:-1] if text.startswith("[") and text.endswith("]") else text
 
 
 def _check_keys(keys: Mapping[str, Any]) -> None:

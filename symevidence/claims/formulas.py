@@ -108,7 +108,7 @@ class _Comparison:
             place = f"At {point_text(refutation.point)} it" if refutation.point else "It"
             return "fails", f"{place} {refutation.sentence}.{self._where_right(pieces)}", refutation.point
         if not self._agreed:
-            doubt = "No proof found, and no valid point at which both formulas have a value."
+            doubt = "No proof found, and no point at which both formulas could be evaluated."
         else:
             count = len(self._agreed)
             doubt = f"Agrees to {_DIGITS} digits at {count} point{'s' * (count > 1)}; no proof found."

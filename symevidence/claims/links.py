@@ -10,6 +10,7 @@ from itertools import islice
 import sympy
 from sympy import Basic, Expr
 
+from symevidence.calculus.branches import needs
 from symevidence.calculus.cases import Leaf
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.identity.estimates import Estimates, is_ordinary, typical_point
@@ -29,7 +30,7 @@ from symevidence.formula.given import GivenFormula, Statement, stated
 from symevidence.limits import DEFAULT_DIGITS
 from symevidence.parsing.latex_readings import Link, Reading
 from symevidence.render import expression_latex, expression_text
-from symevidence.special import Parts, Span
+from symevidence.special import Defined, Parts, Span
 
 WORST_FIRST = ("fails", "undecided", "consistent", "holds")
 _NUMBER = re.compile(r"-?[\d.,{}\\ ]+(?:\\(?:times|cdot)\s*10\^\{?-?\d+\}?|[eE][-+]?\d+)?")
@@ -56,6 +57,7 @@ class LinkChecker:
     _abbreviations: Mapping[str, Expr]
 
     def check(self, link: Link, is_chain: bool, is_solved: bool) -> Outcome:
+        link = replace(link, readings=tuple(map(self._without_met_conditions, link.readings)))
         claim, first = self._claim, link.readings[0].expr
         is_constant = not self._derived.symbols and not first.free_symbols
         is_rounded = link.relation == "≈" or (
@@ -93,6 +95,14 @@ class LinkChecker:
         if link.relation == "≈":
             return judge_approximation(outcome, self._derived, self._domain())
         return self._allowing_for_rounding(link, outcome) if is_constant else outcome
+
+    def _without_met_conditions(self, reading: Reading) -> Reading:
+        """What is left of sqrt(n)^2 need not be shown where the problem makes n positive."""
+        if not (marks := reading.expr.atoms(Defined)):
+            return reading
+        domain = Domain.of(self._derived.requirements)
+        met = (mark for mark in marks if domain.implies(next(needs(mark))))
+        return replace(reading, expr=reading.expr.xreplace(dict.fromkeys(met, sympy.S.One)))
 
     def _domain(self) -> Domain:
         return Domain.of(self._claim.conditions())

@@ -54,6 +54,7 @@ class Definitions:
         self.within_support: dict[sympy.Basic, None] = {}  # what the limits of their integrals must meet
         self.ranges: list[tuple[sympy.Expr, sympy.Expr]] = []  # the ends of each product that was read
         self.sums: dict[sympy.Expr, sympy.Expr] = {}  # over a sample that the problem has only in summary
+        self.squares: set[sympy.Expr] = set()  # symbols such as R2 that were written as powers
         self.consulted: set[object] = set()  # the equations that a formula has drawn on
         self.passed_over: dict[str, None] = {}  # the parts of equations that were not read or not confirmed
         self._counts: dict[object, object] = {}

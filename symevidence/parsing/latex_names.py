@@ -111,6 +111,8 @@ def take_scripts(text: str, cursor: Cursor, whole_words: bool) -> Scripts:
 
 
 def _subscript(cursor: Cursor, whole_words: bool) -> Token:
+    if cursor.peek().kind == "number" and cursor.peek(-2).text == "log":  # log_10 x and log_2x
+        return grouped([cursor.take()])
     if cursor.peek().is_mark("+", "-", "."):
         return grouped([cursor.take()])
     if not (whole_words and cursor.peek().kind in ("letter", "number")):
@@ -295,6 +297,7 @@ def lookup(reader: "Reader", name: str) -> Scalar:
     if name in _CONSTANTS:
         return _CONSTANTS[name]
     if (square := definitions.scope.square(name)) is not None:
+        definitions.squares.add(square)
         return sympy.sqrt(square)
     if (summary := definitions.summary(name)) is not None:
         return summary

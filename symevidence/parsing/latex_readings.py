@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sympy import Expr
+from sympy import Expr, S
 
 from symevidence.errors import LimitError, ParseError
 from symevidence.limits import MAX_READINGS
@@ -18,7 +18,7 @@ from symevidence.parsing.latex_tokens import Token, refusal, source, split_at
 from symevidence.parsing.plain import parse_in_scope
 from symevidence.parsing.scope import UnknownSymbol
 from symevidence.parsing.source import Located
-from symevidence.special import Span
+from symevidence.special import Defined, Span
 
 _UNCLEAR = re.compile(r"(?<![\w.])\d+(?:e[-+−]|·)\d|√(?!\()")  # 2e-1, 1·5, √x²
 
@@ -119,6 +119,8 @@ def _value(reader: Reader, form: Sequence[Token]) -> Expr:
         return Span(centre - half, centre + half)
     expr = to_sympy(reader.read(form, form[-1].end if form else len(reader.text.rstrip())))
     expr = in_known_sums(expr, reader.definitions)
+    if marks := [mark for mark in expr.atoms(Defined) if mark.args[0] in reader.definitions.squares]:
+        expr = expr.xreplace(dict.fromkeys(marks, S.One))  # R^2 is R2 itself, and asks nothing of its sign
     if unknown := foreign_sums(expr, reader.definitions):
         node = min(unknown, key=str)
         advice = f'say what {node} is, as in let = ["S = {node}"] for a symbol S of the problem'

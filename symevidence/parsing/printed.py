@@ -43,7 +43,7 @@ _NUMERAL = re.compile(
         [ ]?(?P<percent>%)?""",
     re.VERBOSE | re.ASCII,
 )
-_FRACTION = re.compile(r"(\d+) ?/ ?(\d+(?:\.\d+)?)", re.ASCII)
+_FRACTION = re.compile(r"(\d+) ?/ ?(\d+(?:[.,]\d+)?)", re.ASCII)
 # 0.83 ± 0.01, 0.83 (± 0.01) or (8.3 ± 0.1) x 10^5
 _SAMPLED = re.compile(r"\(?([^±]+?) ?\(?± ?([^±()]+?)(?:\)( ?(?:x ?10 ?\^|e|%).*)?)?")
 _INTERVAL = re.compile(r"[\[(]([^\[\]()]*)[\])]")
@@ -236,7 +236,7 @@ def _read_fraction(text: str, top: str, bottom: str) -> Printed:
     divisor = parse_printed(bottom)
     if not divisor.value:
         raise ParseError(f"{_quoted(text)} divides by zero")
-    ends = (divisor.upper, divisor.lower) if "." in bottom else (divisor.value, divisor.value)
+    ends = (divisor.upper, divisor.lower) if divisor.unit != 1 else (divisor.value, divisor.value)
     value, lower, upper = (int(top) / Fraction(end) for end in (divisor.value, *ends))
     return Printed(text, "=", value, lower, upper, divisor.digits)
 

@@ -120,14 +120,15 @@ class Scope:
         return (exact or found)[0]
 
     def square(self, name: str) -> sympy.Symbol | None:
-        """The symbol that stands for the square of a name, as R2 does for R, and as n2 beside n1 does not."""
+        """The symbol for the square of a name, as R2 is for R, and as s_2 and s2 beside s1 are not."""
         key = key_of(name)
         if any(key._replace(subscript=key.subscript + digit) in self._symbols for digit in "013"):
             return None
         squares = [key._replace(subscript=sub) for sub in ("2" + key.subscript, key.subscript + "2")]
         squares *= key.stem in _OFTEN_SQUARED
         squares += [key._replace(subscript=key.subscript + "sq"), key._replace(stem=key.stem + "sq")]
-        return next((self._symbols[square][0] for square in squares if square in self._symbols), None)
+        found = (self._symbols[square][0] for square in squares if square in self._symbols)
+        return next((x for x in found if "_2" not in x.name), None)
 
     def check(self, expr: sympy.Expr) -> None:
         """Refuse a symbol that is neither declared nor bound by an integral or a sum."""

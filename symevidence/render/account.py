@@ -72,7 +72,7 @@ class Account:
             tuple(self.conditions),
             tuple(self.definitions),
         )
-        shown = _typeset(self.label, self.expr, steps, conditions, line_width, definitions)
+        shown = _typeset(self.label, self.expr, steps, conditions, line_width, definitions)  # type: ignore[arg-type]
         return [*shown, Passage(prose)] if (prose := self._substitution()) else [*shown]
 
     def latex(self, line_width: float = ARTICLE_WIDTH) -> str:

@@ -52,7 +52,6 @@ def sentence_of(prose: Prose, text: Callable[[str], str], formula: Callable[[sym
 class Step(Protocol):
     """What is shown of a step. The engine's own class lies in a higher layer."""
 
-    def __hash__(self) -> int: ...
     @property
     def reason(self) -> str: ...
     @property

@@ -54,7 +54,7 @@ WRONG = {
     "posterior_null": r"P(H_1 | k) ; 1 - P(H_0 | k)",
     "marginal": r"\log p(k)",
     "posterior_mean": r"2 \mu_n",
-    "posterior_sd": r"\mathrm{Var}(\theta | x) ; V_n ; 1/\tau_n^2",
+    "posterior_sd": r"\mathrm{Var}(\theta | x) ; V(\theta | x) ; 1/\tau_n^2",
     "min_bf01": r"\max B_{10}",
 }
 UNKNOWN = {
@@ -75,7 +75,7 @@ UNKNOWN = {
     "posterior_mean": r"""E(\theta^2 | k) ; E(\log\theta | k) ; E(1/\theta | k) ; \mu_n^2
         ; \mathrm{Var}(\theta | k)
         ; E(k | \theta) ; \hat\theta_{MAP} ; E(\theta | k, H_0)""",
-    "posterior_sd": r"E(\theta | x) ; \mathrm{Var}(2\theta | x) ; \mathrm{Skew}(\theta | x)",
+    "posterior_sd": r"V_n ; E(\theta | x) ; \mathrm{Var}(2\theta | x) ; \mathrm{Skew}(\theta | x)",
     "posterior_density": r"p(x | \theta) ; p(\theta^3 | x) ; p(-\theta | x) ; p(\theta^2 | x)",
     "posterior_above": r"P(\theta < c | x) ; P(\theta > 0 | x) ; P(\theta^2 > c | x) ; 2 P(\theta > c | x)",
     "p_value": r"P(X < x) ; P(H_0 | x) ; P(X > x | H_1) ; P(|X| > x)",

@@ -44,6 +44,9 @@ def named_quantity(naming: Naming, mention: Mention) -> Expr:
     stem = key_of(name).stem
     is_letter = len(stem) == 1 or stem in LETTERS
     _, power, quantities = next((word for word in _WORDS if re.search(word[0], name)), ("", 0, ()))
+    require(
+        not (power == 2 and is_letter and arguments is None and quantity == "posterior_sd")
+    )  # V may be either
     if power and not quantity.startswith(quantities):
         require(name[0] in "VvE" and is_letter and arguments is None)  # a bare letter may be anything
         power = 0
