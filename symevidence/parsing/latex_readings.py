@@ -54,6 +54,7 @@ def read_link(text: str, form: Sequence[Token], relation: str, definitions: Defi
     for choices in _combinations(form):
         try:
             expr = _value(Reader(text, definitions, choices), form)
+            choices.factors[:] = (x for x in choices.factors if not x.has(*definitions.squares))
             reading = Reading(
                 expr, choices.in_words(), tuple(choices.guesses), tuple(choices.factors), choices.is_unusual
             )
