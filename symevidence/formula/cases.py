@@ -98,10 +98,13 @@ def with_equal_cases_joined(parts: Sequence[Case | LeftOut]) -> list[Case | Left
         stated = [fact for part in group for fact in part.leaf.facts]
         closed = (Guard(gap, f"{relation}=") for gap, relation in stated if relation in ("<", ">"))
         facts = dict.fromkeys((*stated, *closed))
-        common = [fact for fact in facts if all(part.domain.implies(fact) for part in group)]
+        common = [fact for fact in facts if all(_meets(part.domain, fact) for part in group)]
+        common = [
+            f for f in common if f.relation not in ("<=", ">=") or Guard(f.expr, f.relation[0]) not in common
+        ]
         hull = first.base.where(*common)
         others = (part for part in joined if part not in group)
-        is_valid = all(hull.implies(need) for part in joined for need in part.leaf.needs)
+        is_valid = all(_meets(hull, need) for part in joined for need in part.leaf.needs)
         if is_valid and all(hull.where(*part.leaf.forks).is_empty for part in others):
             needs = tuple(fact for fact in common if fact in first.leaf.needs)
             leaf = replace(first.leaf, needs=needs, forks=tuple(f for f in common if f not in needs))
@@ -109,6 +112,11 @@ def with_equal_cases_joined(parts: Sequence[Case | LeftOut]) -> list[Case | Left
                 replace(part, leaf=leaf) if part is first else part for part in joined if part not in rest
             ]
     return joined
+
+
+def _meets(domain: Domain, fact: Guard) -> bool:
+    """`implies` alone says nothing of the points at which the fact has no value, as at 0/0."""
+    return fact in domain.facts or (domain.gives_a_value(fact.expr) and domain.implies(fact))
 
 
 def of_first_case(steps: Sequence[Step], when: tuple[Basic, ...]) -> list[Step]:

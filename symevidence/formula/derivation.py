@@ -16,7 +16,7 @@ from symevidence.budget import SECOND, Budget, deadline
 from symevidence.calculus.cases import Impossible, Path
 from symevidence.calculus.context import Context, Question
 from symevidence.calculus.steps import Step
-from symevidence.calculus.tidy import tidy
+from symevidence.calculus.tidy import cancelled_gammas, tidy
 from symevidence.errors import InputError, LimitError, UndefinedError, UnprovedError
 from symevidence.evidence import Quantity, formula_for
 from symevidence.formula.value import Region, Value, result_of
@@ -190,7 +190,7 @@ def cases_for(quantity: Quantity, shape: Problem) -> Cases:
     def derive(values: Values, path: Path | None, shown: tuple[Symbol, ...]) -> Derivation:
         with deadline("derive the formula"), _deriving():
             context = context_for(symbols, values, path, shown)
-            expr = tidy(S(formula_for(quantity, context, symbols.problem), strict=True))
+            expr = cancelled_gammas(tidy(S(formula_for(quantity, context, symbols.problem), strict=True)))
         steps = [step for step in context.steps if step.before != quantity.label]
         steps.sort(key=lambda step: _OPENING.get(step.name, len(_OPENING)))
         last = [step for step in context.steps if step.before == quantity.label][-1:]

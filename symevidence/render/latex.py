@@ -264,7 +264,9 @@ class _TextbookPrinter(LatexPrinter):
             + (r" & \text{otherwise}" if when is sympy.true else rf" & \text{{if }} {self._print(when)}")
             for value, when in expr.args
         )
-        return r"\begin{cases} " + r" \\[2ex] ".join(cases) + r" \end{cases}"
+        has_tall_rows = any(len(value.atoms(sympy.Integral)) > 1 for value, _ in expr.args)
+        gap = rf" \\[{5 if has_tall_rows else 2}ex] "
+        return r"\begin{cases} " + gap.join(cases) + r" \end{cases}"
 
     def _print_Relational(self, expr: sympy.Rel) -> str:
         return f"{self._print(expr.lhs)} {_RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"

@@ -1,6 +1,7 @@
 """Textbook models in statements: their derivations are short, and what is shown has the right value."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import sympy
 from scipy import stats
 
 import symevidence as se
+from symevidence.calculus.domain import Domain
 from symevidence.calculus.tidy import cancelled_gammas, tidy
 from symevidence.special import quantiles
 from symevidence.special.samples import Element, SampleSize, SampleSum
@@ -136,3 +138,17 @@ def test_the_interval_of_a_slope_is_that_of_least_squares():
     numbers, fit = {"S_xx": s_xx, "S_xy": s_xy, "S_yy": s_yy, "n": N}, stats.linregress(x, Y)
     ends = [value_shown(end, replace(account, definitions=()), numbers) for end in account.expr.args[0].args]
     assert ends == pytest.approx(stats.t(N - 2, fit.slope, fit.stderr).interval(0.95))
+
+
+@pytest.mark.parametrize("quantity", ["ev", "map"])
+def test_joined_cases_keep_each_corner_with_its_own_formula(quantity):
+    formula = se.derive(quantity, "binomial(n, k)", "beta(a, b)", "1/2" if quantity == "ev" else None)
+    separate, shapes = formula.parts_on(Domain()), [sympy.S.Half, sympy.S.One, sympy.S(2)]
+    assert len(separate) - len(formula.cases) == (quantity == "map")
+    for values in product(shapes, shapes, [sympy.S.Zero], [sympy.S.Zero, sympy.S.One]):
+        point = dict(zip(sympy.symbols("a b k n"), values, strict=True))
+        joined, alone = (
+            [part.expr for part in parts if all(condition.xreplace(point) for condition in part.when)]
+            for parts in (formula.cases, separate)
+        )
+        assert joined == alone and len(joined) == 1
