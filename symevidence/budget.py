@@ -121,5 +121,7 @@ def deadline(task: str, seconds: float | None = None) -> Iterator[None]:
             meter.is_watched = False
             done.set()
             watcher.join()
-    except _Stalled:
+    except (_Stalled, SystemError) as error:
+        if isinstance(error, SystemError) and process_time() <= end:
+            raise  # past the end, it is what FLINT's integrator makes of _Stalled in an integrand
         raise OutOfWork(f"could not {task} in {allowed:g} s") from None

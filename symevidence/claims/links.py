@@ -24,7 +24,7 @@ from symevidence.claims.numbers import check_printed
 from symevidence.claims.outcome import Outcome, assignments
 from symevidence.claims.points import lists_in, valid_points
 from symevidence.errors import InputError
-from symevidence.formula.cases import Case, as_piecewise
+from symevidence.formula.cases import Case, LeftOut, as_piecewise
 from symevidence.formula.formula import Formula
 from symevidence.formula.given import GivenFormula, Statement, stated
 from symevidence.limits import DEFAULT_DIGITS
@@ -36,7 +36,7 @@ WORST_FIRST = ("fails", "undecided", "consistent", "holds")
 _NUMBER = re.compile(r"-?[\d.,{}\\ ]+(?:\\(?:times|cdot)\s*10\^\{?-?\d+\}?|[eE][-+]?\d+)?")
 _DECIMAL = re.compile(r"\d*\.\d+")
 _BOUND_POINTS, _BOUND_DIGITS = 20, 10
-_BOUNDS = ("min_bf01", "max_bf10", "min_posterior_null", "berger_bound")
+_BOUNDS = ("min_bf01", "max_bf10", "min_posterior_null")
 _EDITED_READINGS, _EDIT_POINTS = 2, 10
 
 
@@ -88,6 +88,10 @@ class LinkChecker:
         outcome = self._identical(link.readings, link.relation == "=")
         if outcome.verdict == "holds" and link.relation in ("<", ">") and claim.quantity not in _BOUNDS:
             return replace(outcome, verdict="fails", diagnosis="The two sides are equal.")
+        side = ">" if (claim.quantity or "").startswith("min") else "<"
+        if outcome.verdict == "holds" and is_bound and claim.quantity in _BOUNDS and link.relation[0] != side:
+            doubt = f"The right side is {claim.quantity}, but the sign points the other way."
+            return replace(outcome, verdict="undecided", diagnosis=doubt)
         if outcome.verdict == "holds":
             return outcome
         if is_bound:
@@ -110,9 +114,9 @@ class LinkChecker:
     def _first_case(self) -> Case | None:
         return next((part for part in self._derived.parts_on(self._domain()) if isinstance(part, Case)), None)
 
-    def _judged(self, reading: Reading, *conditions: Basic) -> Outcome:
+    def _judged(self, reading: Reading, *assumed: Basic) -> Outcome:
         """Where printed cases overlap, each that applies must be right."""
-        expr, assumed = reading.expr, conditions
+        expr = reading.expr
         outcome = judge(self._claim, self._derived, expr, assumed, self._diagnose)
         is_partial = any(cases.args[-1][1] is not sympy.true for cases in expr.atoms(sympy.Piecewise))
         if outcome.verdict == "fails" and is_partial and NO_VALUE in outcome.diagnosis:
@@ -175,10 +179,7 @@ class LinkChecker:
         cases, whole = [part for part in parts if isinstance(part, Case)], as_piecewise(parts)
         rows = [value for value, _ in printed.args] if printed.is_Piecewise else [printed]
         outcome = Outcome(self._claim, "holds", expression_text(whole), "", printed)
-        if any(not isinstance(part, Case) and part.is_unknown for part in parts):
-            outcome = replace(
-                outcome, verdict="undecided", diagnosis="The region is not derived in every case."
-            )
+        outcome = _if_all_derived(outcome, parts)
         if [expression_latex(row) for row in rows] == [expression_latex(case.expr) for case in cases] and (
             len(rows) == 1
             or all(_same_conditions(when, case) for (_, when), case in zip(printed.args, cases, strict=True))
@@ -210,7 +211,7 @@ class LinkChecker:
             raise InputError(
                 "a formula with ∝ is checked as a function of the option `at`: give that a symbol"
             )
-        return min((self._scaled(reading, case, at[0]) for case in cases), key=rank)
+        return _if_all_derived(min((self._scaled(reading, case, at[0]) for case in cases), key=rank), parts)
 
     def _scaled(self, reading: Reading, case: Case, x: sympy.Symbol) -> Outcome:
         """The formula is scaled to be right at one value of x in the case, and must be so at every other."""
@@ -268,6 +269,13 @@ def _best(
         outcome = replace(outcome, verdict="undecided", witness={}) if outcome.verdict == "fails" else outcome
         notes.append(f"An integral has no limits: this takes {' and '.join(dict.fromkeys(reading.guesses))}.")
     return replace(outcome, diagnosis=" ".join(filter(None, (outcome.diagnosis, *notes))))
+
+
+def _if_all_derived(outcome: Outcome, parts: Sequence[Case | LeftOut]) -> Outcome:
+    unknown = next((part for part in parts if isinstance(part, LeftOut) and part.is_unknown), None)
+    if unknown is None or outcome.verdict != "holds":
+        return outcome
+    return replace(outcome, verdict="undecided", diagnosis=f"Right where it is derived, but it is {unknown}.")
 
 
 def _with_each_case_first(expr: Expr) -> Iterator[Expr]:

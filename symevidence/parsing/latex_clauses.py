@@ -69,7 +69,7 @@ def clauses_of(text: str, definitions: Definitions, phrases: Iterable[str]) -> l
         for clause in clauses[1:]
         if _has_relation(clause) or not any(clause[0] in run for run in prose)
     )
-    kept = (clause for clause in (*others, *prose) if not _is_remark(clause, clauses, keywords))
+    kept = (clause for clause in (*others, *prose) if not _is_remark(text, clause, clauses, keywords))
     return [*clauses[:1], *kept]
 
 
@@ -84,15 +84,20 @@ def restricting_words(text: str) -> list[str]:
 
 
 def _is_remark(
-    clause: Sequence[Token], clauses: Sequence[Sequence[Token]], keywords: Sequence[Token]
+    text: str, clause: Sequence[Token], clauses: Sequence[Sequence[Token]], keywords: Sequence[Token]
 ) -> bool:
     """Whether a clause only describes a name: `n` and `the size` in "where n is the size"."""
     if _has_relation(clause):
         return bool(_STANDARD_NORMAL.fullmatch(spelled(clause)))
     before = [word for word in keywords if word.end <= clause[0].start]
     after = [word for word in keywords if word.start >= clause[-1].end and word.text != "and"]
-    if before and before[-1].text in ("under", "for all", r"\forall") and len(clause) < 4:
-        return True
+    opener = before[-1].text if before else ""
+    if opener in ("for all", r"\forall", "under"):
+        return spelled(clause) == "H_1" if opener == "under" else len(clause) < 4
+    if opener in _DESCRIBING and not (
+        _is_prose(text, clause) or any(token.kind == "word" for token in clause)
+    ):
+        return False  # k is n
     if any(token.is_mark("+", "*", "/", r"\frac", r"\sqrt", r"\to") for token in descendants(clause)):
         before = before[-1:] if after and after[0].text in _DESCRIBING else []  # a formula describes nothing
         if not before:

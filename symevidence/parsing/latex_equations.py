@@ -8,7 +8,7 @@ import sympy
 from sympy import Basic, Expr, Symbol
 
 from symevidence.errors import InputError, LimitError, ParseError
-from symevidence.parsing import arithmetic, latex_names
+from symevidence.parsing import arithmetic, latex_calls, latex_names
 from symevidence.parsing.arithmetic import Scalar, from_sympy, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definition, Definitions, quotient
@@ -80,7 +80,7 @@ def _head(text: str, tokens: Sequence[Token]) -> tuple[str, tuple[Key, ...]] | N
     """A name and its parameters, if the tokens are just that: `nu`, or `h(n, r)`."""
     name, rest = written_name(text, tokens) or ("", [])
     if len(rest) == 1 and rest[0].text == "(":
-        parts = [written_name(text, part) for part in latex_names.separated(rest[0])[0]]
+        parts = [written_name(text, part) for part in latex_calls.separated(rest[0])[0]]
         if all(part and not part[1] for part in parts):
             return name, tuple(key_of(part[0]) for part in parts if part)
     return (name, ()) if name and not rest else None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from symevidence.parsing import arithmetic, latex_names, latex_operators
+from symevidence.parsing import arithmetic, latex_calls, latex_names, latex_operators
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_tokens import Cursor, spelled, split_at
@@ -74,7 +74,7 @@ def _set_indicator(reader: "Reader", cursor: Cursor) -> Scalar | None:
     head, mark, below, argument = map(cursor.peek, range(4))
     is_interval = [token.kind for token in below.children] == ["bracket"]
     if not (
-        head.text in ("1", *latex_names.INDICATORS)
+        head.text in ("1", *latex_calls.INDICATORS)
         and mark.is_mark("_")
         and is_interval
         and argument.children

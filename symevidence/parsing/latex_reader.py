@@ -14,7 +14,7 @@ import sympy
 
 from symevidence import limits
 from symevidence.errors import ParseError
-from symevidence.parsing import arithmetic, latex_idioms, latex_names, latex_operators
+from symevidence.parsing import arithmetic, latex_calls, latex_idioms, latex_names, latex_operators
 from symevidence.parsing.arithmetic import Scalar, numeral
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definitions, quotient
@@ -262,7 +262,7 @@ class Reader:
         return value if sign > 0 else arithmetic.negate(value)
 
     def _primary(self, cursor: Cursor) -> Scalar:
-        if (value := latex_names.read_prescripted(self, cursor)) is not None:
+        if (value := latex_calls.read_prescripted(self, cursor)) is not None:
             return value
         if (value := latex_idioms.read_idiom(self, cursor)) is not None:
             return value

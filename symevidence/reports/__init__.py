@@ -6,7 +6,7 @@ from pathlib import Path
 
 from symevidence.claims import Outcome
 from symevidence.errors import InputError, unknown_name
-from symevidence.files import replacing
+from symevidence.files import write_text
 
 __all__ = ["write_report"]
 
@@ -26,5 +26,4 @@ def write_report(outcomes: Sequence[Outcome], path: str | PathLike[str]) -> None
     if path.resolve() in {outcome.source.resolve() for outcome in outcomes if outcome.source}:
         raise InputError(f"the report would overwrite the claims file {path}")
     text = compose(outcomes, media[path.suffix.lower()])
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_text(path, text)

@@ -40,37 +40,32 @@ class Html:
     line_width = DOCUMENT_WIDTH - 5
 
     def document(self, title: str, pieces: Sequence[str]) -> str:
-        head = [
-            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{_text(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{_text(title)}</h1>",
-        ]
-        return "\n".join([*head, *pieces, "</body>\n</html>\n"])
+        return "\n".join(["<!DOCTYPE html>", head(title, _STYLE), *pieces, "</body>\n</html>\n"])
 
     def section(self, title: str) -> str:
-        return f"<h2>{_text(title)}</h2>"
+        return f"<h2>{html_text(title)}</h2>"
 
     def heading(self, row: Row) -> str:
-        return f'<h3 id="claim-{row.number}" class="{row.verdict}">{row.number}. {_text(row.claim)}</h3>'
+        return f'<h3 id="claim-{row.number}" class="{row.verdict}">{row.number}. {html_text(row.claim)}</h3>'
 
     def paragraph(self, text: str) -> str:
-        return f"<p>{_text(text)}</p>"
+        return f"<p>{html_text(text)}</p>"
 
     def table(self, rows: Sequence[Row]) -> str:
         lines = ["<table>\n<tr><th></th><th>Claim</th><th>Printed</th><th>Proved</th><th>Verdict</th></tr>"]
         for row in rows:
-            link = f'<a href="#claim-{row.number}">{_text(row.claim)}</a>'
-            cells = (row.number, link, _text(row.printed), _text(row.proved), row.verdict)
+            link = f'<a href="#claim-{row.number}">{html_text(row.claim)}</a>'
+            cells = (row.number, link, html_text(row.printed), html_text(row.proved), row.verdict)
             lines.append(f'<tr class="{row.verdict}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>')
         return "\n".join([*lines, "</table>"])
 
     def facts(self, facts: Sequence[Fact]) -> str:
-        values = (f"<code>{_text(f.text)}</code>" if f.is_code else _text(f.text) for f in facts)
+        values = (f"<code>{html_text(f.text)}</code>" if f.is_code else html_text(f.text) for f in facts)
         items = (f"<dt>{fact.label}</dt><dd>{value}</dd>" for fact, value in zip(facts, values, strict=True))
         return "\n".join(["<dl>", *items, "</dl>"])
 
     def passage(self, passage: Passage) -> str:
-        blocks = passage.blocks(_text, mathml, _display)
+        blocks = passage.blocks(html_text, mathml, _display)
         return "\n".join(block if block.startswith("<div") else f"<p>{block}</p>" for block in blocks)
 
     def derivation(self, steps: Sequence[Passage], title: str, first: int) -> str:
@@ -78,7 +73,16 @@ class Html:
         return f'<details open><summary>{title}</summary>\n<ol start="{first}">\n{items}\n</ol></details>'
 
 
-def _text(text: str) -> str:
+def head(title: str, style: str) -> str:
+    """A page from after its doctype to its first heading."""
+    return (
+        '<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{html_text(title)}</title>\n<style>{style}</style>\n</head>\n<body>\n<h1>{html_text(title)}</h1>"
+    )
+
+
+def html_text(text: str) -> str:
     return escape(one_line(text))
 
 

@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from symevidence.claims import Outcome
+from symevidence.render.escape import one_line
 
 _STYLES = {
     "holds": "green",
@@ -34,7 +35,7 @@ _SOUND = "Right"
 def print_outcomes(outcomes: Sequence[Outcome], console: Console | None = None, whole: bool = False) -> None:
     """What needs attention, then known errata, then the rest if it is short or `whole` asks for it."""
     console = console or Console()
-    width = console.width if console.is_terminal else _PIPED_WIDTH
+    width = width_of(console)
     lines = _listing(outcomes, width)
     if len(lines) > _GLANCE:
         lines = []
@@ -46,16 +47,14 @@ def print_outcomes(outcomes: Sequence[Outcome], console: Console | None = None, 
                     Text(),
                 ]
             lines += section
-    lines += _summary(outcomes)
-    # Text is never read as markup, and soft_wrap leaves long lines whole.
-    console.print(Text("\n").join(lines), soft_wrap=True)
+    print_lines(console, [*lines, *_summary(outcomes)])
 
 
 def _listing(outcomes: Sequence[Outcome], width: int) -> list[Text]:
     lines = []
     for source, group in groupby(outcomes, key=lambda outcome: outcome.source):
         if source is not None:
-            lines.append(Text(_shown(str(source)), "underline"))
+            lines.append(Text(one_line(str(source)), "underline"))
         lines += [*_table(list(group), width), Text()]
     return lines
 
@@ -89,14 +88,14 @@ def _table(outcomes: list[Outcome], width: int) -> Iterator[Text]:
         if id(outcome) in in_columns:
             yield verdict.append(_padded(_cells(outcome), columns), emphasis)
         else:
-            yield verdict.append(_shown(outcome.id), emphasis)
+            yield verdict.append(one_line(outcome.id), emphasis)
             yield from _stacked(outcome, width)
-        for line in _wrapped(_remarks(outcome), width, _INDENT + "  "):
+        for line in wrapped(_remarks(outcome), width, _INDENT + "  "):
             yield Text(line)
 
 
 def _cells(outcome: Outcome) -> tuple[str, ...]:
-    return tuple(_shown(text) for text in (outcome.id, outcome.printed, outcome.computed or ""))
+    return tuple(one_line(text) for text in (outcome.id, outcome.printed, outcome.computed or ""))
 
 
 def _padded(cells: Sequence[str], columns: Sequence[int]) -> str:
@@ -113,7 +112,7 @@ def _stacked(outcome: Outcome, width: int) -> Iterator[Text]:
         }
     for label, text in rows.items():
         margin = f"{_INDENT}  {label:10}"
-        for number, line in enumerate(_wrapped(text or "", width, " " * len(margin))):
+        for number, line in enumerate(wrapped(text or "", width, " " * len(margin))):
             yield Text.assemble((margin, "dim"), line.lstrip()) if number == 0 else Text(line)
 
 
@@ -129,11 +128,19 @@ def _remarks(outcome: Outcome) -> str:
     return " ".join(filter(None, (outcome.where and f"[{outcome.where}]", expectation, outcome.diagnosis)))
 
 
-def _wrapped(text: str, width: int, indent: str) -> list[str]:
-    lines = textwrap.wrap(
-        _shown(text), max(width - len(indent), 20), break_long_words=False, break_on_hyphens=False
-    )
+def wrapped(text: str, width: int, indent: str) -> list[str]:
+    room = max(width - len(indent), 20)
+    lines = textwrap.wrap(one_line(text), room, break_long_words=False, break_on_hyphens=False)
     return [indent + line for line in lines]
+
+
+def width_of(console: Console) -> int:
+    return console.width if console.is_terminal else _PIPED_WIDTH
+
+
+def print_lines(console: Console, lines: Sequence[Text]) -> None:
+    """Text is never read as markup, and long lines stay whole."""
+    console.print(Text("\n").join(lines), soft_wrap=True)
 
 
 def _summary(outcomes: Sequence[Outcome]) -> Iterator[Text]:
@@ -155,7 +162,7 @@ def _summary(outcomes: Sequence[Outcome]) -> Iterator[Text]:
             parts.append(Text(f"{count} {word}{known}", style))
     total = f"{len(outcomes)} claim{'s' * (len(outcomes) != 1)}"
     line = Text.assemble(total, ": " if parts else "", Text(", ").join(parts), ".")
-    surprises = [_shown(outcome.id) for outcome in outcomes if not outcome.as_expected]
+    surprises = [one_line(outcome.id) for outcome in outcomes if not outcome.as_expected]
     if not surprises:
         yield line.append(" All as expected." if errata else "")
         return
@@ -163,8 +170,3 @@ def _summary(outcomes: Sequence[Outcome]) -> Iterator[Text]:
     more = len(surprises) - _NAMED_IN_SUMMARY
     named = ", ".join(surprises[:_NAMED_IN_SUMMARY]) + (f" and {more} more" if more > 0 else "")
     yield Text(f"Needs attention: {named}.", "bold")
-
-
-def _shown(text: str) -> str:
-    """One line, without the control characters by which a file could steer the terminal."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)

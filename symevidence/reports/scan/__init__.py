@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from symevidence.errors import unknown_name
-from symevidence.files import replacing
+from symevidence.files import write_text
 from symevidence.scan import Review
 from symevidence.scan.stamps import stamped
 
@@ -28,5 +28,4 @@ def write_scan_report(reviews: Sequence[Review], path: str | PathLike[str]) -> N
         text = stamped(markdown_page(reviews), "<!-- {} -->")
     else:
         text = stamped(html_page(reviews), "<!DOCTYPE html><!-- {} -->")
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_text(path, text)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from symevidence.render.escape import one_line
+from symevidence.reports.html import head, html_text
 from symevidence.reports.markdown import Markdown
 from symevidence.scan import Checked, Review
 from symevidence.scan.review import FLAGGED, overall
@@ -53,47 +54,43 @@ footer { margin-top: 2.5em; font-size: 0.88em; }
 
 def html_page(reviews: Sequence[Review]) -> str:
     """All but the doctype."""
-    title = _text(_title(reviews))
-    lines = [
-        '<html lang="en">\n<head>\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>",
-    ]
+    lines = [head(_title(reviews), _STYLE)]
     if len(reviews) > 1:
         links = (
-            f'<li><a href="#paper-{number}">{_text(str(review.source))}</a>: {_text(review.status)}</li>'
+            f'<li><a href="#paper-{number}">{html_text(str(review.source))}</a>: '
+            f"{html_text(review.status)}</li>"
             for number, review in enumerate(reviews, 1)
         )
-        lines += [f"<p>{_text(overall(reviews))}</p>", "<ul>", *links, "</ul>"]
+        lines += [f"<p>{html_text(overall(reviews))}</p>", "<ul>", *links, "</ul>"]
     for number, review in enumerate(reviews, 1):
-        lines += [f'<h2 id="paper-{number}">{_text(str(review.source))}</h2>'] * (len(reviews) > 1)
+        lines += [f'<h2 id="paper-{number}">{html_text(str(review.source))}</h2>'] * (len(reviews) > 1)
         lines += _html_review(review)
     return "\n".join([*lines, f"<footer>{_KEY}</footer>\n</body>\n</html>\n"])
 
 
 def _html_review(review: Review) -> Iterator[str]:
     if review.error:
-        yield f'<p class="error">{_text(str(review.error))}</p>'
-    yield f"<p>{_text(review.counts())}</p>"
+        yield f'<p class="error">{html_text(str(review.error))}</p>'
+    yield f"<p>{html_text(review.counts())}</p>"
     if reading := _reading(review):
         yield from (
             "<h3>How the paper was read</h3>\n<ul>",
-            *(f"<li>{_text(line)}</li>" for line in reading),
+            *(f"<li>{html_text(line)}</li>" for line in reading),
             "</ul>",
         )
     yield "<h3>Numbers to ask about</h3>" * bool(review.flagged)
     for outcome in review.flagged:
         before, number, after = (escape(one_line(f"|{part}|")[1:-1]) for part in outcome.quote)
         yield f'<article class="{outcome.verdict}">'
-        yield f"<h4><b>{outcome.verdict.capitalize()}:</b> {_text(outcome.label)}"
-        yield f"<small>{_text(_aside(outcome))}</small></h4>"
+        yield f"<h4><b>{outcome.verdict.capitalize()}:</b> {html_text(outcome.label)}"
+        yield f"<small>{html_text(_aside(outcome))}</small></h4>"
         yield f"<blockquote>{before}<mark>{number}</mark>{after}</blockquote>\n<dl>"
-        yield from (f"<dt>{name}</dt><dd>{_text(text)}</dd>" for name, text in _facts(outcome))
+        yield from (f"<dt>{name}</dt><dd>{html_text(text)}</dd>" for name, text in _facts(outcome))
         yield "</dl>\n</article>"
     if rows := _other_rows(review):
         yield f"<details><summary>The other numbers ({len(rows)})</summary>\n<table>"
-        yield f"<thead><tr>{''.join(f'<th>{head}</th>' for head in _COLUMNS)}</tr></thead>"
-        yield from (f"<tr>{''.join(f'<td>{_text(cell)}</td>' for cell in row)}</tr>" for row in rows)
+        yield f"<thead><tr>{''.join(f'<th>{name}</th>' for name in _COLUMNS)}</tr></thead>"
+        yield from (f"<tr>{''.join(f'<td>{html_text(cell)}</td>' for cell in row)}</tr>" for row in rows)
         yield "</table>\n</details>"
 
 
@@ -146,7 +143,3 @@ def _facts(outcome: Checked) -> list[tuple[str, str]]:
 def _other_rows(review: Review) -> list[tuple[str, ...]]:
     others = (outcome for outcome in review.outcomes if outcome.verdict not in FLAGGED)
     return [(outcome.label, outcome.where, outcome.verdict, outcome.diagnosis) for outcome in others]
-
-
-def _text(text: str) -> str:
-    return escape(one_line(text))

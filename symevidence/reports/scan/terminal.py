@@ -1,12 +1,12 @@
 """A scan in the terminal: what fails or is suspect, and then a line of counts for each paper."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from symevidence.render.escape import one_line
+from symevidence.reports.terminal import print_lines, width_of, wrapped
 from symevidence.scan import Checked, Review
 from symevidence.scan.review import FLAGGED, overall
 
@@ -18,13 +18,11 @@ _STYLES = {
     "undecided": "dim",
 }
 _INDENT = " " * 4
-_PIPED_WIDTH = 110
 
 
-def print_reviews(reviews: Sequence[Review], whole: bool = False, console: Console | None = None) -> None:
+def print_reviews(reviews: Sequence[Review], whole: bool = False) -> None:
     """With `whole`, every other number follows those that are flagged."""
-    console = console or Console()
-    width = console.width if console.is_terminal else _PIPED_WIDTH
+    width = width_of(console := Console())
     is_one = len(reviews) == 1
     lines: list[Text] = []
     for review in reviews:
@@ -37,7 +35,7 @@ def print_reviews(reviews: Sequence[Review], whole: bool = False, console: Conso
             lines += _entry(outcome, width, before is None or before.claim.note != outcome.claim.note)
         lines += [Text()] * bool(rest)
         if is_one or whole:
-            lines += (Text(line) for sentence in review.reading for line in _wrapped(sentence, width, ""))
+            lines += (Text(line) for sentence in review.reading for line in wrapped(sentence, width, ""))
     for review in reviews:
         lines.append(
             Text(
@@ -46,8 +44,7 @@ def print_reviews(reviews: Sequence[Review], whole: bool = False, console: Conso
             )
         )
     lines += [] if is_one else [Text(overall(reviews), "bold")]
-    # Text is never read as markup, and soft_wrap leaves long lines whole.
-    console.print(Text("\n").join(lines), soft_wrap=True)
+    print_lines(console, lines)
 
 
 def _entry(outcome: Checked, width: int, quoting: bool) -> Iterator[Text]:
@@ -63,14 +60,6 @@ def _entry(outcome: Checked, width: int, quoting: bool) -> Iterator[Text]:
         (outcome.stakes and f"  {outcome.stakes}", _STYLES[outcome.verdict]),
     )
     yield from (
-        Text(line, "italic") for line in _wrapped(outcome.claim.note, width, f"{_INDENT}| ") if quoting
+        Text(line, "italic") for line in wrapped(outcome.claim.note, width, f"{_INDENT}| ") if quoting
     )
-    yield from map(Text, _wrapped(outcome.diagnosis, width, _INDENT))
-
-
-def _wrapped(text: str, width: int, indent: str) -> list[str]:
-    room = max(width - len(indent), 20)
-    return [
-        indent + line
-        for line in textwrap.wrap(one_line(text), room, break_long_words=False, break_on_hyphens=False)
-    ]
+    yield from map(Text, wrapped(outcome.diagnosis, width, _INDENT))
