@@ -24,6 +24,7 @@ from sympy import (
     expand,
     im,
     re,
+    zoo,
 )
 
 from symevidence.balls import budget, exact
@@ -33,13 +34,13 @@ from symevidence.balls.lowering.table import LOWERINGS
 from symevidence.balls.numbers import NAN, Number, ball, is_infinite, is_zero, sign
 from symevidence.budget import SECOND
 from symevidence.errors import SymevidenceError, UndefinedError
-from symevidence.special import Binder, Defined, Held, Logistic, NormalMass, Phi, Special
+from symevidence.special import Binder, Defined, Held, Logistic, Phi, Special
 
 _PRECISIONS = (64, 256, 2048)  # bits; after the first, products are kept exact, which settles most ties
 _WORK = SECOND / 50
 _SMALL = 30  # operations, and degree, of a constant that is multiplied out
 _SLOW = (Integral, Sum, Binder, Special, besseli, besselk)  # Arb may dwell on them, and cannot be stopped
-_QUICK = (Defined, Logistic, NormalMass, Phi)
+_QUICK = (Defined, Logistic, Phi)
 _OF_COMPLEX = (re, im, arg, conjugate)  # sympy writes them around a constant that it does not know to be real
 
 
@@ -55,7 +56,7 @@ def _is_left_open(expr: Expr) -> bool:
 
 def is_foreign(expr: Expr) -> bool:
     """Whether a constant has no value here, since it holds a float or an unknown function, or is not real."""
-    if type(I) in _kinds(expr):
+    if type(I) in _kinds(expr) or type(zoo) in _kinds(expr):
         return True
     if expr.is_Rational or _is_left_open(expr):
         return False

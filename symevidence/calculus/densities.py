@@ -14,7 +14,7 @@ from symevidence.calculus.kinks import KINKS, sign_changes, without_a_kink
 from symevidence.calculus.tidy import common_factors
 from symevidence.errors import UndefinedError, UnprovedError
 from symevidence.special import Either, IfLess
-from symevidence.special.variables import depends, with_value
+from symevidence.special.variables import depends, free_symbols, with_value
 
 
 class Term(NamedTuple):
@@ -202,7 +202,8 @@ def _roots(context: Context, expr: Expr, x: Symbol) -> list[Expr]:
 def _cut_at_poles(context: Context, term: Term, x: Symbol) -> list[Term]:
     parts = [term]
     poles = {power.base for power in term.expr.atoms(Pow) if power.exp.is_Integer and power.exp < 0}
-    for base in sorted((base for base in poles if depends(base, x)), key=default_sort_key):
+    free = (base for base in poles if depends(base, x) and free_symbols(base) <= free_symbols(term.expr))
+    for base in sorted(free, key=default_sort_key):
         for root in _roots(context, base, x) if coefficients(base, x, 1) else ():
             sides = (-oo, root), (root, oo)
             parts = [side for part in parts for ends in sides for side in clipped(context, part, *ends)]

@@ -8,7 +8,7 @@ from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.kernels import coefficients, parabola
 from symevidence.calculus.tidy import tidy
 from symevidence.special.samples import elements_of
-from symevidence.special.variables import depends
+from symevidence.special.variables import depends, free_symbols
 
 KINKS = (Abs, Max, Min, sign)
 Branch = tuple[Expr, Expr, Expr]  # a formula, and the ends of the range on which it is right
@@ -67,7 +67,9 @@ def _choices(kink: Expr) -> tuple[Expr, Expr, Expr]:
 
 def without_a_kink(context: Context, expr: Expr, x: Symbol) -> list[Branch] | None:
     """expr with one of its kinks taken out, on ranges that cover the line; None if no kink can be placed."""
-    for kink in sorted((node for node in expr.atoms(*KINKS) if depends(node, x)), key=default_sort_key):
+    # One that holds the variable of an inner integral has no one place.
+    free = (node for node in expr.atoms(*KINKS) if free_symbols(node) <= free_symbols(expr))
+    for kink in sorted((node for node in free if depends(node, x)), key=default_sort_key):
         decider, *forms = _choices(kink)
         try:
             changes = sign_changes(context, decider, x)

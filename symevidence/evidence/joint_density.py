@@ -14,6 +14,7 @@ from symevidence.calculus.regions import Block, Condition, Piece, between, membe
 from symevidence.calculus.signs import Variable, variables_in
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import UndefinedError
+from symevidence.special.variables import UNDEFINED
 
 
 def pieces_of(density: Density) -> list[Piece]:
@@ -92,7 +93,11 @@ class JointDensity:
     @cached_property
     def pieces(self) -> list[Piece]:
         """The posterior, up to a constant."""
-        return multiplied(self.prior_pieces(self.priors), self.likelihood)
+        pieces = multiplied(self.prior_pieces(self.priors), self.likelihood)
+        for piece in (piece for piece in pieces if piece.atoms and piece.expr.has(*UNDEFINED)):
+            places = " and ".join(f"{x.name} = {self.context.show(at)}" for x, at in piece.atoms.items())
+            raise UndefinedError(f"a density has no value at the point mass {places}: test that as a null")
+        return pieces
 
     def integral(self, factor: Expr = S.One, conditions: Iterable[Condition] = ()) -> Expr:
         return total(self.context, multiplied(self.pieces, [Piece(factor, (), tuple(conditions))]))

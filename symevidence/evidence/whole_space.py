@@ -338,7 +338,7 @@ def _relative_belief(setting: JointSetting) -> Expr:
     above, below = (total(setting.context, slices.get(most, [])) for slices in (after, before))
     if below is oo:
         raise UndefinedError("the prior density is infinite at the null, so it has no relative belief")
-    return ratio(above / joint.scale, joint.free_of_improper(below))
+    return ratio(oo if above is oo else above / joint.scale, joint.free_of_improper(below))
 
 
 def _slices(

@@ -124,7 +124,8 @@ class Value:
                 return format(Decimal(self._text), specification)
             precision, specification = "0", f"{specification[:-1]}.0{kind}"  # or zeros would fill it out
         needed = int(precision) + 1 if places is None else self._digits_to(places + int(precision))
-        return self._proved(lambda end: format(end, specification), needed)
+        zero = Decimal(0).scaleb(-int(precision) * (kind in ("e", "E")))  # a plain one would show as 0.00e+2
+        return self._proved(lambda end: format(end or zero, specification), needed)
 
     def _digits_to(self, places: int) -> int:
         """How many significant digits reach to this decimal place."""

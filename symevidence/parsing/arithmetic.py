@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from math import isqrt, log2
+from math import gcd, isqrt, log2
 from typing import TypeAlias
 
 import sympy
@@ -22,9 +22,11 @@ Scalar: TypeAlias = int | Fraction | sympy.Expr
 
 HALF = Fraction(1, 2)
 MAX_BITS = int(limits.MAX_NUMBER_DIGITS * log2(10)) + 1
-_MAX_RADICAND_BITS = int(limits.MAX_RADICAND_DIGITS * log2(10)) + 1
+MAX_RADICAND_BITS = int(limits.MAX_RADICAND_DIGITS * log2(10)) + 1
 _TRIAL_DIVISION_BELOW = 2**32
 _HIGH_ROOT = 100
+_HIGH_POWER = 50
+_HARD_BITS = 400
 _EASY_DEPTH = 3
 _NOT_REAL = (sympy.nan, sympy.zoo, sympy.I)
 
@@ -65,7 +67,7 @@ def numeral(text: str) -> int | Fraction:
 def to_sympy(value: Scalar) -> sympy.Expr:
     if type(value) is int:
         whole = sympy.Integer(value)
-        if value.bit_length() > _MAX_RADICAND_BITS:
+        if value.bit_length() > MAX_RADICAND_BITS:
             # Asked any other way for a sign, sympy tries facts in random order, and primality takes minutes.
             _ = whole.is_extended_positive
         return whole
@@ -229,11 +231,25 @@ def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
         and (constant(base) or 0) < 0
     ):
         raise ParseError("a root or fractional power of a negative number is not real")
-    if not exponent.is_Integer and is_deep((base, exponent)):
+    if not exponent.is_Integer and (is_deep((base, exponent)) or (base.is_Pow and has_high_power(base))):
         return held_if_constant(sympy.Pow(base, exponent, evaluate=False))
+    if base.is_Rational and base > 0 and exponent.is_Rational and _is_hard_root(base.p * base.q, exponent.q):
+        return Held(sympy.Pow(base, exponent, evaluate=False))
     if exponent.is_Rational and (joined := _by_primes(sympy.Mul.make_args(base), exponent)) is not None:
         return from_sympy(joined)
     return from_sympy(sympy.Pow(base, exponent))
+
+
+def _is_hard_root(number: int, degree: int) -> bool:
+    """sympy would test what it cannot factor for primality, after raising it to a power below the degree."""
+    unfactored = (number // gcd(number, 10 ** number.bit_length())).bit_length()
+    return degree > 1 and unfactored > _HARD_BITS // min(degree - 1, 4)
+
+
+def has_high_power(expr: sympy.Expr) -> bool:
+    """To find its real part, sympy would multiply out such a power of a symbol that may be complex."""
+    powers = (power for power in expr.atoms(sympy.Pow) if power.exp.is_Integer and power.free_symbols)
+    return any(abs(power.exp) > _HIGH_POWER for power in powers)
 
 
 def _by_primes(factors: Sequence[sympy.Expr], exponent: sympy.Rational) -> sympy.Expr | None:
@@ -252,7 +268,7 @@ def _by_primes(factors: Sequence[sympy.Expr], exponent: sympy.Rational) -> sympy
     for factor in factors:
         base, inner = numeric.get(factor, (sympy.S.One, 0))
         rest.append(sympy.sign(base) if factor in numeric else factor)
-        for prime, count in sympy.factorrat(abs(base), limit=2**15).items():
+        for prime, count in sympy.factorrat(abs(base), limit=2**15, use_rho=False, use_pm1=False).items():
             totals[prime] = totals.get(prime, 0) + count * inner * exponent
     return sympy.Mul(sympy.Mul(*rest) ** exponent, *(sympy.Pow(*power) for power in totals.items()))
 
@@ -268,6 +284,10 @@ def exponential(value: Scalar) -> Scalar:
         return from_sympy(sympy.exp(argument))
     pairs = {term: term.as_coeff_Mul() for term in sympy.Add.make_args(argument)}
     logs = {term: (c, rest.args[0]) for term, (c, rest) in pairs.items() if isinstance(rest, sympy.log)}
+    if any(
+        abs(c) > MAX_BITS and rest.has(sympy.log) for term, (c, rest) in pairs.items() if term not in logs
+    ):
+        return held_if_constant(sympy.exp(argument, evaluate=False))
     powers = [power(from_sympy(base), from_sympy(c)) for c, base in logs.values()]
     return multiply([from_sympy(sympy.exp(argument - sympy.Add(*logs))), *powers])
 
@@ -287,7 +307,7 @@ def _split(operands: Sequence[Scalar]) -> tuple[list[int | Fraction], list[sympy
 def _whole_power(base: int | Fraction, exponent: int) -> Scalar:
     if (bits(base) - 1) * abs(exponent) > MAX_BITS or bits(result := base ** abs(exponent)) > MAX_BITS:
         moderate(exponent)
-        if bits(base) > _MAX_RADICAND_BITS:  # sympy sorts a power by the text of its base
+        if bits(base) > MAX_RADICAND_BITS:  # sympy sorts a power by the text of its base
             raise too_large()
         return Held(sympy.Pow(to_sympy(base), exponent, evaluate=False))
     return rational(result) if exponent >= 0 else reciprocal(result)
@@ -341,5 +361,5 @@ def _rational_powers(expr: sympy.Expr, whole: bool = False) -> list[tuple[sympy.
 
 
 def _check_radicands(numbers: Sequence[sympy.Rational]) -> None:
-    if sum(map(bits, numbers)) > _MAX_RADICAND_BITS:
+    if sum(map(bits, numbers)) > MAX_RADICAND_BITS:
         raise LimitError(f"the numbers under a root have more than {limits.MAX_RADICAND_DIGITS} digits")

@@ -7,7 +7,7 @@ from math import inf, lgamma, log
 import sympy
 
 from symevidence import special
-from symevidence.errors import ParseError, unknown_name
+from symevidence.errors import LimitError, ParseError, unknown_name
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, from_sympy, held_if_constant, moderate, to_sympy
 
@@ -95,10 +95,22 @@ def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., 
             raise ParseError(f"{function.__name__} is not real outside [-{bound}, {bound}]")
         try:
             return from_sympy(function(to_sympy(argument)))
-        except TypeError:  # sympy must place the x of asin(sin(x)) within a period, and that was not proved
+        except (TypeError, AttributeError):  # the x of asin(sin(x)) was not placed within a period
             return held_if_constant(function(to_sympy(argument), evaluate=False))
 
     return build
+
+
+def _hyperbolic(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
+    """To see whether it is real, sympy works out the imaginary part of its argument."""
+
+    def build(argument: sympy.Expr) -> sympy.Expr:
+        if arithmetic.has_high_power(argument):
+            raise LimitError(f"a power inside {function.__name__} is too high to work with")
+        has_root = any(power.free_symbols and not power.exp.is_Integer for power in argument.atoms(sympy.Pow))
+        return function(argument, evaluate=not has_root)
+
+    return _guarded(build)
 
 
 def _absolute(value: Scalar) -> Scalar:
@@ -123,6 +135,8 @@ def _logarithm(value: Scalar, base: Scalar | None = None) -> Scalar:
     expr = to_sympy(value)
     if (expr.is_Rational and expr <= 0) or (arithmetic.constant(value) or 0) < 0:
         raise ParseError("the logarithm needs a positive number")
+    if expr.is_Rational and arithmetic.bits(expr) > arithmetic.MAX_RADICAND_BITS:
+        return special.Held(sympy.log(expr, evaluate=False))  # sympy would see if it is a perfect power
     return from_sympy(sympy.log(expr))
 
 
@@ -185,7 +199,8 @@ def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
     return build
 
 
-_PLAIN = ("erf", "erfc", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asinh")
+_PLAIN = ("erf", "erfc", "sin", "cos", "tan", "asinh")
+_HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh)
 _INVERSES = ("asin", "acos", "atanh", "erfinv")
 _QUICK = (special.Phi, special.NormalMass, special.Logistic)  # in mpmath, at any size
 
@@ -206,13 +221,16 @@ FUNCTIONS = {
         Function("beta", _guarded(sympy.beta), 2, 2),
         Function("binomial", _binomial, 2, 2),
         Function("besselk", _hard(sympy.besselk), 2, 2),
-        Function("besseli", _hard(sympy.besseli), 2, 2),
+        Function(
+            "besseli", _hard(lambda order, x: sympy.besseli(order, x, evaluate=not x.is_negative)), 2, 2
+        ),
         Function("digamma", _digamma),
         Function("atan", _within(sympy.atan, inf), node=sympy.atan),
         Function("floor", _guarded(sympy.floor)),
         Function("ceiling", _guarded(sympy.ceiling)),
         *(Function(name, _guarded(getattr(sympy, name)), node=getattr(sympy, name)) for name in _PLAIN),
         *(Function(name, _within(getattr(sympy, name), 1), node=getattr(sympy, name)) for name in _INVERSES),
+        *(Function(node.__name__, _hyperbolic(node), node=node) for node in _HYPERBOLIC),
         *map(_of_record, special.Special.named.values()),
         _over_range("root", special.Root),
         _over_range("integral", lambda body, *span: held_if_constant(sympy.Integral(body, span))),

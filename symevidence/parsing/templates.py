@@ -66,7 +66,7 @@ _GRAMMAR = r"""
     BRACE: "{"
     LITERAL: "#"
     SUPERSCRIPT: /⁻?[⁰¹²³⁴-⁹]+/
-    NAME: /∞|[^\W\d⁰¹²³⁴-⁹][^\W⁰¹²³⁴-⁹]*/
+    NAME: /∞|[^\W\d⁰-ⁿ¹²³ʰ-ˤᴬ-ᵡᶛ-ᶿ][^\W⁰-ⁿ¹²³ʰ-ˤᴬ-ᵡᶛ-ᶿ]*/
     %ignore /\s+/
 """
 _CONSTANTS = {"pi": sympy.pi, "inf": sympy.oo, "∞": sympy.oo}

@@ -1,6 +1,6 @@
 """Relative belief where priors in statements have point masses. The values are by hand."""
 
-from math import exp, sqrt
+from math import exp, log, sqrt
 
 import pytest
 
@@ -52,3 +52,20 @@ def test_a_null_outside_a_moving_support():
     model, prior = "y ~ normal(m, 1); k ~ poisson(h)", "m ~ uniform(0, h); h ~ uniform(1, 2)"
     with pytest.raises(se.UndefinedError, match="outside the support"):
         se.evaluate("rb", model, prior, "m = 1.5; h = 1.2", data="y = 1; k = 1")
+
+
+def test_a_point_mass_at_a_scale_of_zero_is_named():
+    prior = "m ~ normal(0, t); t ~ mixture(0.5, point(0), exponential(1))"
+    with pytest.raises(se.UndefinedError, match="point mass t = 0"):
+        se.evaluate("posterior_mean", "y ~ normal(m, 1)", prior, data="y = 1", of="t")
+
+
+def test_a_pole_inside_an_inner_integral_does_not_cut_the_outer_range():
+    problem = {
+        "model": "y ~ normal(0, a + b)",
+        "prior": "a ~ uniform(1, 2); b ~ uniform(1, 2)",
+        "data": "y = 0",
+    }
+    # The likelihood is 1/(a + b). Its mean is log(1.4) where b - a = 0.5, and 10 log 2 - 6 log 3 in all.
+    found = se.evaluate("rb", null="b - a = 0.5", digits=4, **problem)
+    assert float(found) == pytest.approx(log(1.4) / (10 * log(2) - 6 * log(3)), rel=1e-3)

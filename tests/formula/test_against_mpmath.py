@@ -175,6 +175,8 @@ def test_random_formulas(first):
         ("abs(exp(x)*y)", {"x": 0, "y": -3}, 3),
         ("abs((-2)^y)", {"y": 3}, 8),
         ("(x^y)^2", {"x": -4, "y": 1}, 16),
+        ("binomial(x, y)", {"x": 3, "y": 5}, 0),
+        ("binomial(x, y)", {"x": -3, "y": 3}, -10),
         ("0^(-y)", {"y": -2}, 0),
         ("binomial(3/2, 5/2)", {}, 0),
         ("(-2)^sum(k, k, 1, 2)", {}, -8),
@@ -259,3 +261,7 @@ def test_a_factor_of_a_likelihood_needs_a_value_though_it_cancels(factor):
     with pytest.raises(se.InputError, match="a custom expression takes"):
         model = f"custom({factor}*exp(x*y), parameter=x, lo=0, hi=1)"
         se.derive("posterior_mean", model, "flat").evaluate(y=0.3)
+
+
+def test_zero_is_formatted_with_no_exponent():
+    assert format(se.formula_of("0").evaluate(), ".3e") == "0.000e+0"

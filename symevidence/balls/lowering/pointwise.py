@@ -119,8 +119,8 @@ LOWERINGS |= {
     special.Held: lambda node: node.value,
     sympy.Heaviside: lambda node: (1 + sympy.sign(node.args[0], evaluate=False)) / 2,
 }
-# Derivatives that sympy cannot take. A search that needs one ends unproved.
-lowers(sympy.Derivative, sympy.Subs)(lambda node: Call(lambda: NAN))
+# Derivatives that sympy cannot take, or in which it divides by zero. A search that needs one ends unproved.
+lowers(sympy.Derivative, sympy.Subs, type(sympy.zoo))(lambda node: Call(lambda: NAN))
 LOWERINGS[sympy.DiracDelta] = lambda node: Call(
     lambda x: ZERO if sign(elementary.side(x)) else NAN, node.args[0]
 )
@@ -138,6 +138,25 @@ def _joint(node: Expr) -> Call:
 @lowers(*IN_FEWER_KINDS)
 def _rewritten(node: Expr) -> Expr:
     return IN_FEWER_KINDS[type(node)](*node.args)
+
+
+def _past_poles(quotient: Number, n: Number, k: Number) -> Number:
+    """binomial(n, k), also where its quotient of gamma values has a pole."""
+    if type(quotient) is not arb or quotient.is_finite() or not type(n) is type(k) is fmpq:
+        return quotient
+    if n.q == 1 and n < 0:
+        is_defined = k.q == 1 and k >= 0
+        return (
+            (-1) ** int(k.p % 2) * gamma.gamma(k - n) / gamma.gamma(k + 1) / gamma.gamma(-n)
+            if is_defined
+            else NAN
+        )
+    return ZERO if any(x.q == 1 and x < 0 for x in (k, n - k)) else quotient
+
+
+@lowers(sympy.binomial)
+def _binomial(node: sympy.binomial) -> Call:
+    return Call(_past_poles, _rewritten(node), *node.args, careful=_past_poles)
 
 
 @lowers(sympy.Pow)
