@@ -9,6 +9,7 @@ from random import Random
 import arrays
 import growth
 import named_tests
+import neighbours
 import peers
 import reverse
 import statements
@@ -20,6 +21,7 @@ def main() -> None:
     parts = {
         "peers": peers.compare,
         "arrays": arrays.compare,
+        "neighbours": neighbours.compare,
         "named": named_tests.compare,
         "solve": reverse.compare,
         "statements": statements.compare,

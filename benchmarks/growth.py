@@ -7,6 +7,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import papers
+import reports
 from timing import command, duration, heading, in_new_process, row, seconds_each
 
 import symevidence as se
@@ -143,7 +144,7 @@ def _jobs(draw: Random, folder: Path) -> Iterator[tuple[str, int, Callable[[int]
         )
 
     def report(count: int) -> Use:
-        claims = papers.write_claims(folder / f"{count}.toml", count, draw)
+        reports.write_claims(claims := folder / f"{count}.toml", count, draw)
         return command("verify", claims, "--report", folder / f"{count}.html")
 
     def pdf(pages: int) -> Use:

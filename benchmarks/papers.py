@@ -1,4 +1,4 @@
-"""Generated papers and claims files, in which one Bayes factor in ten is wrong."""
+"""Generated papers, in which one Bayes factor in ten is wrong."""
 
 import textwrap
 from pathlib import Path
@@ -9,7 +9,6 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 import symevidence as se
-from symevidence.claims import dump_claims
 
 RESULTS_A_PAGE, WRONG_SHARE = 10, 0.1
 PROSE = "Participants saw each list twice, and we compared what they recalled in the two conditions. " * 3
@@ -55,13 +54,4 @@ def write_folder(path: Path, papers: int, draw: Random) -> Path:
     path.mkdir()
     for number in range(papers):
         (path / f"{number}.txt").write_text(_page(draw), encoding="utf-8")
-    return path
-
-
-def write_claims(path: Path, count: int, draw: Random) -> Path:
-    results = (_result(draw) for _ in range(count))
-    claims = [
-        {"id": f"c{at}", **problem, "printed": f"{x:.2f}"} for at, (_, problem, x) in enumerate(results)
-    ]
-    path.write_text(dump_claims(claims), encoding="utf-8")
     return path
