@@ -29,6 +29,7 @@ DIAGNOSIS_SECONDS = 2  # of counted work, after which no further slip is tried
 MAX_RADICAND_DIGITS = 500  # of the exact numbers under the roots of one product
 MAX_ARGUMENT_DIGITS = 100  # before the point, in a constant exponent or argument of a function
 MAX_FUNCTION_NESTING = 8  # functions within functions, on which the time that sympy takes is exponential
+MAX_OPENED_POWER = 50  # of a symbol inside sinh, cosh or tanh, where sympy multiplies it out
 READING_SECONDS = 5  # of processor time: a deadline in case sympy stalls
 MAX_OPERANDS = 1_000  # terms of one sum, or factors of one product, that are not plain numbers
 MAX_LETTER_RUN = 100  # letters side by side, or in a subscript

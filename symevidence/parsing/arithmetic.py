@@ -25,7 +25,6 @@ MAX_BITS = int(limits.MAX_NUMBER_DIGITS * log2(10)) + 1
 MAX_RADICAND_BITS = int(limits.MAX_RADICAND_DIGITS * log2(10)) + 1
 _TRIAL_DIVISION_BELOW = 2**32
 _HIGH_ROOT = 100
-_HIGH_POWER = 50
 _HARD_BITS = 400
 _EASY_DEPTH = 3
 _NOT_REAL = (sympy.nan, sympy.zoo, sympy.I)
@@ -249,7 +248,7 @@ def _is_hard_root(number: int, degree: int) -> bool:
 def has_high_power(expr: sympy.Expr) -> bool:
     """To find its real part, sympy would multiply out such a power of a symbol that may be complex."""
     powers = (power for power in expr.atoms(sympy.Pow) if power.exp.is_Integer and power.free_symbols)
-    return any(abs(power.exp) > _HIGH_POWER for power in powers)
+    return any(abs(power.exp) > limits.MAX_OPENED_POWER for power in powers)
 
 
 def _by_primes(factors: Sequence[sympy.Expr], exponent: sympy.Rational) -> sympy.Expr | None:
@@ -284,9 +283,8 @@ def exponential(value: Scalar) -> Scalar:
         return from_sympy(sympy.exp(argument))
     pairs = {term: term.as_coeff_Mul() for term in sympy.Add.make_args(argument)}
     logs = {term: (c, rest.args[0]) for term, (c, rest) in pairs.items() if isinstance(rest, sympy.log)}
-    if any(
-        abs(c) > MAX_BITS and rest.has(sympy.log) for term, (c, rest) in pairs.items() if term not in logs
-    ):
+    multiples = (term for term in argument.atoms(sympy.Mul) if term.has(sympy.log) and term not in logs)
+    if any(abs(term.as_coeff_Mul()[0]) > MAX_BITS for term in multiples):  # sympy would make powers of them
         return held_if_constant(sympy.exp(argument, evaluate=False))
     powers = [power(from_sympy(base), from_sympy(c)) for c, base in logs.values()]
     return multiply([from_sympy(sympy.exp(argument - sympy.Add(*logs))), *powers])

@@ -6,7 +6,7 @@ from math import inf, lgamma, log
 
 import sympy
 
-from symevidence import special
+from symevidence import limits, special
 from symevidence.errors import LimitError, ParseError, unknown_name
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, from_sympy, held_if_constant, moderate, to_sympy
@@ -106,7 +106,7 @@ def _hyperbolic(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
 
     def build(argument: sympy.Expr) -> sympy.Expr:
         if arithmetic.has_high_power(argument):
-            raise LimitError(f"a power inside {function.__name__} is too high to work with")
+            raise LimitError(f"a power inside {function.__name__} is beyond {limits.MAX_OPENED_POWER}")
         has_root = any(power.free_symbols and not power.exp.is_Integer for power in argument.atoms(sympy.Pow))
         return function(argument, evaluate=not has_root)
 
