@@ -4,6 +4,7 @@ from math import inf, sqrt
 
 from flint import arb
 
+from symevidence.balls import budget
 from symevidence.balls.functions.method import are_real
 from symevidence.balls.numbers import Number, around_zero, ball, hull, sign
 from symevidence.balls.products.factors import Declined
@@ -26,6 +27,7 @@ def _edge(
         return end
     x = arb(guess if (guess - near) * way > 0 and (far - guess) * way > 0 else inside(*sorted((near, far))))
     for _ in range(_MOST_STEPS):
+        budget.check(100)
         height, slope = product.at(x)
         gap, place = height - log_level, float(x)
         step = gap / slope

@@ -45,6 +45,9 @@ class Panel(NamedTuple):
         return self._antiderivative(b) - self._antiderivative(a) + 2 * self.error
 
 
+Step = tuple[Panel, arb, arb]  # where it stops, and its part of the integral
+
+
 def _usual_terms(bits: int) -> float:
     """The length that a panel's series is made to need. Balls widen along a long one, so it grows slowly."""
     return min(0.95 * bits, 40 + 0.3 * bits)
@@ -83,6 +86,7 @@ class _Integration:
         self.nats, self.terms = bits * log(2), _usual_terms(bits)
         self.tolerance = arb((1, 2 - bits))
         self.made: list[Panel] = []
+        self.reach = 0.0  # of the last panel made on this march
 
     def _sizes(self, product: Product, x: float, nats: float) -> tuple[float, float]:
         """How far from x a series of the usual length has this accuracy, and the disc that shows it."""
@@ -124,7 +128,7 @@ class _Integration:
         length = max(2, ceil((nats + float(growth) - log((1 - ratio) * self.terms)) / -log(ratio)))
         if length > 4 * self.terms:
             raise Declined
-        budget.check(300 + 2 * length**1.5)
+        budget.check(400 + 2 * length**1.5)
 
         ctx.cap = length
         series = (arb_series(top, prec=length - 1) / arb_series(bottom, prec=length - 1)).integral().exp()
@@ -159,8 +163,8 @@ class _Integration:
         self.total += rest.upper() * UNIT
         return True
 
-    def _by_known_panel(self, edge: arb, end: arb, way: int) -> tuple[Panel, arb, arb] | None:
-        """One that was made for another integral and serves here, where it stops, and its part."""
+    def _by_known_panel(self, edge: arb, end: arb, way: int) -> Step | None:
+        """One that was made for another integral, if it serves here."""
         for panel in reversed(self.product.panels):
             if abs(edge - panel.centre) < panel.reach:
                 stop = (panel.centre + way * panel.reach / _MARGIN).mid()
@@ -173,37 +177,37 @@ class _Integration:
                     return panel, stop, part
         return None
 
+    def _by_new_panel(self, edge: arb, end: arb, way: int, root: RealRoot | None, nats: float) -> Step:
+        """One that is made for this accuracy. `root` is that at the end, if there is one."""
+        product, x, reach = self.product, float(edge), self.reach
+        room = abs(float(end) - x)
+        if root and room < 4 * _STRETCH * (reach or inf):
+            most, radius = self._sizes(rest := product.without(root), float(end), nats)
+            if room < most:
+                panel = self._panel(rest, end, room, radius, root.power)
+                return panel, end, panel.between(edge, end) * way
+        reach = self._sizes(product, x + way * min(reach, room / 2), nats)[0]
+        reach = room / 2 if 2 * _STRETCH * reach > room else reach
+        while reach > _STRETCH * (sizes := self._sizes(product, x + way * reach, nats))[0]:
+            reach = max(sizes[0], reach / _STRETCH**2)
+        self.reach, panel = reach, self._panel(product, arb(x + way * reach), reach, sizes[1], None)
+        stop = end if 2 * reach == room else arb(x + 2 * way * reach)
+        return panel, stop, panel.between(edge, stop) * way
+
     def march(self, edge: arb, end: Number, way: int) -> None:
         """Add the integral from the edge to the end, which is to its right if `way` is 1."""
         product, root, end = self.product, self.product.root_at(end), ball(end)
-        last, nats, reach = float(end), self.nats, 0.0
+        nats, self.reach = self.nats, 0.0
         if root and not root.power > 0:
             raise Declined
         for _ in range(ceil(_MOST_PANELS * max(1, self.nats / 42))):
-            x = float(edge)
-            if known := self._by_known_panel(edge, end, way):
-                panel, stop, part = known
-            else:
-                room = abs(last - x)
-                if (
-                    root
-                    and room < 4 * _STRETCH * (reach or inf)
-                    and room < (sizes := self._sizes(product.without(root), last, nats))[0]
-                ):
-                    panel, stop = self._panel(product.without(root), end, room, sizes[1], root.power), end
-                else:
-                    reach = self._sizes(product, x + way * min(reach, room / 2), nats)[0]
-                    reach = room / 2 if 2 * _STRETCH * reach > room else reach
-                    while reach > _STRETCH * (sizes := self._sizes(product, x + way * reach, nats))[0]:
-                        reach = max(sizes[0], reach / _STRETCH**2)
-                    panel = self._panel(product, arb(x + way * reach), reach, sizes[1], None)
-                    stop = end if 2 * reach == room else arb(x + 2 * way * reach)
-                part = panel.between(edge, stop) * way
+            known = self._by_known_panel(edge, end, way)
+            panel, stop, part = known or self._by_new_panel(edge, end, way, root, nats)
             self.total += part
             if stop is end:
                 return
             edge, self.log_total, width = stop, _log(self.total), product.width(float(stop))
-            if not (end - edge) * way > 0 or (not known and reach * _MOST_PANELS < 4 * width):
+            if not (end - edge) * way > 0 or (not known and self.reach * _MOST_PANELS < 4 * width):
                 break
             height = panel.log_heights[way > 0] + log(width)
             nats = self.nats + min(0, height - self.log_total)

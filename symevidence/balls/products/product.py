@@ -151,7 +151,6 @@ class Product:
 
     def at(self, x: arb) -> tuple[arb, arb]:
         """The logarithm, and its slope."""
-        budget.check(40)
         top, bottom = self.elementary_slope
         height, slope = self.log_elementary(x), top(x) / bottom(x)
         for special in self.specials:
@@ -160,7 +159,6 @@ class Product:
         return height, slope
 
     def bounds(self, a: arb, b: arb) -> Bounds:
-        budget.check(40)
         least, most, curvature = self.gaussian.bounds(a, b)
         for factor in self.factors[1:]:
             low, high, bend = factor.bounds(a, b)
@@ -186,6 +184,7 @@ class Product:
     def _proves_no_trough(self, lo: arb, hi: arb) -> bool:
         boxes = [(lo, hi)]
         for _ in range(_MOST_BOXES):
+            budget.check(60)
             a, b = boxes.pop()
             least, most, curvature = self.bounds(a, b)
             if not (curvature < 0 or least > 0 or most < 0):
