@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
-from sympy import Add, Dummy, Expr, S, Symbol, Tuple, oo
+from sympy import Add, Dummy, Expr, Mul, S, Symbol, Tuple, exp, oo
 
 from symevidence.balls.compiler import Guard
 from symevidence.calculus.context import Context
@@ -29,6 +29,7 @@ from symevidence.priors.flat import Flat
 from symevidence.priors.jeffreys import Jeffreys
 from symevidence.problem.stated import size_key
 from symevidence.problem.structure import Structure
+from symevidence.render import expression_latex, expression_text
 from symevidence.special import Label
 from symevidence.special.rewriting import in_stable_terms
 from symevidence.special.samples import Element, SampleMax, SampleMin, SampleSize
@@ -319,7 +320,8 @@ class Assembly:
         lo, hi = self._hull(self._extent(name, law)[0] or [(-oo, oo)])
         facts = _sign_facts(self.structure.kind(name.name))
         least = SampleMin(given) if isinstance(given, Element) else given
-        if lo is not -oo and not (facts["positive"] or facts.get("integer")) and self.context.less(0, least):
+        is_open = lo is not -oo and not (facts["positive"] or facts.get("integer"))
+        if is_open and self._zero_matters(name, law, lo, hi) and self.context.less(0, least):
             facts["positive"] = True
         x = Variable.on(f"{name.name}_i", lo, hi, **facts | {"integer": law.outcome.whole or None})
         density = self.density(name, law, x).proper(self.context, where)
@@ -333,6 +335,16 @@ class Assembly:
             return x
         self._observed[name] = piece.at({x: given})
         return given
+
+    def _zero_matters(self, name: Name, law: Prior, lo: Expr, hi: Expr) -> bool:
+        """A formula for any list is not split at a zero in it, if the data stand in an exponent alone."""
+        if self.context.has_data or not isinstance(self.data[name.name], Element) or lo != 0:
+            return True
+        x = Variable.on(name.name, lo, hi)
+        with self.context.unrecorded():
+            terms = self.density(name, law, x).terms
+        factors = (factor for term in terms for factor in Mul.make_args(term.expr) if factor.has(x))
+        return not all(isinstance(factor, exp) and factor.exp.is_polynomial(x) for factor in factors)
 
     def _closure(self, variables: set[Variable]) -> set[Variable]:
         """The elements and the elements' own latent values on which these depend."""
@@ -370,9 +382,10 @@ class Assembly:
         if len({part.conditions for part in parts}) > 1:
             raise UndefinedError(f"in {where}: the latent values leave the data no one density")
         density = Add(*(part.expr for part in parts))
-        label = ", ".join(x.name for x in elements if any(x == self.values[name] for name in names))
+        own = [x for x in elements if any(x == self.values[name] for name in names)]
+        latex, text = (", ".join(map(write, own)) for write in (expression_latex, expression_text))
         context.step(
-            "density", "The density of one observation.", Label(f"f({label})", f"f({label})"), density
+            "density", "The density of one observation.", Label(f"f({latex})", f"f({text})"), density
         )
         conditions = tuple(Condition(self._least(plate, gap, where), True) for gap, _ in parts[0].conditions)
         return [Piece(plate.product(density), (), conditions)]
@@ -420,8 +433,11 @@ def _without_latent(context: Context, parts: list[Piece], gaps: list[Expr], plat
     for gap in gaps:
         x = next((term for term in Add.make_args(gap) if term in plate.elements), None)
         if x is not None and plate.is_data(gap) and len(variables_in(gap)) > 1:
-            slack = Variable.on(f"({context.show(gap)})", S.Zero, oo, positive=None, nonnegative=True)
-            closed = eliminate(context, [part.at({x: slack - (gap - x)}) for part in parts])
+            slack = Variable.on("slack", S.Zero, oo, positive=None, nonnegative=True)
+            with context.unrecorded() as steps:
+                closed = eliminate(context, [part.at({x: slack - (gap - x)}) for part in parts])
+            sides = ((step, *Tuple(step.before, step.after).xreplace({slack: gap})) for step in steps)
+            context.record(replace(step, before=before, after=after) for step, before, after in sides)
             return [part.at({slack: gap}) for part in closed]
     return eliminate(context, parts)
 
