@@ -12,7 +12,8 @@ from symevidence.evidence.levels import PiecewiseFunction
 from symevidence.evidence.outcomes import Outcomes, bounds_data, direction, statistic
 from symevidence.evidence.quantity import View, quantity
 from symevidence.evidence.setting import Setting
-from symevidence.special import IfLess, NamedIntegral, UnimodalSet
+from symevidence.special import Either, IfLess, NamedIntegral, UnimodalSet
+from symevidence.special.outcomes import NoncentralBelow
 from symevidence.special.variables import depends, with_value
 
 
@@ -79,6 +80,19 @@ def _is_even(setting: Setting) -> bool:
     return is_even and setting.context.equal(lo, -hi)
 
 
+def _both_tails(outcomes: Outcomes, size: Expr) -> Expr:
+    """The probability of a statistic at least this large in size, under an even predictive density."""
+    setting, (a, b, mass) = outcomes.setting, outcomes.interval
+    tails = 1 - 2 * with_value(with_value(mass, a, S.Zero), b, size)
+    tail = setting.model.lower_tail(setting.theta, size)
+    if not (isinstance(tail, NoncentralBelow) and outcomes.term.expr.has(NamedIntegral)):
+        return tails
+    # One integral in place of two, where the series of the noncentral t distribution is short.
+    with setting.context.unrecorded():
+        single = 2 * outcomes.averaged_below(-size)
+    return Either(IfLess(size**2, Min(10 * tail.args[0], 500, evaluate=False), single, oo), tails)
+
+
 @quantity(r"M(m(X) \le m(x))", view=View.SAMPLING)
 def prior_conflict(setting: Setting) -> Expr:
     """Prior predictive probability of a statistic no more probable than the one seen."""
@@ -92,8 +106,7 @@ def prior_conflict(setting: Setting) -> Expr:
     if log_parabola(context, f, x) is None and _has_one_mode(setting):
         is_shifted = _is_shifted(setting)
         if (is_shifted or setting.model.keeps_central_mode) and _is_even(setting):
-            a, b, mass = outcomes.interval
-            return 1 - 2 * with_value(with_value(mass, a, S.Zero), b, Abs(seen))
+            return _both_tails(outcomes, Abs(seen))
         if is_shifted:
             near = seen + 1 / pi  # the search for the top cannot start where the density is at the level
             likelier = UnimodalSet(f, x, lo, hi, with_value(f, x, seen), (), near, False, True, True)

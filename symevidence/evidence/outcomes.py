@@ -3,19 +3,31 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from sympy import Abs, Add, Dummy, Expr, Integral, Max, Min, Mul, S, Symbol, oo
+from sympy import Abs, Add, Dummy, Expr, Integral, Max, Min, Mul, S, Symbol, beta, nan, oo
 
 from symevidence.calculus.densities import Density, Term
 from symevidence.calculus.integrals import integrate
 from symevidence.calculus.kernels import coefficients, kernel_of
-from symevidence.calculus.level_sets import mass_of, signs_of
-from symevidence.calculus.sums import Counts, summed_between
+from symevidence.calculus.level_sets import Trend, mass_of, signs_of
+from symevidence.calculus.sums import Counts, summed_between, term_ratio
 from symevidence.calculus.tidy import tidy
 from symevidence.distributions.base import Prior
 from symevidence.evidence.setting import Setting
-from symevidence.special import Either, IfLess, LevelSet, NamedIntegral, SetMass, Span, Special, UnimodalSet
+from symevidence.special import (
+    BetaMass,
+    Either,
+    IfLess,
+    LevelSet,
+    NamedIntegral,
+    SetMass,
+    Span,
+    Special,
+    UnimodalSet,
+)
 from symevidence.special.outcomes import CountSet
 from symevidence.special.variables import depends, with_value
+
+_MOST_TERMS = 2000  # of a sum over counts, past which an integral is quicker
 
 
 def statistic(setting: Setting) -> Symbol:
@@ -124,6 +136,35 @@ class Outcomes:
             return summed_between(f, self.x, lo, hi, a, b)
         return self._at_value(self._counts.between(context, a, b))
 
+    def _averaged_counts(self, a: Expr, b: Expr) -> Expr | None:
+        """`between` under a prior, as integrals whose work does not grow with the number of counts.
+
+        Given the parameter, a count is k or more just if some beta variable U is below a share, which is the
+        parameter or 1 less it. So take the mean over U of the prior probability of that.
+        """
+        context, theta, (_, lo, hi) = self.setting.context, self.setting.theta, self.term
+        counts = None if isinstance(self.at, Expr) else Outcomes(self.setting, theta)._counts
+        if counts is None or (prior := self._design.prior_kernel).atoms:
+            return None
+        if any(term[1:] != (0, 1) for term in prior.smooth_terms(context)):
+            return None
+        u, start, stop = Dummy("u", positive=True), Dummy("a", real=True), Dummy("b", real=True)
+        if not isinstance(tail := counts.split(a, True), BetaMass) or tail.args[3] not in (theta, 1 - theta):
+            return None
+        if (mass := prior.total_between(context, start, stop) / self._design.prior_total).has(Integral):
+            return None
+
+        def mean(k: Expr, is_upper: bool) -> Expr:
+            first, second, _, share = counts.split(k, True).args
+            cut = with_value(share, theta, u)
+            ends = (cut, S.One) if is_upper == (share == theta) else (S.Zero, cut)
+            chance = mass.xreplace(dict(zip((start, stop), ends, strict=True)))
+            density = u ** (first - 1) * (1 - u) ** (second - 1)
+            return Integral(density * chance, (u, 0, 1)) / beta(first, second, evaluate=False)
+
+        inner = Either(mean(a, True) - mean(b + 1, True), mean(b + 1, False) - mean(a, False))
+        return IfLess(lo, a, IfLess(b, hi, inner, mean(a, True)), IfLess(b, hi, mean(b + 1, False), S.One))
+
     @cached_property
     def interval(self) -> tuple[Dummy, Dummy, Expr]:
         """Two variables, and the probability between them. They may pass the ends, but not both the same."""
@@ -142,7 +183,7 @@ class Outcomes:
         if isinstance(self.at, Expr) or not (is_hard and has_fixed_range(setting)):
             return None
         if self.term.expr.has(Integral) and setting.model.lower_tail(setting.theta, a) is not None:
-            below = self._averaged_below
+            below = self.averaged_below
             return IfLess(b, oo, below(b), S.One) - IfLess(-oo, a, below(a), S.Zero)
         density = Density.of(self.x, *Outcomes(setting, setting.theta).normalised)
         mass = density.total_between(setting.context, a, b)
@@ -157,7 +198,7 @@ class Outcomes:
 
         return None if mass.has(Integral) else mean(mass, S.One)
 
-    def _averaged_below(self, c: Expr) -> Expr:
+    def averaged_below(self, c: Expr) -> Expr:
         """The probability below c. Each sign of the effect takes the tail that dies away there."""
         context, theta, prior = self.setting.context, self.setting.theta, self._design.prior_kernel
         tail = self.setting.model.lower_tail
@@ -194,7 +235,29 @@ class Outcomes:
         """The probability of the counts that are no more probable than this one."""
         x, (f, lo, hi) = self.x, self.term
         level = f.xreplace({x: seen})
-        if self._counts is None:
+        if self._counts is not None:
+            mean = self._at_value(self._counts.mean)
+            return self.of_set(
+                UnimodalSet(f, x, lo, hi, level, (seen,), mean, False, True, True), inside=False
+            )
+        if (found := self._trend()) is None:
             return self.of_set(CountSet(f, x, lo, hi, level, (seen,), False, f), inside=False)
-        mean = self._at_value(self._counts.mean)
-        return self.of_set(UnimodalSet(f, x, lo, hi, level, (seen,), mean, False, True, True), inside=False)
+        if not found.first:
+            return S.One
+        is_trough = found.first < 0 < found.last  # then the reciprocal has one mode
+        turn = found.turn if found.turn is not None else lo if found.first < 0 else hi
+        power = -1 if is_trough else 1
+        counts = UnimodalSet(f**power, x, lo, hi, level**power, (seen,), turn, is_trough, True, True)
+        a, b, mass = self.interval
+        with self.setting.context.unrecorded():
+            if (averaged := self._averaged_counts(a, b)) is not None:
+                mass = IfLess(IfLess(b, oo, b - a, a - lo), S(_MOST_TERMS), mass, averaged)
+        return SetMass(counts, is_trough, f, a, b, mass)
+
+    def _trend(self) -> Trend | None:
+        """Where counts get likelier, if the ratio of neighbours is rational and passes 1 once at most."""
+        context, (f, lo, hi), k = self.setting.context, self.term, Dummy("k", real=True)
+        ratio = term_ratio(f, self.x).xreplace({self.x: k})
+        if not context.has_data or ratio.has(nan) or not context.less(lo, hi):
+            return None
+        return signs_of(context, Term(ratio - 1, lo, hi - 1), k)
