@@ -15,8 +15,8 @@ from symevidence.calculus.sampling import Sampling
 from symevidence.distributions.base import PRIOR, PRIORS, Prior
 from symevidence.errors import InputError, unknown_name
 from symevidence.parsing.arithmetic import to_sympy
-from symevidence.parsing.plain import Call
 from symevidence.parsing.statements import Written, parse_statements
+from symevidence.parsing.templates import Call
 
 Law: TypeAlias = Prior | Expr | tuple[Expr, ...]
 

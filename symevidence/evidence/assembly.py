@@ -194,8 +194,8 @@ class Assembly:
             elif not self._keeps_sign(gap, (0, 1) if "=" in relation else (1,)):
                 lo, hi = map(self.context.show, range_of(kind))
                 raise InputError(
-                    f"{rule}, and the prior of {' and '.join(unknowns)} does not ensure that: use a prior on"
-                    f" the right range, such as truncated(normal(0, 1), {lo}, {hi})"
+                    f"{rule}, and the prior of {' and '.join(unknowns)} is not proved to ensure that:"
+                    f" use a prior on the right range, such as truncated(normal(0, 1), {lo}, {hi})"
                 )
 
     def _keeps_sign(self, gap: Expr, signs: tuple[int, ...]) -> bool:

@@ -35,8 +35,9 @@ from symevidence.errors import InputError, choice, unknown_name
 from symevidence.models import Model, read_model
 from symevidence.models.several import Recipe, SeveralParameters, StatedModel
 from symevidence.options import OPTIONS
-from symevidence.parsing.plain import Call, parse_scalar, parse_term
+from symevidence.parsing.plain import parse_scalar, parse_term
 from symevidence.parsing.statements import is_relations, is_statements
+from symevidence.parsing.templates import Call
 from symevidence.priors import Prior, read_prior
 from symevidence.problem.relations import Relations
 from symevidence.problem.stated import (
@@ -219,15 +220,16 @@ class Problem:
             return self._marked({name.name for name in own} | left_sides(priors))
         assert isinstance(model, StatedModel)
         data = observed_values(given, model, priors)
+        free = mentioned([model]) - left_sides([model]) - indexed([model]) - data.keys()
         if prior is None:
-            prior = self._asked_about(mentioned([model]) - left_sides([model]) - data.keys())
+            prior = self._asked_about(free)
         elif not isinstance(prior, StatedPrior):
             if prior is not self.prior:
                 raise InputError(
                     "to carry a named model's posterior over to statements, give that model its prior as"
                     " statements too"
                 )
-            prior = _for_the_free_name(prior, mentioned([model]) - left_sides([model]) - data.keys())
+            prior = _for_the_free_name(prior, free)
         parts = [model, prior, *self.options.values()]
         names = left_sides(parts) | indexed(parts) | data.keys()
         problem = replace(

@@ -378,6 +378,11 @@ def test_flat_keeps_to_the_range_that_a_line_allows(model, data, mean):
     assert float(se.evaluate("posterior_mean", model, "t ~ flat", data=data)) == near(mean)
 
 
+def test_a_list_with_no_data_is_not_taken_for_a_parameter():
+    slope = se.derive("mle", "y[i] ~ normal(a + b*x[i], sigma)", of="b")
+    assert slope.evaluate(x=[0, 1, 2], y=[1, 2, 5]) == 2
+
+
 def test_a_letter_for_a_number_is_not_the_name_of_a_parameter():
     shown = str(
         se.derive("bf10", "y ~ normal(mu, 1)", "mu ~ normal(0.3, 2)", "mu = 0", data=SAMPLE).derivation()
