@@ -68,12 +68,12 @@ def t_by_hand(is_strength: bool) -> Callable:
     return probability
 
 
-def r_by_hand(is_strength: bool) -> Callable:
+def r_by_hand(is_strength: bool, prior: Density = lambda rho: stats.beta.pdf(rho, 3, 3, -1, 2)) -> Callable:
     def probability(r: float, n: int) -> float:
         likelihood = r_likelihood(r, n)
 
         def posterior(rho: float) -> float:
-            return likelihood(rho) * stats.beta.pdf(rho, 3, 3, -1, 2)
+            return likelihood(rho) * prior(rho)
 
         return below_null(likelihood if is_strength else posterior, posterior, -1, 1)
 
@@ -93,6 +93,11 @@ ROWS: dict[str, tuple[tuple, Callable, Callable | None]] = {
     "t, HPD region": (("hpd_region", T, CAUCHY, 0), t_input, None),
     "t, RB region": (("rb_region", T, CAUCHY, 0), t_input, None),
     "r, e-value": (("ev", R, BETA, 0), r_input, r_by_hand(False)),
+    "the same, with no `scipy.stats`": (
+        ("ev", R, BETA, 0),
+        r_input,
+        r_by_hand(False, lambda x: (1 - x * x) ** 2),
+    ),
     "r, strength": (("strength", R, BETA, 0), r_input, r_by_hand(True)),
     "r, HPD region": (("hpd_region", R, BETA, 0), r_input, None),
     "r, RB region": (("rb_region", R, BETA, 0), r_input, None),
@@ -111,6 +116,7 @@ def compare(random: Random) -> None:
         def ours(a: float, b: int, formula: se.Formula = formula) -> str:
             return str(formula.evaluate(a=a, b=b))
 
+        # From about n = 340, scipy's noncentral t density overflows.
         inputs = [draw(random, random.randint(10, 250)) for _ in range(COUNT)]
         seconds, truths = seconds_each(ours, inputs)
         cells = [""] * 3
