@@ -108,7 +108,7 @@ def compare(random: Random) -> None:
     warnings.simplefilter("ignore")
     sizes = "n = 10", "1e6", "1e9"
     heading(
-        "Neighbours, 15 proved digits", "work", "n = 10 to 250", "scipy", "÷ ours", "right digits", *sizes
+        "Neighbours, 15 proved digits", "work", "n = 10 to 100", "scipy", "÷ ours", "right digits", *sizes
     )
     for name, (problem, draw, by_hand) in ROWS.items():
         formula = se.derive(*problem)
@@ -116,8 +116,8 @@ def compare(random: Random) -> None:
         def ours(a: float, b: int, formula: se.Formula = formula) -> str:
             return str(formula.evaluate(a=a, b=b))
 
-        # From about n = 340, scipy's noncentral t density overflows.
-        inputs = [draw(random, random.randint(10, 250)) for _ in range(COUNT)]
+        # At larger sizes scipy's noncentral t density is often nan, and `quad` then runs to its limit.
+        inputs = [draw(random, random.randint(10, 100)) for _ in range(COUNT)]
         seconds, truths = seconds_each(ours, inputs)
         cells = [""] * 3
         if by_hand:

@@ -9,40 +9,43 @@ from flint import arb, arb_poly, arb_series, ctx
 _LEAST_PRECISION = 191
 _MAX_LOG_TERMS = 160  # past this, K itself is quicker
 
-_Terms = Callable[[int, int, int], list[arb]]
+_Terms = Callable[[int, int, int, list[arb]], list[arb]]  # the last argument is the first terms, if known
 
 
-def _terms(top: int, bottom: int, length: int) -> list[arb]:
-    terms = [arb(1), (arb(top) / (2 * bottom)).rising(0.5) * arb(2).sqrt()]
-    for j in range(length - 2):
+def _terms(top: int, bottom: int, length: int, known: list[arb]) -> list[arb]:
+    terms = known or [arb(1), (arb(top) / (2 * bottom)).rising(0.5) * arb(2).sqrt()]
+    for j in range(len(terms) - 2, length - 2):
         terms.append(terms[j] * (top + j * bottom) / ((j + 1) * (j + 2) * bottom))
     return terms
 
 
-def _log_terms(top: int, bottom: int, length: int) -> list[arb]:
+def _log_terms(top: int, bottom: int, length: int, known: list[arb]) -> list[arb]:
     """They are smaller than those of K by a factor of up to about 4n each, which cancels."""
+    length += length // 3  # as they are all made again for one more
     cap, ctx.cap = ctx.cap, length
     try:
         with ctx.workprec(ctx.prec + length * ((top // bottom).bit_length() + 2)):
-            terms = arb_series(_terms(top, bottom, length)).log().coeffs()
+            terms = arb_series(_terms(top, bottom, length, [])).log().coeffs()
     finally:
         ctx.cap = cap
     return [+term for term in terms]
 
 
 class _Series:
-    """For n = top/bottom. It is kept at the greatest length and precision that were asked for."""
+    """For n = top/bottom. It is kept at the greatest precision that was asked for, and grows as needed."""
 
     def __init__(self, terms: _Terms, top: int, bottom: int) -> None:
         self._terms, self._top, self._bottom = terms, top, bottom
-        self._length, self._precision, self._series = 0, 0, arb_poly()
+        self._precision, self._series = 0, arb_poly()
+        self._known: list[arb] = []
 
     def up_to(self, length: int) -> arb_poly:
-        if length > self._length or ctx.prec > self._precision:
-            self._length = max(self._length, length + length // 3)
-            self._precision = max(ctx.prec, _LEAST_PRECISION)
+        if ctx.prec > self._precision:
+            self._precision, self._known = max(ctx.prec, _LEAST_PRECISION), []
+        if length > len(self._known):
             with ctx.workprec(self._precision):
-                self._series = arb_poly(self._terms(self._top, self._bottom, self._length))
+                self._known = self._terms(self._top, self._bottom, length, self._known)
+            self._series = arb_poly(self._known)
         return self._series.truncate(length)
 
 

@@ -24,8 +24,8 @@ from symevidence.balls.functions.precision import (
 from symevidence.balls.numbers import HALF, ONE, UNIT, Number, around_zero
 
 _MAX_POLYNOMIAL_BITS = 1000  # above this Arb's summation beats a stored polynomial
-_FIRST_LENGTHS = 96, 24  # of the stored series of k and of log k, which are then seldom made again
 _MAX_LOG_TERMS = 32  # past this, making them costs more than the series of k
+_LEAST_LOG_ORDER = 200  # below it, an integral needs the series of k too
 _SHORT_REACH = 12  # up to which one value is quickest by the series of k
 _ARB_MAX_ORDER = 32
 _MAX_PLACE = 1e150  # its square is a float
@@ -85,16 +85,18 @@ def _by_series(n: Real, y: arb, with_slope: bool = False) -> tuple[arb, arb] | N
         return None
     size, top, bottom = float(n), int(n.numerator), int(n.denominator)
     reach, length = _reach(size, place), log_length(size, abs(place), 0.7 * bits)
-    if is_log := 0 < length < _MAX_LOG_TERMS and (with_slope or reach > _SHORT_REACH):
-        length, precision = 8 * (length // 8 + 1), ctx.prec + GUARD_BITS + int(reach).bit_length()
+    suits_log = size > _LEAST_LOG_ORDER and (with_slope or reach > _SHORT_REACH)
+    if is_log := suits_log and 0 < length < _MAX_LOG_TERMS:
+        length, precision = (
+            24 if length < 24 else _MAX_LOG_TERMS,
+            ctx.prec + GUARD_BITS + int(reach).bit_length(),
+        )
     elif reach <= (3 if place > 0 else 1.5) * ctx.prec:
         length = _maclaurin_length(size, place, 0.7 * bits)
         precision = ctx.prec + GUARD_BITS + _cancelled_bits(size, place)
     else:
         return None
     stored = max(-(-(precision + top.bit_length()) // 64) * 64, 192)  # so that few are made
-    if with_slope:  # then more values will follow, further out
-        _stored(top, bottom, _FIRST_LENGTHS[is_log], is_log, stored)
     series, derivative = _stored(top, bottom, length, is_log, stored)
     budget.check(length)
     with ctx.workprec(precision):

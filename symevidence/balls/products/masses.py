@@ -8,7 +8,7 @@ from flint import arb, arb_poly, arb_series, ctx, fmpq
 
 from symevidence.balls import budget
 from symevidence.balls.functions.method import are_real
-from symevidence.balls.numbers import UNIT, Number, around_zero, ball, is_infinite, sign
+from symevidence.balls.numbers import NAN, UNIT, Number, around_zero, ball, is_infinite, sign
 from symevidence.balls.products.factors import HEAD, Declined, Germ, RealRoot
 from symevidence.balls.products.product import Product, or_none
 
@@ -28,6 +28,7 @@ class Panel(NamedTuple):
     reach: arb
     power: arb | None
     polynomial: arb_poly
+    length: int  # of the series whose integral that is
     error: arb
     log_heights: tuple[float, float]  # roughly, at its two ends
 
@@ -40,6 +41,10 @@ class Panel(NamedTuple):
         if w.contains(0):
             return around_zero(self.polynomial(w) * self.reach**self.power)
         return self.polynomial(w) * abs(w) ** self.power
+
+    def height(self, x: arb) -> arb:
+        """The integrand within reach, if there is no power. Integration scaled its error by reach/length."""
+        return self.polynomial.derivative()(x - self.centre) + self.error * self.length / self.reach
 
     def between(self, a: arb, b: arb) -> arb:
         return self._antiderivative(b) - self._antiderivative(a) + 2 * self.error
@@ -143,22 +148,22 @@ class _Integration:
             polynomial = arb_poly([0, *(term / (power + k) for k, term in enumerate(series.coeffs(), 1))])
             error *= near**power
         heights = log_value + drop - rise, log_value + drop + rise
-        self.made.append(Panel(centre, near, power, polynomial * value, around_zero(error), heights))
+        self.made.append(Panel(centre, near, power, polynomial * value, length, around_zero(error), heights))
         return self.made[-1]
 
-    def _add_rest(self, edge: arb, end: arb, way: int) -> bool:
+    def _add_rest(self, panel: Panel, edge: arb, end: arb, way: int) -> bool:
         """If it is negligible. It is at most the height at the edge, times the length or over the slope."""
         a, b = (edge, end) if way > 0 else (end, edge)
         least, most, _ = self.product.bounds(a, b)
         fall = -most if way > 0 else least
         if not (fall > 0 or end.is_finite()):
             return False
-        height, slope = self.product.at(edge)
-        if not (fall > 0 or (slope * way < 0 and self.product.has_no_trough(a, b))):
+        if not (fall > 0 or (self.product.at(edge)[1] * way < 0 and self.product.has_no_trough(a, b))):
             return False
         is_steep = fall > 0 and not (end.is_finite() and fall * (b - a) < 1)
-        rest = height.exp() * (1 / fall if is_steep else b - a)
-        if not rest < self.total * self.tolerance:
+        length, allowed = 1 / fall if is_steep else b - a, 2 * self.total * self.tolerance
+        rest = panel.height(edge) * length if panel.power is None else NAN
+        if not (rest < allowed or (rest := self.product.at(edge)[0].exp() * length) < allowed):
             return False
         self.total += rest.upper() * UNIT
         return True
@@ -211,7 +216,7 @@ class _Integration:
                 break
             height = panel.log_heights[way > 0] + log(width)
             nats = self.nats + min(0, height - self.log_total)
-            if nats < 2 and self._add_rest(edge, end, way):
+            if nats < 2 and self._add_rest(panel, edge, end, way):
                 return
             nats = max(nats, 2)
         raise Declined

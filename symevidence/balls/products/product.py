@@ -202,13 +202,13 @@ class Product:
             if abs(x) < inf and not self.root_at(end) and self.guess(x)[0] * inward <= 0:
                 return end
         x = inside(a, b)
-        for _ in range(_MOST_STEPS):
+        for step in range(_MOST_STEPS):
             slope, curvature, _radius = self.guess(x)
             a, b = (x, b) if slope > 0 else (a, x)
             last, x = x, x - slope / curvature if curvature < 0 else inf
             if slope * slope <= -1e-3 * curvature and lo < (top := arb(x if a < x < b else last)) < hi:
                 return top
-            x = x if a < x < b else inside(a, b)
+            x = x if a < x < b and step % 6 != 5 else inside(a, b)  # Newton's steps alone can cycle
         raise Declined
 
     def width(self, x: float) -> float:
