@@ -232,6 +232,8 @@ def _unbracketed(reader: "Reader", cursor: Cursor, stem: str) -> Scalar:
 def _by_convention(
     reader: "Reader", head: Token, meanings: list[Notation], arguments: list[Scalar]
 ) -> Scalar:
+    if any(to_sympy(argument).has(IfLess) for argument in arguments):
+        raise ParseError("a named density is not read as the argument of a special function")
     conventions = tuple(meaning.convention for meaning in meanings)
     # A formula with one variance in sight follows that convention throughout.
     is_square = any(power.exp == 2 for power in to_sympy(arguments[-1]).atoms(sympy.Pow))

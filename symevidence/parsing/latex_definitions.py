@@ -10,7 +10,7 @@ import sympy
 from symevidence.errors import ParseError
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar
-from symevidence.parsing.sample_sums import expanded_sums
+from symevidence.parsing.sample_sums import are_alike
 from symevidence.parsing.scope import Key, Scope, key_of, spellings
 from symevidence.special.samples import Element, SampleSum, elements_of
 
@@ -92,7 +92,7 @@ class Definitions:
 
         def agreed(reader: "Reader") -> Scalar:
             value, other = (arithmetic.to_sympy(each.value(reader)) for each in (first, definition))
-            if expanded_sums(value - other).expand() != 0:
+            if not are_alike(value, other):
                 raise ParseError(f"{definition.name} is defined twice, in different ways")
             return arithmetic.from_sympy(value)
 

@@ -14,7 +14,7 @@ from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definition, Definitions, quotient
 from symevidence.parsing.latex_reader import Choices, Reader
 from symevidence.parsing.latex_tokens import Cursor, Token, source, split_at
-from symevidence.parsing.sample_sums import expanded_sums
+from symevidence.parsing.sample_sums import are_alike, expanded_sums, is_small
 from symevidence.parsing.scope import Key, key_of
 from symevidence.parsing.source import Located
 from symevidence.special.samples import Element, OverSample, SampleSum
@@ -51,8 +51,8 @@ class Equation:
     def common_value(self, sides: Sequence[Sequence[Token]], reader: Reader) -> Scalar:
         reader.definitions.consulted.add(self)
         first, *others = self.values(reader, sides)
-        gaps = (expanded_sums(in_known_sums(first - other, reader.definitions)) for other in others)
-        if any(sympy.cancel(gap) != 0 for gap in gaps):
+        known = partial(in_known_sums, definitions=reader.definitions)
+        if not all(are_alike(known(first), known(other)) for other in others):
             self.pass_over(reader.definitions)
         return from_sympy(first)
 
@@ -174,13 +174,13 @@ def ties(definitions: Definitions, equations: Iterable[Equation]) -> list[Basic]
         if sums := sorted(foreign_sums(left - right, definitions), key=sympy.count_ops):
             if not _define_sum(definitions, sums[-1], left, right) and origin:
                 origin.pass_over(definitions)
-        elif sympy.cancel(expanded_sums(left - right)) != 0:
+        elif not are_alike(left, right):
             conditions.append(sympy.Eq(left, right, evaluate=False))
     return conditions
 
 
 def _define_sum(definitions: Definitions, total: Expr, left: Expr, right: Expr) -> bool:
-    if (line := (left - right).as_poly(total)) and line.degree() == 1:
+    if is_small(left - right) and (line := (left - right).as_poly(total)) and line.degree() == 1:
         left, right = total, sympy.cancel(-line.TC() / line.LC())
     if (value := solved_for(total, left, right)) is not None:
         known = {total: to_sympy(value)}

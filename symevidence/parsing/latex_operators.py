@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 import sympy
 from sympy.logic.boolalg import Boolean
 
-from symevidence.errors import ParseError
+from symevidence.errors import LimitError, ParseError
+from symevidence.limits import MAX_FUNCTION_NESTING
 from symevidence.parsing import arithmetic, latex_names
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_notation import OPERATORS
 from symevidence.parsing.latex_tokens import Cursor, Token, descendants, grouped, refusal, spelled, split_at
+from symevidence.parsing.sample_sums import is_small
 from symevidence.parsing.scope import UnknownSymbol, flatten, key_of
 from symevidence.parsing.source import Located
 from symevidence.special import Label
@@ -122,7 +124,8 @@ def _differential(reader: "Reader", tokens: Sequence[Token]) -> tuple[int, int, 
     cursor, inner, doubtful = Cursor(tokens, 0), 0, None
     while cursor:
         start, token = cursor.at, cursor.take()
-        inner += token.is_mark(r"\int")
+        if (inner := inner + token.is_mark(r"\int")) > MAX_FUNCTION_NESTING:
+            raise LimitError(f"integrals are nested more than {MAX_FUNCTION_NESTING} deep")
         letter = token.children[0] if token.kind == "group" and len(token.children) == 1 else token
         is_script = start > 0 and tokens[start - 1].is_mark("_", "^")
         if letter.text != "d" or is_script or cursor.peek().kind not in ("letter", "name"):
@@ -359,6 +362,8 @@ def over_sample(
 
 def _product(reader: "Reader", term: sympy.Expr, k: sympy.Symbol, first: Scalar, last: Scalar) -> Scalar:
     """A product over a range. Linear factors make rising factorials."""
+    if not all(end.is_Number or is_small(end) for end in map(to_sympy, (first, last))):
+        raise ParseError("the limits of a product must be simple, such as 1 and n - k")
     reader.definitions.ranges.append((to_sympy(first), to_sympy(last)))
     lo, count = to_sympy(first), to_sympy(FUNCTIONS["max"](to_sympy(last) - to_sympy(first) + 1, 0))
 
@@ -366,7 +371,7 @@ def _product(reader: "Reader", term: sympy.Expr, k: sympy.Symbol, first: Scalar,
         base, power = factor.as_base_exp()
         slope = base.diff(k)
         if not factor.has(k):
-            return factor**count
+            return to_sympy(arithmetic.power(arithmetic.from_sympy(factor), arithmetic.from_sympy(count)))
         if power.has(k) or not slope.is_Rational or not slope:
             return sympy.exp(sympy.Sum(sympy.log(factor), (k, lo, lo + count - 1)))
         least = base.xreplace({k: lo if slope > 0 else lo + count - 1}) / abs(slope)
@@ -484,6 +489,8 @@ def _relations(reader: "Reader", tokens: Sequence[Token]) -> list[Boolean]:
     if not signs:
         raise refusal("expected a condition such as x > 1", tokens[0])
     values = [to_sympy(reader.read(side, end)) for side in sides]
+    if any(value.has(sympy.Piecewise) for value in values):
+        raise refusal("a condition cannot hold cases or an indicator", tokens[0])
     return [
         RELATIONS[sign](a, b, evaluate=(a.is_Number and b.is_Number) or sympy.oo in (abs(a), abs(b)))
         for sign, (a, b) in zip(signs, pairwise(values), strict=True)

@@ -307,7 +307,7 @@ class Reader:
                 return numeral(written.replace("−", "-"))
         dot, digits = cursor.peek(), cursor.peek(1)
         is_raised_point = self.source(dot, dot) == "·" and cursor.touches() and cursor.touches(1)
-        if is_raised_point and (token.text + digits.text).isdigit():
+        if is_raised_point and token.text.isdigit() and digits.text.isdigit():
             options = [f"`{self.source(token, digits)}` as a {kind}" for kind in ("product", "decimal")]
             if self.choose(token, options):
                 cursor.at += 2

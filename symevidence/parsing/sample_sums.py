@@ -5,6 +5,8 @@ from sympy import Add, Expr, Mul
 
 from symevidence.special.samples import SampleSize, SampleSum, elements_of
 
+_LARGEST_NUMBER, _HIGHEST_DEGREE, _MOST_OPERATIONS = 200, 12, 60
+
 
 def expanded_sums(expr: Expr, size: Expr | None = None) -> Expr:
     """Each sum as a combination of sums whose terms have no constant factor: Σ(x - m)² by Σx², Σx and n.
@@ -28,6 +30,20 @@ def expanded_sums(expr: Expr, size: Expr | None = None) -> Expr:
         return Add(*total).xreplace({dummy: node for node, dummy in inner.items()})
 
     return expr.replace(SampleSum, expanded)
+
+
+def is_small(expr: Expr) -> bool:
+    """Whether sympy can multiply it out at once."""
+    powers = [power.exp for power in expr.atoms(sympy.Pow) if power.base.is_Add]
+    degree = sum(abs(number) for power in powers for number in power.atoms(sympy.Rational))
+    is_short = all(max(abs(x.p), x.q) <= _LARGEST_NUMBER for x in expr.atoms(sympy.Rational))
+    return is_short and degree <= _HIGHEST_DEGREE and sympy.count_ops(expr) <= _MOST_OPERATIONS
+
+
+def are_alike(first: Expr, second: Expr) -> bool:
+    """Whether two sides of a definition are equal by school algebra. False may mean that it is not seen."""
+    gap = first - second
+    return gap == 0 or (is_small(gap) and sympy.cancel(expanded_sums(gap)) == 0)
 
 
 def _split_logarithm(value: Expr) -> Expr:
