@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Add, Expr, Integral, S, Symbol, oo
+from sympy import Add, Expr, Integral, Max, S, Symbol, oo
 
 from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Atom, Density, Term, clipped, split_positive, summed
@@ -196,8 +196,25 @@ class ReducedSetting(Setting):
     def likelihood_at(self, point: Expr, relative: bool = False) -> Expr:
         if (at_atom := self._likelihood_at_atom(point)) is not None:
             return at_atom
-        height = PiecewiseFunction(self, self._kernels, ()).height_at(point)
+        function = PiecewiseFunction(self, self._kernels, ())
+        height = function.height_at(point) if self.is_root else self._sole_height(function, point)
         return height if relative else height * self._constant
+
+    def _sole_height(self, function: PiecewiseFunction, point: Expr) -> Expr:
+        """A ratio of two marginal densities has no value of its own where it jumps."""
+        heights = list(dict.fromkeys(function._heights_at(function.snapped(point)).values()))
+        if len(heights) != 2 or 0 in heights or oo in heights:
+            return function.height_at(point)
+        try:
+            is_continuous = self.context.equal(tidy(heights[0] / heights[1]), 1)
+        except UnprovedError:  # the sides cannot be told apart, so the digits of one are those of both
+            return Max(*heights, evaluate=False)
+        if not is_continuous:
+            raise UndefinedError(
+                f"the ratio of posterior to prior density jumps at {self.context.show(point)}, so it has"
+                " no one value there: give delta, or an interval"
+            )
+        return heights[0]
 
     def _likelihood_at_atom(self, point: Expr) -> Expr | None:
         """At a point mass the other parameters may have another distribution than they have beside it."""
@@ -262,6 +279,9 @@ class ProfileSetting(ReducedSetting):
 
     def _likelihood_at_atom(self, point: Expr) -> None:
         """The prior plays no part."""
+
+    def _sole_height(self, function: PiecewiseFunction, point: Expr) -> Expr:
+        return function.height_at(point)
 
     def _find_likelihood(self) -> list[Term]:
         pieces = multiplied([self.whole.space], self.whole.integrated_likelihood)

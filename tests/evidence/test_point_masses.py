@@ -69,3 +69,13 @@ def test_a_pole_inside_an_inner_integral_does_not_cut_the_outer_range():
     # The likelihood is 1/(a + b). Its mean is log(1.4) where b - a = 0.5, and 10 log 2 - 6 log 3 in all.
     found = se.evaluate("rb", null="b - a = 0.5", digits=4, **problem)
     assert float(found) == pytest.approx(log(1.4) / (10 * log(2) - 6 * log(3)), rel=1e-3)
+
+
+def test_a_relative_belief_that_jumps_at_the_null_is_refused():
+    with pytest.raises(se.UndefinedError, match="jumps at 0"):
+        se.evaluate(
+            "rb",
+            prior="p1 ~ beta(1, 1); p2 ~ mixture(0.5, point(0), beta(1, 1))",
+            null="p1 = p2",
+            **RATES | {"data": "k1 = 0; k2 = 0"},
+        )
