@@ -42,6 +42,8 @@ class Relations(Family):
             left, right = (from_sympy(side) if isinstance(side, Expr) else side for side in (left, right))
             if sign != "=" and tuple in (type(left), type(right)):
                 raise InputError(f"null: a list cannot stand in an inequality, as it does in {text!r}")
+            if sign == "=" and type(left) is not tuple and not getattr(left, "free_symbols", None):
+                raise InputError(f"null: put the parameter on the left of the equation in {text!r}")
             small: Any
             large: Any
             small, large = (right, left) if sign == ">" else (left, right)

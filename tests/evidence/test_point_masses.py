@@ -79,3 +79,8 @@ def test_a_relative_belief_that_jumps_at_the_null_is_refused():
             null="p1 = p2",
             **RATES | {"data": "k1 = 0; k2 = 0"},
         )
+
+
+def test_an_equation_has_its_parameter_on_the_left():
+    with pytest.raises(se.InputError, match="on the left"):
+        se.evaluate("p_value", "y ~ normal(m, 1)", "m ~ flat", "0 = m", "greater", data="y = [1, 1]")
