@@ -21,7 +21,7 @@ from pathlib import Path
 import sympy
 
 from symevidence import evaluate
-from symevidence.budget import SECOND, Budget
+from symevidence.budget import SECOND, Budget, deadline
 from symevidence.errors import SymevidenceError
 from symevidence.parsing import parse_expression, parse_formula, parse_term
 from symevidence.parsing.functions import FUNCTIONS
@@ -289,8 +289,8 @@ def main() -> int:
     findings = 0
     for name in [options.grammar] if options.grammar else grammars:
         draw_text, readers, seconds = grammars[name]
-        rng, texts, deadline = random.Random(options.seed), 0, time.process_time() + options.seconds
-        while time.process_time() < deadline:
+        rng, texts, end = random.Random(options.seed), 0, time.process_time() + options.seconds
+        while time.process_time() < end:
             text = draw_text(rng)
             texts += 1
             if found := finding(rng.choice(readers), text, seconds + len(text) // 1000):
@@ -302,4 +302,6 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    # The timer here is the stricter, and inside one deadline no text has to wait for a thread of its own.
+    with deadline("fuzz", 10**6):
+        raise SystemExit(main())
