@@ -231,9 +231,9 @@ def _between_zeros(product: Product, lo: Number, hi: Number, bits: int) -> arb:
         if top is not end:
             work.march(ball(top), end, way)
     product.panels += work.made
-    if (lost := bits - work.total.rel_accuracy_bits()) > _LOST_BITS:
+    if (accuracy := work.total.rel_accuracy_bits()) < min(bits, product.bits) - _LOST_BITS:
         blurs = (x.rad() / product.width(float(x)) for x in (lo, hi) if type(x) is arb and x.is_finite())
-        if not any(blur > arb((1, lost - bits - _LOST_BITS)) for blur in blurs):  # unless a limit explains it
+        if not any(blur > arb((1, -accuracy - _LOST_BITS)) for blur in blurs):  # unless a limit explains it
             raise Declined
     return work.total * known
 
