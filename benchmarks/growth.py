@@ -6,8 +6,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+import claims_files
 import papers
-import reports
 from timing import command, duration, heading, in_new_process, row, seconds_each
 
 import symevidence as se
@@ -144,7 +144,7 @@ def _jobs(draw: Random, folder: Path) -> Iterator[tuple[str, int, Callable[[int]
         )
 
     def report(count: int) -> Use:
-        reports.write_claims(claims := folder / f"{count}.toml", count, draw)
+        claims_files.write_claims(claims := folder / f"{count}.toml", count, draw)
         return command("verify", claims, "--report", folder / f"{count}.html")
 
     def pdf(pages: int) -> Use:
@@ -163,7 +163,7 @@ def _jobs(draw: Random, folder: Path) -> Iterator[tuple[str, int, Callable[[int]
     yield "`eval`, a sample of {} in a file", 100_000, sample
     yield "`solve`, a sample size near {}", 100, sample_size
     yield "`solve`, a robustness region at n = {}", 50, region
-    yield "`verify --report`, {} claims", 100, report
+    yield "`verify --report`, {} claims", 1000, report
     yield "`scan`, a PDF of {} pages, with 10 results on each", 30, pdf
     yield "`scan --summary`, {} such pages as papers", 10, texts
 

@@ -1,20 +1,10 @@
-"""Time `symevidence verify --report` on varied claims, in each format.
+"""Generated claims, no two of which have the same numbers.
 
-    python benchmarks/reports.py --counts 100 1000 10000
-
-No two claims have the same numbers. A tenth are wrong, a fifth have a rounded input, and one in twenty is a
-formula. Each figure is of a fresh process: its processor time and its peak memory. Needs Linux.
+A tenth are wrong, a fifth have a rounded input, and one in twenty is a formula.
 """
 
-import argparse
-import os
-import subprocess
-import sys
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
-
-from timing import duration, heading, row
 
 import symevidence as se
 from symevidence.claims import dump_claims
@@ -61,29 +51,3 @@ def draw_claim(random: Random) -> dict[str, object]:
 
 def write_claims(path: Path, count: int, random: Random) -> None:
     path.write_text(dump_claims(draw_claim(random) for _ in range(count)), encoding="utf-8")
-
-
-def cost(*arguments: object) -> str:
-    command = [sys.executable, "-m", "symevidence", "verify", *map(str, arguments)]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise RuntimeError(f"{' '.join(command)} met an error")
-    return f"{duration(usage.ru_utime + usage.ru_stime)}, {usage.ru_maxrss / 1024:.0f} MB"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--counts", type=int, nargs="+", default=[100, 1000, 10000])
-    parser.add_argument("--formats", nargs="+", default=["md", "tex", "html"])
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    heading("Reports", "claims", "no report", *options.formats)
-    with TemporaryDirectory() as folder:
-        for count in options.counts:
-            write_claims(claims := Path(folder, "claims.toml"), count, Random(options.seed))
-            reports = (cost(claims, "--report", Path(folder, f"report.{kind}")) for kind in options.formats)
-            row(f"{count:,}", cost(claims), *reports)
-
-
-if __name__ == "__main__":
-    main()
