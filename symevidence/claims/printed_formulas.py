@@ -111,6 +111,7 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
             if not is_aside or len(printed.links) == 1:
                 raise
             unchecked.append(link.text)
+    results += _factors_beside(claim, printed, assumed)
     outcome = _worst(results)
     notes = [outcome.diagnosis, *_notes_on_names(claim, side)]
     if assumed and outcome.verdict != "fails":
@@ -137,6 +138,20 @@ def _equations(claim: Claim, printed: PrintedFormula, side: LeftSide) -> Iterato
             own = LeftSide.of([Subject(name, x, {x: Mention(name)})], claim, ())
             if _TWO_SIDED_FACTOR.fullmatch(name) and not own.unchecked:
                 yield Link(name, "=", (Reading(expr),)), own
+
+
+def _factors_beside(
+    claim: Claim, printed: PrintedFormula, assumed: tuple[Basic, ...]
+) -> Iterator[tuple[Link, Outcome]]:
+    """A B_10 from which the probability of the null is worked out must be that Bayes factor."""
+    for name, expr in printed.abbreviations.items() if claim.quantity == "posterior_null" else ():
+        if _TWO_SIDED_FACTOR.fullmatch(name):
+            options = {key: text for key, text in claim.options.items() if key != "prior_null"}
+            own = replace(claim, quantity=f"bf{name[-2:]}", options=options, limit=None, stated=assumed)
+            link = Link(name, "=", (Reading(expr),))
+            outcome = LinkChecker(own, own.derive(), False, {}).check(link, False, False)
+            if outcome.verdict == "fails":
+                yield link, outcome
 
 
 def _worst(results: Sequence[tuple[Link, Outcome]]) -> Outcome:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import sympy
 
-from symevidence.errors import ParseError
+from symevidence.errors import LimitError, ParseError
 from symevidence.parsing import arithmetic, latex_names, latex_operators
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 INDICATORS = ("I", "Ibb", "Ibf", "1bb", "1bf", "1bm")
 _UNDER_A_POWER = ("log", "ln", "sin", "cos", "tan")  # log(x)^2 could be the logarithm of a square
+_MOST_PARTS = 500
 _BINDERS = ("integral", "sum", "root", "prod", "product")
 
 
@@ -234,6 +236,11 @@ def _by_convention(
 ) -> Scalar:
     if any(to_sympy(argument).has(IfLess) for argument in arguments):
         raise ParseError("a named density is not read as the argument of a special function")
+    parts = sympy.preorder_traversal(sympy.Tuple(*map(to_sympy, arguments)))
+    if next(islice(parts, _MOST_PARTS, None), None) is not None:
+        raise LimitError(
+            f"the arguments of {head.text[:40]} have more than {_MOST_PARTS} parts once written out"
+        )
     conventions = tuple(meaning.convention for meaning in meanings)
     # A formula with one variance in sight follows that convention throughout.
     is_square = any(power.exp == 2 for power in to_sympy(arguments[-1]).atoms(sympy.Pow))

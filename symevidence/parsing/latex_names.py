@@ -11,9 +11,9 @@ from symevidence.limits import MAX_LETTER_RUN
 from symevidence.parsing import latex_calls, latex_operators
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.latex_definitions import Definition
-from symevidence.parsing.latex_notation import OPERATORS
+from symevidence.parsing.latex_notation import OPERATORS, is_notation
 from symevidence.parsing.latex_tokens import Cursor, Token, grouped, is_plain
-from symevidence.parsing.scope import Key, flatten, key_of
+from symevidence.parsing.scope import LETTERS, Key, flatten, key_of
 from symevidence.parsing.source import Located
 
 if TYPE_CHECKING:
@@ -158,6 +158,8 @@ def read_name(reader: "Reader", cursor: Cursor) -> Scalar:
         if readings:
             break
     if not readings and not reader.definitions.is_admitting:
+        if len(stem) > 1 and stem not in LETTERS and is_notation(stem) and trial.peek().kind == "bracket":
+            raise ParseError(f"{stem} is not read with these arguments: give its usual ones, in order")
         raise reader.definitions.scope.unknown(_stranger(reader, letters, scripts))
     if not readings:
         is_product = _stranger(reader, letters, scripts) != scripts.name(stem)

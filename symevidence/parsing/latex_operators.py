@@ -113,8 +113,10 @@ def _end(reader: "Reader", script: Token) -> Scalar:
 
 def _split_term(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     """The tokens up to the next plus or minus that joins two terms, and the rest."""
+    bars = 0
     for index, (before, token) in enumerate(pairwise(tokens), start=1):
-        if token.is_mark("+", "-", ",", ";") and not before.is_mark("*", "/", "^", "_"):
+        bars += before.is_mark("|")
+        if token.is_mark("+", "-", ",", ";") and not before.is_mark("*", "/", "^", "_") and not bars % 2:
             return list(tokens[:index]), list(tokens[index:])
     return list(tokens), []
 

@@ -140,6 +140,8 @@ class Reader:
     def _sign(self, cursor: Cursor) -> int:
         sign = 1
         while token := cursor.accept("+", "-"):
+            if self.text.startswith("--", token.start):
+                raise refusal("-- could be a dash or two minus signs: write one sign, or add brackets", token)
             sign = -sign if token.text == "-" else sign
         return sign
 

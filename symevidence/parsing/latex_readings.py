@@ -20,7 +20,7 @@ from symevidence.parsing.scope import UnknownSymbol
 from symevidence.parsing.source import Located
 from symevidence.special import Defined, Span
 
-_UNCLEAR = re.compile(r"(?<![\w.])\d+(?:e[-+−]|·)\d|√(?!\()")  # 2e-1, 1·5, √x²
+_UNCLEAR = re.compile(r"(?<![\w.])\d+(?:e[-+−]|·)\d|√(?!\()|\n")  # 2e-1, 1·5, √x², a break
 
 
 @dataclass(frozen=True)

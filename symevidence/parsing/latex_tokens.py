@@ -48,6 +48,11 @@ _COLUMN = re.compile(
     r"(?:(?P<round>(?:\\left|\\[bB]igg?l?)?\(\s*\\begin\{(?:array\}\{\w\}|(?:small)?matrix\}))|\\begin\{pmatrix\})"
     rf"(?P<n>{_ENTRY})\\\\(?P<k>{_ENTRY})(?:\\\\\s*)?\\end\{{\w+\}}(?(round)\s*(?:\\right|\\[bB]igg?r?)?\))"
 )
+_FILLER = r"(?:[ \t&]|\{\}|\\q?quad|\\[,;! ]|\\nonumber|\\notag|\\(?:left|right)\.)*"
+# Some journals print the sign at which a line breaks on both lines.
+_REPEATED_SIGN = re.compile(
+    rf"([-−+/*×·]|\\(?:times|cdot|pm){_END})(?:{_FILLER}(?:\\\\(?:\[[^]]*\])?|\\cr|\r?\n)){{1,3}}{_FILLER}\1"
+)
 _INVERSE_CHI = re.compile(r"(?:\\[a-z]+\s*\{)?(?:Scaled?-)?[Ii]nv-?\}?-?\s*\\chi\s*\^\s*(?:2|\{2\})")
 _REMARK = re.compile(r"\s*\{\s*\([A-Z][a-z]+[\w\s.,&-]*\d{4}[\w\s.,-]*\)[\s.]*\}")  # (Jeffreys, 1961)
 _HEADING = re.compile(r"\s*\{[A-Za-z\s-]+:\s*\}")  # Posterior mean:
@@ -151,6 +156,7 @@ def tokenize(text: str, phrases: Iterable[str] = ()) -> list[Token]:
             places[match.start()] = match.end(), phrase
     text = _COLUMN.sub(_as_binomial, text)
     text = _INVERSE_CHI.sub(lambda match: r"\text{IC}".ljust(len(match[0])), text)
+    text = _REPEATED_SIGN.sub(lambda match: match[1].ljust(len(match[0])), text)
     return _nested(_scan(text, places), len(text.rstrip()))
 
 
