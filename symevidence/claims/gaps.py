@@ -63,9 +63,8 @@ def _suspects(factors: list[Expr], whole: Expr, case: Case) -> Iterator[Expr]:
     """What has cancelled as it was read, and the integrals and sums that may cancel in the proof."""
     cancelled = [x for x in factors if not held(whole).has(x)]
     for kind in (sympy.Integral, sympy.Sum):
-        if len(nodes := [x for x in factors if isinstance(_opened(x), kind)]) > 1 or set(nodes) & {
-            *cancelled
-        }:
+        nodes = [x for x in factors if isinstance(_opened(x), kind)]
+        if len(nodes) > 1 or not any(_opened(x).has(kind) for x in (whole, *whole.atoms(Held))):
             yield from (_opened(node) for node in nodes if not case.expr.has(node))
     yield from (x for x in cancelled if not _opened(x).has(sympy.Integral, sympy.Sum))
 
@@ -91,7 +90,14 @@ class _Gaps:
 
     def without_value(self, term: Expr) -> Point | None:
         if term.has(sympy.Integral):
-            return next((at for at in self._points(self._domain, _POINTS) if _diverges(term, at)), None)
+            return next(
+                (
+                    at
+                    for at in self._points(self._domain, _POINTS)
+                    if _lacks_value(term, at) and _diverges(term, at)
+                ),
+                None,
+            )
         if isinstance(term, OverSample):
             domains = [self._domain] * any(True for _ in needs(term.term))
         elif term.has(sympy.Sum):

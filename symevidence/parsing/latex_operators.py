@@ -494,6 +494,6 @@ def _relations(reader: "Reader", tokens: Sequence[Token]) -> list[Boolean]:
     if any(value.has(sympy.Piecewise) for value in values):
         raise refusal("a condition cannot hold cases or an indicator", tokens[0])
     return [
-        RELATIONS[sign](a, b, evaluate=(a.is_Number and b.is_Number) or sympy.oo in (abs(a), abs(b)))
+        RELATIONS[sign](a, b, evaluate=(a.is_Number and b.is_Number) or a in _INFINITE or b in _INFINITE)
         for sign, (a, b) in zip(signs, pairwise(values), strict=True)
     ]

@@ -70,8 +70,7 @@ class LeftSide:
         if self.is_quantity:
             return link
         readings = (replace(r, expr=to_sympy(solved_for(QUANTITY, self.expr, r.expr))) for r in link.readings)
-        falls = self.expr.diff(QUANTITY).subs(QUANTITY, sympy.Rational(1, 3)) < 0  # it has an inverse
-        relation = link.relation.translate(_REVERSED) if falls else link.relation
+        relation = link.relation.translate(_REVERSED) if _slope(self.expr).is_negative else link.relation
         return replace(link, relation=relation, readings=tuple(readings))
 
 
@@ -113,5 +112,10 @@ def _is_solvable(expr: Expr, claim: Claim) -> bool:
     ):
         return False
     with suppress(InputError):
-        return solved_for(QUANTITY, expr, Dummy(positive=True)) is not None
+        return bool(_slope(expr).is_nonzero) and solved_for(QUANTITY, expr, Dummy(positive=True)) is not None
     return False
+
+
+def _slope(expr: Expr) -> Expr:
+    """At one place, which gives the direction of a function that has an inverse."""
+    return expr.diff(QUANTITY).subs(QUANTITY, sympy.Rational(1, 3))
