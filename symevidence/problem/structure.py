@@ -23,6 +23,7 @@ from symevidence.distributions.statements import (
 from symevidence.distributions.vectors import VectorDistribution
 from symevidence.errors import InputError, LimitError
 from symevidence.limits import MAX_STATEMENTS
+from symevidence.parsing.arithmetic import Scalar
 
 
 class Structure:
@@ -79,7 +80,8 @@ class Structure:
             }
             if any(type(value) is tuple for value in inner.values()):
                 raise InputError(f"a list cannot be part of the formula {expr}")
-            return expr.xreplace(inner)
+            # In a shape a number is a mere slot, so its name stays.
+            return expr.xreplace({x: value for x, value in inner.items() if isinstance(value, Scalar)})
 
         return rewritten(law, write)
 

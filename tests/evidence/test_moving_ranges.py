@@ -32,3 +32,9 @@ def test_a_column_in_another_case_does_not_make_a_latent_value_observed():
         se.evaluate("posterior_mean", model, "u ~ flat", data={"y": 1, "T": 9})
     assert se.evaluate("posterior_mean", model, "u ~ flat", data={"Y": 1}) == 1
     assert se.evaluate("posterior_mean", model, "u ~ flat", data={"Y": 1, "t": 9}) == 9
+
+
+@pytest.mark.parametrize(("number", "expected"), [("2", 0.75), ("-1", -1.5), ("sqrt(2)", 1.5 / 2**0.5)])
+def test_a_name_for_a_number_may_stand_in_a_formula(number, expected):
+    mean = se.evaluate("posterior_mean", f"y ~ normal(a*t, 1); t = {number}", "a ~ flat", data="y = [1, 2]")
+    assert float(mean) == pytest.approx(expected)
