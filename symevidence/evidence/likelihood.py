@@ -17,7 +17,7 @@ from symevidence.evidence.frequentist import p_value
 from symevidence.evidence.levels import PiecewiseFunction
 from symevidence.evidence.quantity import View, quantity
 from symevidence.evidence.setting import Setting
-from symevidence.special import Crossing, IfLess, Label, Parts, Peak, PeakAverage
+from symevidence.special import ArgMax, Crossing, IfLess, Label, Parts, Peak, PeakAverage
 
 
 def tested_pieces(setting: Setting) -> list[Term]:
@@ -44,6 +44,9 @@ def log_likelihood_ratio(setting: Setting) -> Expr:
 def mle(setting: Setting) -> Expr:
     """The value of greatest likelihood."""
     place = maximiser(setting.context, tested_pieces(setting), setting.theta, "the likelihood")
+    if isinstance(place, ArgMax) and setting.context.has_data and setting.space != (-oo, oo):
+        message = "the likelihood has no maximum: it is unbounded"
+        setting.context.require(1 / Peak(*place.args), ">", 0, message, UndefinedError)
     if place in setting.space and setting.likelihood_at(place, relative=True) is oo:
         raise UndefinedError(
             f"the likelihood has no maximum: it is unbounded near {setting.context.show(place)}"

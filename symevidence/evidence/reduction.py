@@ -11,6 +11,7 @@ from symevidence.calculus.context import Context
 from symevidence.calculus.densities import Atom, Density, Term, clipped, split_positive, summed
 from symevidence.calculus.elimination import eliminate
 from symevidence.calculus.maximisation import maximise
+from symevidence.calculus.products import Product
 from symevidence.calculus.regions import Condition, Piece, between, inverted, limits_of, multiplied, settled
 from symevidence.calculus.sampling import Sampling
 from symevidence.calculus.signs import Variable, sign_of, variables_in
@@ -28,6 +29,7 @@ from symevidence.evidence.levels import PiecewiseFunction
 from symevidence.evidence.setting import Setting
 from symevidence.models import Model
 from symevidence.problem.problem import Problem
+from symevidence.special.variables import depends, with_value
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,6 +100,21 @@ def _terms(context: Context, pieces: Iterable[Piece], x: Variable) -> list[Term]
     return terms
 
 
+def _with_fixed_limits(context: Context, f: Expr, x: Variable, lo: Expr, hi: Expr) -> Expr:
+    """A search over x needs an inner range that stays put. One that moves is mapped onto 0 to 1.
+
+    The powers of its width then come outside, where they cancel those of the prior's density.
+    """
+    moving = [part for part in f.atoms(Integral) if any(depends(end, x) for end in part.limits[0][1:])]
+    if len(moving) != 1 or len(moving[0].limits) > 1 or moving[0].limits[0].has(oo, -oo):
+        return f
+    (y, a, b), u, inside = moving[0].limits[0], Variable.on("u", S.Zero, S.One), Variable.on(x.name, lo, hi)
+    mapped = with_value(moving[0].function, y, a + (b - a) * u) * (b - a)
+    parts = Product(context, mapped.xreplace({x: inside}), thorough=True)
+    outside, integrand = parts.expr.as_independent(u, as_Add=False)
+    return tidy(f.xreplace({moving[0]: (outside * Integral(integrand, (u, 0, 1))).xreplace({inside: x})}))
+
+
 def marginal_density(context: Context, pieces: Iterable[Piece], expr: Expr, psi: Variable) -> Density:
     """The density of psi = expr, with every block integrated out."""
     terms, atoms = [], []
@@ -111,7 +128,10 @@ def marginal_density(context: Context, pieces: Iterable[Piece], expr: Expr, psi:
         else:
             target = Variable.on(psi.name, psi.lo, psi.hi)
             found = eliminate(context, [along(context, piece, formula, target, is_density=True)], [target])
-            terms += [t._replace(expr=t.expr.xreplace({target: psi})) for t in _terms(context, found, target)]
+            for f, lo, hi in _terms(context, found, target):
+                terms.append(
+                    Term(_with_fixed_limits(context, f, target, lo, hi).xreplace({target: psi}), lo, hi)
+                )
     return Density(psi, tuple(terms), tuple(atoms), normalised=False)
 
 

@@ -383,6 +383,31 @@ def test_a_list_with_no_data_is_not_taken_for_a_parameter():
     assert slope.evaluate(x=[0, 1, 2], y=[1, 2, 5]) == 2
 
 
+@pytest.mark.parametrize(
+    ("model", "data"),
+    [("y ~ normal(1, s)", [1, 1]), ("y ~ mixture(0.5, normal(0, 1), normal(1.2, s))", [1.2, 0.4, 2.1])],
+)
+def test_an_unbounded_likelihood_has_no_estimate(model, data):
+    with pytest.raises(se.UndefinedError, match="unbounded"):
+        se.evaluate("mle", model, data={"y": data})
+
+
+def test_the_strength_and_the_mode_of_a_difference_of_rates():
+    def density(d):
+        """Of the difference of beta(2, 4) and beta(4, 2)."""
+        ends = [max(0, d), min(1, 1 + d)]
+        return 400 * mp.fp.quad(lambda p: p * (1 - p) ** 3 * (p - d) ** 3 * (1 - p + d), ends)
+
+    far = mp.findroot(
+        lambda d: density(float(d)) / (1 + d) - density(0), (-0.95, -0.6), "anderson", tol=1e-14
+    )
+    problem = "two_binomials(4, 1, 4, 3)", "beta(1, 1)", "p1 = p2"
+    strength = 1 - mp.fp.quad(density, [float(far), 0])
+    assert float(se.evaluate("strength", *problem, digits=3)) == near(strength, 1e-3)
+    mode = max(np.arange(-0.6, -0.2, 0.002), key=density)
+    assert float(se.evaluate("map", *problem, of="p1 - p2", digits=2)) == near(mode, 2e-2)
+
+
 def test_a_letter_for_a_number_is_not_the_name_of_a_parameter():
     shown = str(
         se.derive("bf10", "y ~ normal(mu, 1)", "mu ~ normal(0.3, 2)", "mu = 0", data=SAMPLE).derivation()

@@ -201,16 +201,22 @@ def marginal_top(pieces: tuple[tuple[Any, ...], ...], wants_place: bool) -> Plai
     """The supremum of multiples of inner integrals, or a ball that holds every place where it is reached."""
     # Near a smooth top the error in the place is the square root of that in the value.
     nats = _nats() * (2 if wants_place else 1) + 2
-    tops = []
+    tops, searched = [], []
     with _guarded(round(nats / log(2)) - ctx.prec + budget.spare_bits):
         for fields, multiple in pieces:
             surface, mode = _centred(Kernel(*fields).surface(dimensions=1))
             marginal = Marginal(surface, mode, log_height(mode) - nats - 4)
             stretches, least, most = marginal.top(nats)
-            if not multiple > 0 or any(marginal.sign_beyond(side, least) >= 0 for side in (0, 1)):
-                raise UnprovedError("could not prove that a marginal density is greatest inside its range")
             place = hull(marginal.variable(stretches[0].lo), marginal.variable(stretches[-1].hi))
             tops.append((place, hull(least, most) * multiple))
+            searched.append((marginal, multiple, least * multiple))
+        # A piece may be highest at one of its ends, if another piece is higher still.
+        reached = max((least for _, _, least in searched), key=arb.mid)
+        for marginal, multiple, _ in searched:
+            if not multiple > 0 or any(
+                marginal.sign_beyond(side, reached / multiple) >= 0 for side in (0, 1)
+            ):
+                raise UnprovedError("could not prove that a marginal density is greatest inside its range")
         if not wants_place:
             return reduce(arb.max, (height for _, height in tops))
         return reduce(hull, (place for place, height in tops if not any(height < x for _, x in tops)))
