@@ -201,6 +201,8 @@ class JointSetting(AnySetting):
             return null.subject
         if Name(self.model.parameter.name) in parameters and isinstance(self.model, Recipe):
             parameters = [Name(self.model.parameter.name)]
+        if not parameters:
+            raise InputError("there is no parameter: a name with [i] has a value for each observation")
         if len(parameters) > 1 or self.full.length(parameters[0]):
             example = f"{parameters[0]}[1]" if self.full.length(parameters[0]) else parameters[0]
             raise UndefinedError(

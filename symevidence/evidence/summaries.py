@@ -4,15 +4,15 @@ from contextlib import suppress
 
 from sympy import Add, Expr, Integral, S, expand_log, sqrt
 
-from symevidence.calculus.regions import Condition
-from symevidence.calculus.signs import Variable
+from symevidence.calculus.regions import Condition, substituted
+from symevidence.calculus.signs import Variable, variables_in
 from symevidence.calculus.tidy import cancelled_gammas, tidy
 from symevidence.errors import SymevidenceError
 from symevidence.evidence.moments import mean
 from symevidence.evidence.quantity import View, quantity
 from symevidence.evidence.reduction import marginal_density, variable_for
 from symevidence.evidence.setting import AnySetting
-from symevidence.special import Crossing, Parts, Span, StudentMass
+from symevidence.special import Crossing, IfLess, Parts, Span, StudentMass
 from symevidence.special.variables import depends
 
 
@@ -57,7 +57,14 @@ def _quantile(setting: AnySetting, tail: Expr, is_upper: bool = False) -> Expr:
             density = marginal_density(setting.context, joint.pieces, expr, ends)
             span = (c, c.hi) if is_upper else (c.lo, c)
             mass = density.total_between(setting.context, *span) / joint.scale
-    return Crossing(tail - mass if is_upper else mass - tail, c, c.lo, c.hi)
+    found = Crossing(tail - mass if is_upper else mass - tail, c, c.lo, c.hi)
+    # A search would close in on a point mass for ever.
+    places = (substituted(expr, piece.atoms) for piece in joint.pieces if piece.atoms)
+    for place in dict.fromkeys(place for place in places if not variables_in(place)):
+        gap = expr - place if is_upper else place - expr
+        beyond, reached = (joint.probability([Condition(gap, closed)]) for closed in (False, True))
+        found = IfLess(beyond, tail, IfLess(tail, reached, place, found), found)
+    return found
 
 
 @quantity(r"Q(\cdot \mid x)", "of", "level", view=View.WHOLE)
