@@ -13,7 +13,7 @@ import re
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from fractions import Fraction
@@ -151,13 +151,19 @@ def grid_points(formula: se.Formula, random: Random) -> Iterator[Point]:
             yield point
 
 
-def declared_signs(formula: se.Formula, case: Case) -> Iterator[Guard]:
-    """What the derivation took for granted of each name that it defined."""
-    derivation = case.leaf.result
-    for name in derivation.definitions:
-        meaning = formula._display(derivation).untidied(name)
-        if name.is_nonnegative and meaning.free_symbols <= set(formula.symbols):
-            yield Guard(meaning, ">" if name.is_positive else ">=")
+def false_signs(formula: se.Formula, case: Case, point: Point) -> list[Guard]:
+    """What the derivation took for granted of a name that it defined, and is false at a point that it is for.
+
+    It is not for a tie that was merged into its case.
+    """
+    derivation, display = case.leaf.result, formula._display(case.leaf.result)
+
+    def unmet(facts: Iterable[Guard]) -> list[Guard]:
+        shown = (fact._replace(expr=display.untidied(fact.expr)) for fact in facts)
+        return [f for f in shown if f.expr.free_symbols <= set(formula.symbols) and not passes(f, point)]
+
+    signs = (Guard(x, ">" if x.is_positive else ">=") for x in derivation.definitions if x.is_nonnegative)
+    return [] if unmet(derivation.guards) else unmet(signs)
 
 
 def mutations(expr: sympy.Expr, random: Random) -> Iterator[sympy.Expr]:
@@ -201,7 +207,7 @@ def findings(problem: dict[str, str]) -> Iterator[tuple[str, object]]:
         elif isinstance(case := homes[0], Case):
             if (value := by_formula(case.expr, point)) is None:
                 yield "formula refused", f"{case} at {point}"
-            elif unmet := [fact for fact in declared_signs(formula, case) if not passes(fact, point)]:
+            elif unmet := false_signs(formula, case, point):
                 yield "wrong", f"{unmet} is taken for granted, and is false at {point}"
             elif disagree(truth, value):
                 yield "wrong", f"{case} at {point} gives {value}, not {truth}"

@@ -43,6 +43,10 @@ def verdict(problem, formula):
         ),
         (RANGE, r"\max_{i = 1, \ldots, n} y_i = \max(y_1, \ldots, y_n)"),
         (CELLS, r"\sum_{i=1}^K a_i"),
+        (
+            COUNTS | {"quantity": "prior_density", "at": "v"},
+            r"\int_0^v \frac{b^a v^{a-2}}{\Gamma(a)} e^{-bv} du",
+        ),
         (COUNTS, over_n("s^2") + r", \quad s^2 = \sum y_i"),
         ({"expression": "alpha - 1", "assume": [r"\alpha \geq e^{0}"]}, r"\abs{1 - \alpha}"),
         (COUNTS, over_n(r"\Sigma y_i") + r"\quad \text{(Gelman, 2013)}"),

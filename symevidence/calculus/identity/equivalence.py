@@ -151,8 +151,8 @@ class _Equivalence:
     """It works in symbols that carry their signs, since the rules of integration ask sympy for those."""
 
     def __init__(self, pair: Basic, domain: Domain) -> None:
-        lists = {element.column for element in pair.atoms(Element)}
-        symbols = sympy.Tuple(pair, *(fact.expr for fact in domain.facts)).free_symbols
+        everything = sympy.Tuple(pair, *(fact.expr for fact in domain.facts))
+        lists, symbols = {element.column for element in everything.atoms(Element)}, everything.free_symbols
         known = {x: _with_sign(x, domain) for x in symbols - lists}
         facts = (Guard(expr.xreplace(known), relation) for expr, relation in domain.facts)
         self.domain = Domain.of((), {HALF_LINE: HALF_LINE}).where(*facts)
