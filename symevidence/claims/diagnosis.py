@@ -12,7 +12,7 @@ from symevidence.claims.slips import BAYES_FACTORS, Slip, known_slips, plain_rat
 from symevidence.formula.value import Value
 from symevidence.limits import DIAGNOSIS_SECONDS
 from symevidence.parsing.arithmetic import rational
-from symevidence.parsing.printed import Printed
+from symevidence.parsing.printed import Printed, sampled_text
 from symevidence.theory.scale import jeffreys_grade
 
 _NOISE_DIGITS = 5  # a number right to so many digits shows the limits of some software, and no other prior
@@ -92,9 +92,8 @@ def _sampling_error(quantity: str, printed: Printed, stated: Decimal, true: Deci
     if printed.sampled:
         return f"It may still be sampling error{size}, but larger than the error printed."
     error = Context(1, ROUND_UP, MIN_EMIN, MAX_EMAX).plus(miss)
-    return (
-        f'If it was sampled, this may be sampling error{size}: add its error, as in "{stated:g} ± {error:g}".'
-    )
+    example = sampled_text(stated, error)
+    return f'If it was sampled, this may be sampling error{size}: add its error, as in "{example}".'
 
 
 def _right_digits(stated: Decimal, true: Decimal) -> int:

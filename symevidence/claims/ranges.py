@@ -15,7 +15,7 @@ from symevidence.formula.formula import Formula
 from symevidence.limits import MAX_BOX_SPLITS
 from symevidence.parsing.printed import EXACT, INFINITY
 
-_MAX_MISSES = 64  # parts without an enclosure, after which smaller ones will get none either
+_MAX_MISSES = 66  # parts in a row without an enclosure, after which smaller ones will get none either
 
 
 class Extreme:
@@ -35,8 +35,9 @@ class Extreme:
 
     def tighten(self, stop: float) -> Iterator[Point]:
         """Split the part that sets the bound, again and again, and give the middle of each."""
-        for _ in range(MAX_BOX_SPLITS):
-            if spent() > stop or self._misses > _MAX_MISSES:
+        for splits in range(MAX_BOX_SPLITS):
+            is_unbounded = 2 * splits >= _MAX_MISSES and self.bound.is_infinite()
+            if spent() > stop or is_unbounded or self._misses > _MAX_MISSES:
                 return
             key, _, box = heapq.heappop(self._heap)
             middle = tuple(short_middle(*ends) for ends in box)
@@ -57,7 +58,8 @@ class Extreme:
 
     def _push(self, box: Box, parent_key: Decimal) -> None:
         lower, upper = self._enclose(box) or (-INFINITY, INFINITY)
-        self._misses += (upper if self._direction == ABOVE else lower).is_infinite()
+        is_missed = (upper if self._direction == ABOVE else lower).is_infinite()
+        self._misses = self._misses + 1 if is_missed else 0
         key = EXACT.minus(upper) if self._direction == ABOVE else lower
         heapq.heappush(self._heap, (max(key, parent_key), next(self._order), box))
 

@@ -134,6 +134,12 @@ def parse_printed_region(text: str) -> PrintedRegion:
     return PrintedRegion(text, tuple(sorted(intervals, key=lambda interval: interval[0].value)))
 
 
+def sampled_text(value: Decimal, error: Decimal) -> str:
+    """With a power of ten on both parts or on neither, so that it has one reading."""
+    style = "e" if "e" in f"{value:g}{error:g}" else "g"
+    return f"{value:{style}} ± {error:{style}}"
+
+
 def other_readings(text: str) -> Iterator[str]:
     """What its author could also have meant by 1,234 or by 60 ± 2%, written so that it has one reading."""
     plain = _plain(text)

@@ -20,7 +20,7 @@ from symevidence.claims.search import ABOVE, BELOW, WITHIN, find_witness
 from symevidence.errors import InputError, UnprovedError
 from symevidence.formula.api import evaluate
 from symevidence.models import MODELS
-from symevidence.parsing.printed import Printed
+from symevidence.parsing.printed import Printed, sampled_text
 from symevidence.priors.usual import USUAL_PRIORS
 from symevidence.scan.choices import Standing
 from symevidence.scan.kinds.base import EXPONENTIAL, INCLUSION, Arguments, Design
@@ -232,7 +232,7 @@ def _with_tolerance(printed: Printed, reading: Reading) -> str:
         )
     outwards = Context(3, "ROUND_CEILING", MIN_EMIN, MAX_EMAX)
     if printed.relation == "=":
-        return f"{printed.value:g} ± {outwards.subtract(upper, as_decimal(printed.value)):g}"
+        return sampled_text(value := as_decimal(printed.value), outwards.subtract(upper, value))
     return f"< {outwards.plus(upper):g}" if "<" in printed.relation else f"> {-outwards.minus(lower):g}"
 
 
