@@ -23,6 +23,7 @@ from sympy import (
     count_ops,
     expand,
     im,
+    nan,
     re,
     zoo,
 )
@@ -56,7 +57,7 @@ def _is_left_open(expr: Expr) -> bool:
 
 def is_foreign(expr: Expr) -> bool:
     """Whether a constant has no value here, since it holds a float or an unknown function, or is not real."""
-    if type(I) in _kinds(expr) or type(zoo) in _kinds(expr):
+    if not _kinds(expr).isdisjoint(map(type, (I, zoo, nan))):
         return True
     if expr.is_Rational or _is_left_open(expr):
         return False

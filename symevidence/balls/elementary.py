@@ -56,6 +56,7 @@ def power(base: Number, exponent: Number) -> Number:
     if is_zero(exponent):
         return ONE
     if is_zero(base):
+        exponent = exponent.real if type(exponent) is acb else exponent
         if exponent < 0 and type(base) is fmpq:
             raise ZeroDivisionError
         return base if exponent > 0 else NAN

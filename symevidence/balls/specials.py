@@ -110,8 +110,9 @@ def either(quick: Callable[[], Number], safe: Callable[[], Number]) -> Number:
 def finite_sum(term: Function, first: Number, last: Number) -> Number:
     if is_infinite(first) or is_infinite(last):
         raise UnprovedError("could not prove: a sum needs finite limits")
+    first, last = (end.fmpq() if type(end) is arb and end.is_integer() else end for end in (first, last))
     if not all(type(end) is fmpq and end.q == 1 for end in (first, last)):
-        if not all(ball(end).contains_integer() for end in (first, last)):
+        if any(type(end) in (fmpq, arb) and not ball(end).contains_integer() for end in (first, last)):
             raise UndefinedError("the limits of a sum must be whole numbers")
         return NAN
     total = ZERO

@@ -177,6 +177,7 @@ def test_random_formulas(first):
         ("(x^y)^2", {"x": -4, "y": 1}, 16),
         ("binomial(x, y)", {"x": 3, "y": 5}, 0),
         ("binomial(x, y)", {"x": -3, "y": 3}, -10),
+        ("sum(k, k, 1, floor(pi*y))", {"y": 1}, 6),
         ("0^(-y)", {"y": -2}, 0),
         ("binomial(3/2, 5/2)", {}, 0),
         ("(-2)^sum(k, k, 1, 2)", {}, -8),
@@ -265,3 +266,13 @@ def test_a_factor_of_a_likelihood_needs_a_value_though_it_cancels(factor):
 
 def test_zero_is_formatted_with_no_exponent():
     assert format(se.formula_of("0").evaluate(), ".3e") == "0.000e+0"
+
+
+def test_an_integrand_with_a_kink_at_a_symbol():
+    found = se.formula_of("integral(exp(-abs(x - y)), x, 0, 1)").evaluate(y=0.5)
+    assert float(found) == pytest.approx(2 - 2 * float(mp.exp(-0.5)))
+
+
+def test_a_sum_up_to_the_variable_of_an_integral_is_refused():
+    with pytest.raises(se.UndefinedError, match="whole numbers"):
+        se.formula_of("integral(sum(k, k, 1, x), x, 1, 2)").evaluate()

@@ -12,7 +12,7 @@ from symevidence.balls.lowering.integrands import single_integral
 from symevidence.balls.lowering.stated_integrals import double_integral
 from symevidence.balls.lowering.table import Call, Fn, lowers, real_variable
 from symevidence.errors import UnprovedError
-from symevidence.special.variables import depends, stock_symbol, with_value
+from symevidence.special.variables import depends, free_symbols, stock_symbol, with_value
 
 
 def _single_range(node: sympy.Integral | sympy.Sum) -> tuple[Expr, Symbol, Expr, Expr]:
@@ -70,6 +70,10 @@ def _integral(node: sympy.Integral) -> Call | Expr:
     if len(node.limits) == 2 and all(len(limits) == 3 for limits in node.limits):
         return _double(node.function, *node.limits)
     body, x, lo, hi = _single_range(node)
+    in_kinks = (y for kink in body.atoms(sympy.Abs) if depends(kink, x) for y in free_symbols(kink))
+    if plain := sorted((y for y in in_kinks if not y.is_real and depends(node, y)), key=str):
+        integral, real = real_variable(node, plain[0])
+        return Call(lambda function, value: function(value), Fn((real,), integral), plain[0])
     if holds_integral(body, x):
         if merged := under_one_integral(body, x):
             return sympy.Integral(*merged, (x, lo, hi))

@@ -120,7 +120,7 @@ LOWERINGS |= {
     sympy.Heaviside: lambda node: (1 + sympy.sign(node.args[0], evaluate=False)) / 2,
 }
 # Derivatives that sympy cannot take, or in which it divides by zero. A search that needs one ends unproved.
-lowers(sympy.Derivative, sympy.Subs, type(sympy.zoo))(lambda node: Call(lambda: NAN))
+lowers(sympy.Derivative, sympy.Subs, type(sympy.zoo), type(sympy.nan))(lambda node: Call(lambda: NAN))
 LOWERINGS[sympy.DiracDelta] = lambda node: Call(
     lambda x: ZERO if sign(elementary.side(x)) else NAN, node.args[0]
 )
