@@ -11,11 +11,12 @@ import symevidence as se
 from benchmarks.generated.curves import DIGITS, Undefined, Unsure
 from benchmarks.generated.oracle import Oracle
 from benchmarks.generated.questions import Question, draw_question
-from symevidence.budget import deadline
+from symevidence.budget import OutOfWork, deadline
 from symevidence.claims import Claim, verify_claim
 
 MOST_SECONDS = 12  # after which a problem counts as refused
-FAULTS = ("wrong", "wrong verdict", "crash", "broken invariant", "depends on order")
+_SECONDS_TO_SETTLE = 20
+FAULTS = ("wrong", "unsettled", "wrong verdict", "crash", "broken invariant", "depends on order")
 _PROBABILITIES = (
     "posterior_null",
     "posterior_below",
@@ -134,7 +135,11 @@ def check(seed: int) -> tuple[Finding, Answer]:
     if out_of_range(quantity, got):
         return Finding("broken invariant", f"{got} is out of range"), got
     if wanted != "unsure" and not agrees(quantity, got, wanted) and not question.model.other:
-        wanted = expected(question, mp)
+        try:
+            with deadline("settle a disagreement", _SECONDS_TO_SETTLE):
+                wanted = expected(question, mp)
+        except OutOfWork:
+            return Finding("unsettled", f"{got}, but floats give {wanted}"), got
     if wanted == "unsure":
         return Finding("unchecked", str(got)), got
     if not agrees(quantity, got, wanted):
