@@ -105,8 +105,9 @@ def _of_statistic(setting: JointSetting, quantity: Quantity) -> AnySetting:
         if "over" in quantity.options and not is_of_p:
             return reduced(setting, setting.subject, is_profile=True)
     raise UndefinedError(
-        f"{quantity.name} is not defined for this model: it needs one parameter, and the distribution of one"
-        " sufficient statistic"
+        f"{quantity.name} is not defined for this model: it needs the distribution of other data. That is"
+        " known where the statements are a named model in one parameter, which must itself be the argument,"
+        " as in exponential(rate) and not exponential(1/m)"
     )
 
 
