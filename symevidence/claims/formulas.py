@@ -293,9 +293,10 @@ def _values_for(formula: Formula, point: Point) -> dict[str, object]:
 def value_at(formula: Formula, point: Point, digits: int) -> Value | None:
     try:
         value = formula.evaluate(digits, **_values_for(formula, point))
+        # Its bounds are worked out on first use, and may be beyond what a Decimal holds.
+        return value if isinstance(value, Value) and value.lower <= value.upper and str(value) else None
     except SymevidenceError:
         return None
-    return value if isinstance(value, Value) else None
 
 
 def point_text(point: Point) -> str:
