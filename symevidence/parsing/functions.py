@@ -113,6 +113,11 @@ def _hyperbolic(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
     return _guarded(build)
 
 
+def _bessel_i(order: sympy.Expr, x: sympy.Expr) -> sympy.Expr:
+    """Elsewhere than at zero, sympy would look for a branch in the complex plane, at any cost."""
+    return sympy.besseli(abs(order) if order.is_Integer else order, x, evaluate=x == 0)
+
+
 def _absolute(value: Scalar) -> Scalar:
     """Roots and exponentials stay outside: sympy allows that they and the symbols are complex."""
     outside, inside = [], []
@@ -221,9 +226,7 @@ FUNCTIONS = {
         Function("beta", _guarded(sympy.beta), 2, 2),
         Function("binomial", _binomial, 2, 2),
         Function("besselk", _hard(sympy.besselk), 2, 2),
-        Function(
-            "besseli", _hard(lambda order, x: sympy.besseli(order, x, evaluate=not x.is_negative)), 2, 2
-        ),
+        Function("besseli", _hard(_bessel_i), 2, 2),
         Function("digamma", _digamma),
         Function("atan", _within(sympy.atan, inf), node=sympy.atan),
         Function("floor", _guarded(sympy.floor)),

@@ -84,3 +84,8 @@ def test_a_relative_belief_that_jumps_at_the_null_is_refused():
 def test_an_equation_has_its_parameter_on_the_left():
     with pytest.raises(se.InputError, match="on the left"):
         se.evaluate("p_value", "y ~ normal(m, 1)", "m ~ flat", "0 = m", "greater", data="y = [1, 1]")
+
+
+def test_an_inequality_names_one_cell():
+    with pytest.raises(se.InputError, match="several cells"):
+        se.evaluate("ev", "y ~ multinomial(p)", "p ~ jeffreys", "p > 0.5", data="y = [2, 2, 2]")

@@ -178,6 +178,7 @@ def test_random_formulas(first):
         ("binomial(x, y)", {"x": 3, "y": 5}, 0),
         ("binomial(x, y)", {"x": -3, "y": 3}, -10),
         ("sum(k, k, 1, floor(pi*y))", {"y": 1}, 6),
+        ("floor(100*besseli(-1, -2))", {}, -160),
         ("0^(-y)", {"y": -2}, 0),
         ("binomial(3/2, 5/2)", {}, 0),
         ("(-2)^sum(k, k, 1, 2)", {}, -8),
