@@ -20,6 +20,7 @@ Ball = TypeVar("Ball", arb, "BallArray", "RoughArray")
 Floats = TypeVar("Floats", float, "FloatArray")
 
 _SMALL_RATE, _LARGE_RATE = 3, 24  # outside these, a leaves no choice of series
+_MANY_BITS = 128  # from here on `t_series`, in integers, is quicker than a long series in a
 _ZERO, _HALF, _ONE, _TWO, _EITHER_SIGN = arb(0), arb(0.5), arb(1), arb(2), arb(0, 1)
 
 
@@ -144,7 +145,8 @@ def short_series(a: Real, m: Real, x: Real) -> arb:
     if not (exponent > _ZERO and _ZERO <= share < _ONE and (rough := arb(a)) > _ZERO):
         return value
     rate, power, steps, terms = float(rough), float(exponent), math.inf, math.inf
-    has_entire = rate < _LARGE_RATE and power < 100 and power % 0.5 == 0 and exponent == power
+    largest = _LARGE_RATE if wanted < _MANY_BITS else _SMALL_RATE
+    has_entire = rate < largest and power < 100 and power % 0.5 == 0 and exponent == power
     if rate > _SMALL_RATE or not has_entire:
         ratio = alternating_ratio(rate, power, float(share / (_ONE - share)), wanted)
         steps = wanted / -math.log2(ratio) if 0 < ratio < 1 else steps
