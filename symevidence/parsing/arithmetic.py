@@ -230,7 +230,8 @@ def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
         and (constant(base) or 0) < 0
     ):
         raise ParseError("a root or fractional power of a negative number is not real")
-    if not exponent.is_Integer and (is_deep((base, exponent)) or (base.is_Pow and has_high_power(base))):
+    is_slow = has_high_power(exponent) or (base.is_Pow and has_high_power(base))
+    if not exponent.is_Integer and (is_deep((base, exponent)) or is_slow):
         return held_if_constant(sympy.Pow(base, exponent, evaluate=False))
     if base.is_Rational and base > 0 and exponent.is_Rational and _is_hard_root(base.p * base.q, exponent.q):
         return Held(sympy.Pow(base, exponent, evaluate=False))
