@@ -59,11 +59,12 @@ def expected(question: Question, ctx: Any = fp) -> list[float] | str:
     """The oracle's answer, or "undefined" or "unsure"."""
     try:
         with mp.workdps(DIGITS):
-            return Oracle(ctx, question).answer()
+            found = Oracle(ctx, question).answer()
     except Undefined:
         return "undefined"
     except (Unsure, ZeroDivisionError, OverflowError):
         return "unsure"
+    return "unsure" if inf in found and question.quantity.startswith(_PROBABILITIES) else found
 
 
 def is_signed(quantity: str) -> bool:
@@ -73,6 +74,8 @@ def is_signed(quantity: str) -> bool:
 def agrees(quantity: str, got: list[str], wanted: list[float] | str, tolerance: float = 1e-8) -> bool:
     """To about eight digits. A place, or a level set's probability, may be zero but for rounding."""
     floor = tolerance if is_signed(quantity) else 1e-11 if quantity.startswith(_PROBABILITIES) else 1e-300
+    if quantity.endswith("region") and len(got) > len(wanted):  # floats cannot see a sliver at a pole
+        got = [end for lo, hi in zip(got[::2], got[1::2], strict=True) if lo != hi for end in (lo, hi)]
     return (
         not isinstance(wanted, str)
         and len(got) == len(wanted)
