@@ -1,6 +1,7 @@
 """Many digits beside mpmath, and derivations beside sympy.integrate."""
 
 import multiprocessing
+import signal
 from random import Random
 from time import process_time
 
@@ -11,7 +12,7 @@ from timing import correct_digits, duration, heading, row, seconds_each
 
 import symevidence as se
 
-_SYMPY_SECONDS = 10
+_SYMPY_SECONDS = 10  # of processor time
 
 CLOSED_FORMS = {
     "Berger's posterior probability": (
@@ -162,6 +163,10 @@ def _ours(model: str, prior: str) -> tuple[float, int]:
     return process_time() - start, sympy.count_ops(expr)
 
 
+def _give_up(*_: object) -> None:
+    raise TimeoutError
+
+
 def _theirs(model: str, prior: str) -> tuple[float, int] | None:
     is_line, name = model.startswith("normal("), prior.partition("(")[0]
     factors = [se.derive(quantity, model, prior, at="theta") for quantity in ("likelihood", "prior_density")]
@@ -172,6 +177,8 @@ def _theirs(model: str, prior: str) -> tuple[float, int] | None:
     likelihood, density = (factor.expr.xreplace(known) for factor in factors)
     density = sympy.exp(-abs(theta - m) / b) / (2 * b) if name == "laplace" else density
     whole = (-sympy.oo if is_line and name != "truncated" else 0, sympy.oo)
+    signal.signal(signal.SIGPROF, _give_up)
+    signal.setitimer(signal.ITIMER_PROF, _SYMPY_SECONDS)
     start = process_time()
     result = sympy.integrate(
         likelihood * density, (theta, *{"beta": (0, 1), "uniform": (m, b)}.get(name, whole))
@@ -179,7 +186,7 @@ def _theirs(model: str, prior: str) -> tuple[float, int] | None:
     return None if result.has(sympy.Integral) else (process_time() - start, sympy.count_ops(result))
 
 
-def derivations() -> None:
+def derivations(_: Random) -> None:
     heading(
         "Marginal likelihoods, each in a new process",
         "model",
@@ -195,8 +202,8 @@ def derivations() -> None:
         for route in (_ours, _theirs):
             with multiprocessing.get_context("spawn").Pool(1) as pool:
                 try:
-                    found.append(pool.apply_async(route, pair).get(_SYMPY_SECONDS))
-                except multiprocessing.TimeoutError:
+                    found.append(pool.apply(route, pair))
+                except TimeoutError:
                     found.append(None)
         (ours, size), theirs = found
         other = (
