@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Dummy, Expr
 
+from symevidence.limits import MAX_FUNCTION_NESTING
 from symevidence.parsing import latex_names
 from symevidence.parsing.arithmetic import to_sympy
 from symevidence.parsing.functions import FUNCTIONS
@@ -90,6 +91,8 @@ def is_abstract(text: str, tokens: Sequence[Token], definitions: Definitions) ->
 
 def read_subject(text: str, form: Sequence[Token], definitions: Definitions) -> Subject | None:
     """None if the form is more than arithmetic on names."""
+    if sum(token.text in _OVER_A_RANGE for token in descendants(form)) > MAX_FUNCTION_NESTING:
+        return None
     names = _Names(text, definitions, is_name(text, form, definitions))
     try:
         expr = names.read(form)

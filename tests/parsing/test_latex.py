@@ -288,3 +288,7 @@ def test_an_unknown_symbol_is_shown_how_to_be_defined():
     assert parse_formula(r"\mu z", SYMBOLS, ["mu = m + 1", r"m = \frac{n}{2}"]) == (n / 2 + 1) * z
     with pytest.raises(ParseError, match="in terms of itself"):
         parse_formula(r"\mu", SYMBOLS, ["mu = m + 1", "m = 2*mu"])
+
+
+def test_a_left_side_of_endless_operators_is_left_unread():
+    assert read_formula("1 - B_{01} - " + r"\inf " * 1000 + "B = a", SYMBOLS).unchecked
