@@ -59,7 +59,13 @@ CLASSES = ("all", "symmetric", "unimodal_symmetric", "normal", "sellke")
 _ENDS = list_of(END)
 
 
-_read_prior_text = cached_reader(read_prior)
+_read_model_text, _read_prior_text = cached_reader(read_model), cached_reader(read_prior)
+
+
+def _read_any_model(given: object) -> Model:
+    if is_statements(given):
+        return read_stated_model(given)
+    return _read_model_text(given) if isinstance(given, str) else read_model(given)
 
 
 def read_any_prior(given: Any) -> Prior:
@@ -190,7 +196,7 @@ class Problem:
         options: Mapping[str, Any] | None = None,
         data: object = None,
     ) -> "Problem":
-        model, chosen = read_stated_model(model) if is_statements(model) else read_model(model), {}
+        model, chosen = _read_any_model(model), {}
         for name, value in sorted((options or {}).items()):
             if name not in OPTIONS:
                 raise unknown_name("option", name, OPTIONS)
