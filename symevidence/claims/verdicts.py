@@ -9,7 +9,6 @@ from symevidence.claims.claim import Claim
 from symevidence.claims.files import QUOTES_HINT, load_claims
 from symevidence.claims.numbers import check_printed
 from symevidence.claims.outcome import Outcome, Outcomes
-from symevidence.claims.printed_formulas import check_formula
 from symevidence.errors import InputError, UnprovedError
 from symevidence.limits import DEFAULT_DIGITS
 
@@ -45,6 +44,8 @@ def _check(claim: Claim, digits: int, diagnose: bool) -> Outcome:
     try:
         if claim.printed is not None:
             return check_printed(claim, claim.printed, digits, diagnose)
+        from symevidence.claims.printed_formulas import check_formula  # the LaTeX reader is slow to load
+
         return check_formula(claim, str(claim.formula), diagnose)
     except UnprovedError as error:
         return Outcome(claim, "undecided", diagnosis=str(error))
