@@ -62,7 +62,7 @@ _ENDS = list_of(END)
 _read_model_text, _read_prior_text = cached_reader(read_model), cached_reader(read_prior)
 
 
-def _read_any_model(given: object) -> Model:
+def _read_any_model(given: Any) -> Model:
     if is_statements(given):
         return read_stated_model(given)
     return _read_model_text(given) if isinstance(given, str) else read_model(given)

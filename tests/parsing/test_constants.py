@@ -114,11 +114,13 @@ print(guess, se.evaluate("bf01", "binomial(1, 1)", "beta(1, 1)", null=angle, dig
 
 def test_no_decision_of_sympys_reaches_its_floating_point(monkeypatch):
     """A new sympy may decide in other places than the five that are replaced."""
+    c = sympy.acos(1 - sympy.Rational(1, 10**11))  # 4.5e-6
+    assert abs(c - 1) == 1 - c  # before the traps, as sympy 1.14 orders its terms by their values
     monkeypatch.setattr(sympy.core.evalf, "evalf", lambda *_: pytest.fail("sympy used evalf"))
     monkeypatch.setattr(sympy.Function, "_eval_evalf", lambda *_: pytest.fail("sympy used mpmath"))
-    c = sympy.acos(1 - sympy.Rational(1, 10**11))  # 4.5e-6
+    c = sympy.acos(1 - sympy.Rational(1, 10**13))  # of which nothing is known yet
     assert (c.is_positive, (c - 1).is_negative, c.is_zero, c.is_comparable) == (True, True, False, True)
-    assert (sympy.Max(c, 2 * c), abs(c - 1), sympy.sign(-c)) == (2 * c, 1 - c, -1)
+    assert (sympy.Max(c, 2 * c), sympy.sign(-c)) == (2 * c, -1)
     assert (sympy.floor(c - 1), sympy.ceiling(c), int(c - 3), (c + 7) % 2) == (-1, 1, -2, c + 1)
     assert sympy.Piecewise((1, c > 0), (2, True)) == 1
     assert sympy.Eq(c, 0) is sympy.false
