@@ -30,6 +30,8 @@ elif __name__ == "__main__":
         dask_cluster(cluster.scheduler_address) as (executor, size),
     ):
         show(executor=executor, workers=size)
+        sys.stdout.flush()
+        os._exit(0)  # its worker follows; an old Dask hangs on closing a cluster whose worker was restarted
 """
 
 
