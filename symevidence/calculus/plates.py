@@ -154,22 +154,24 @@ class Plate:
             else self._sum(weight * (d - means[d]) * (e - means[e]))
             for d, e in combinations_with_replacement(regressors, 2)
         }
-        for (d, e), spread in spreads.items():
-            total += (1 if d == e else 2) * line[d] * line[e] * spread
-            if d != e and is_known and weight.is_positive:  # by Cauchy and Schwarz
-                self.context.assume(spreads[d, d] * spreads[e, e], ">=", spread**2)
+        total += self._quadratic_form(line, spreads, is_gram=is_known and bool(weight.is_positive))
         for d in () if is_known else regressors:
             total += 2 * centre * line[d] * self._sum(weight * (d - means[d]))
         return total
 
     def _squares_about_zero(self, line: Mapping[Expr, Expr], weight: Expr) -> Expr:
         """The same for a regression through the origin, which has no use for means."""
-        pairs = list(combinations_with_replacement(line, 2))
-        sums = {(d, e): self._sum(weight * d * e) for d, e in pairs}
-        for d, e in pairs if weight.is_positive else ():
-            if d != e:  # by Cauchy and Schwarz
-                self.context.assume(sums[d, d] * sums[e, e], ">=", sums[d, e] ** 2)
-        return Add(*((1 if d == e else 2) * line[d] * line[e] * sums[d, e] for d, e in pairs))
+        sums = {(d, e): self._sum(weight * d * e) for d, e in combinations_with_replacement(line, 2)}
+        return self._quadratic_form(line, sums, is_gram=bool(weight.is_positive))
+
+    def _quadratic_form(
+        self, line: Mapping[Expr, Expr], sums: Mapping[tuple[Expr, Expr], Expr], *, is_gram: bool
+    ) -> Expr:
+        """In the line's coefficients. `is_gram`: the sums are of products of data, with a positive weight."""
+        for (d, e), cross in sums.items():
+            if is_gram and d != e:  # by Cauchy and Schwarz
+                self.context.assume(sums[d, d] * sums[e, e], ">=", cross**2)
+        return Add(*((1 if d == e else 2) * line[d] * line[e] * cross for (d, e), cross in sums.items()))
 
     def _label(self, expr: Expr) -> str:
         """What a statistic of expr is called after."""

@@ -13,14 +13,13 @@ from symevidence.balls.compiler import Guard, Program
 from symevidence.balls.evaluator import as_input, guards_hold, rational
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import SymevidenceError
-from symevidence.parsing.arithmetic import Scalar, to_sympy
+from symevidence.parsing.arithmetic import Scalar, mirrored, to_sympy
 from symevidence.special import Held, IfLess, SetMass
 from symevidence.special.rewriting import without_fast_routes
 from symevidence.special.samples import Column, OverSample
 from symevidence.special.variables import UNDEFINED, free_symbols
 
 _FACTORIAL_LIKE = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.beta)
-_MIRROR = str.maketrans("<>", "><")
 _LARGEST_FACTORIAL = 12
 _LARGEST_POWER_BITS = 64
 
@@ -167,7 +166,7 @@ def as_conditions(guards: Iterable[Guard]) -> tuple[Basic, ...]:
         scale, rest = rest.as_content_primitive()
         relation = guard.relation
         if rest.could_extract_minus_sign():
-            scale, rest, relation = -scale, -rest, relation.translate(_MIRROR)
+            scale, rest, relation = -scale, -rest, mirrored(relation)
         bound = -number / scale
         key = rest, relation[0] if relation[0] in "<>" and bound.is_Rational else f"{relation} {bound}"
         if key in bounds and relation[0] in "<>":

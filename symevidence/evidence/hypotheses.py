@@ -11,6 +11,7 @@ from symevidence.calculus.families import Kind
 from symevidence.distributions.base import Prior
 from symevidence.distributions.statements import Name, names_in
 from symevidence.errors import InputError
+from symevidence.parsing.arithmetic import mirrored
 from symevidence.problem.relations import Relation
 
 
@@ -82,7 +83,7 @@ def _as_range(relation: Relation) -> Tested | None:
     if tuple in (type(left), type(right)):
         return None
     if not names_in(left):
-        left, sign, right = right, sign.translate(str.maketrans("<>", "><")), left
+        left, sign, right = right, mirrored(sign), left
     if names_in(right):
         left, right = left - right, S.Zero
     return Tested(left, -oo if sign == "<" else right, oo if sign == ">" else right)

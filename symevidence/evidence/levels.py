@@ -46,7 +46,7 @@ class PiecewiseFunction:
         ends = [end for term in self.terms for end in term[1:]] if len(self.terms) > 1 else []
         return next((end for end in ends if self.setting.context.equal(point, end)), point)
 
-    def _heights_at(self, point: Expr) -> dict[Term, Expr]:
+    def heights_at(self, point: Expr) -> dict[Term, Expr]:
         """The function at a point, on each piece that holds or touches it."""
         context, x = self.setting.context, self.x
         touching = (t for t in self.terms if context.at_most(t.lo, point) and context.at_most(point, t.hi))
@@ -54,7 +54,7 @@ class PiecewiseFunction:
 
     def height_at(self, point: Expr) -> Expr:
         """The function at a point; at a jump, the higher side."""
-        top, *others = [*self._heights_at(self.snapped(point)).values()] or [S.Zero]
+        top, *others = [*self.heights_at(self.snapped(point)).values()] or [S.Zero]
         for other in others:
             if top is not oo and other != 0 and self.setting.context.less(tidy(top / other), 1):
                 top = other
@@ -91,7 +91,7 @@ class PiecewiseFunction:
         places = [point]
         while places:
             place = places.pop()
-            for term, height in self._heights_at(place).items():
+            for term, height in self.heights_at(place).items():
                 if term not in found and (height == level or tidy(height / level) == 1):
                     found[term] = place
                     is_between = len(self.terms) > 1 and is_flat(self.setting.context, term, self.x)

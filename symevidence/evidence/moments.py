@@ -75,7 +75,7 @@ def _converges(joint: JointDensity, factor: Expr) -> bool | None:
     if (value := _over_marginal(joint, factor)) is not None:
         return value is not oo
     parts = Mul.make_args(factor)
-    for squares in (*[parts] * (len(parts) == 2), [factor]):
+    for squares in [parts, [factor]] if len(parts) == 2 else [[factor]]:
         values = (joint.integral(part**2) for part in squares)
         if all(value is not oo and not value.has(Integral) for value in values):
             return True

@@ -222,7 +222,7 @@ class ReducedSetting(Setting):
 
     def _sole_height(self, function: PiecewiseFunction, point: Expr) -> Expr:
         """A ratio of two marginal densities has no value of its own where it jumps."""
-        heights = list(dict.fromkeys(function._heights_at(function.snapped(point)).values()))
+        heights = list(dict.fromkeys(function.heights_at(function.snapped(point)).values()))
         if len(heights) != 2 or 0 in heights or oo in heights:
             return function.height_at(point)
         try:

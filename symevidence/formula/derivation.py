@@ -190,7 +190,7 @@ def cases_for(quantity: Quantity, shape: Problem) -> Cases:
     def derive(values: Values, path: Path | None, shown: tuple[Symbol, ...]) -> Derivation:
         with deadline("derive the formula"), _deriving():
             context = context_for(symbols, values, path, shown)
-            expr = cancelled_gammas(tidy(S(formula_for(quantity, context, symbols.problem), strict=True)))
+            expr = cancelled_gammas(tidy(formula_for(quantity, context, symbols.problem)))
         steps = [step for step in context.steps if step.before != quantity.label]
         steps.sort(key=lambda step: _OPENING.get(step.name, len(_OPENING)))
         last = [step for step in context.steps if step.before == quantity.label][-1:]

@@ -362,3 +362,8 @@ def _rational_powers(expr: sympy.Expr, whole: bool = False) -> list[tuple[sympy.
 def _check_radicands(numbers: Sequence[sympy.Rational]) -> None:
     if sum(map(bits, numbers)) > MAX_RADICAND_BITS:
         raise LimitError(f"the numbers under a root have more than {limits.MAX_RADICAND_DIGITS} digits")
+
+
+def mirrored(relation: str) -> str:
+    """The relation when its sides are swapped or negated: `<=` becomes `>=`."""
+    return relation.translate(str.maketrans("<>", "><"))

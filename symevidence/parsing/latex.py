@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from sympy import Basic, Expr, Symbol
 
 from symevidence.errors import InputError, LimitError, ParseError
+from symevidence.parsing.arithmetic import mirrored
 from symevidence.parsing.latex_clauses import LINKS, clauses_of, is_consequence, name_in, restricting_words
 from symevidence.parsing.latex_conditions import read_conditions
 from symevidence.parsing.latex_definitions import Definitions
@@ -32,7 +33,6 @@ from symevidence.parsing.scope import Scope
 from symevidence.parsing.source import Located, check_length, within_reading_time
 
 _ARROW = r"\to"
-_REVERSED = str.maketrans("<>", "><")
 
 
 @dataclass(frozen=True)
@@ -237,7 +237,7 @@ def _relation(signs: Sequence[Token], start: int, end: int) -> str:
     """The weakest relation on the way from one form of a chain to another."""
     relation = "="
     for token in signs[min(start, end) : max(start, end)]:
-        sign = token.text if start < end else token.text.translate(_REVERSED)
+        sign = token.text if start < end else mirrored(token.text)
         if relation[0] == sign[0] in "<>":
             relation = min(relation, sign, key=len)
         elif "≈" in (relation, sign):

@@ -35,6 +35,7 @@ from symevidence.errors import InputError, choice, unknown_name
 from symevidence.models import Model, read_model
 from symevidence.models.several import Recipe, SeveralParameters, StatedModel
 from symevidence.options import OPTIONS
+from symevidence.parsing.arithmetic import mirrored
 from symevidence.parsing.plain import parse_scalar, parse_term
 from symevidence.parsing.statements import is_relations, is_statements
 from symevidence.parsing.templates import Call
@@ -139,7 +140,7 @@ def _as_range(null: Relations, model: Model) -> tuple[Any, tuple[bool, ...]]:
     strict = dict.fromkeys("><", False)
     for (left, sign, right), is_strict in zip(null.items, null.strict, strict=True):
         if right == model.parameter:
-            left, sign, right = right, sign.translate(str.maketrans("<>", "><")), left
+            left, sign, right = right, mirrored(sign), left
         if left != model.parameter or (sign in ends and ends[sign] not in (oo, -oo)):
             raise InputError(
                 f"null: the parameter of {model.name} is {model.parameter}, so it cannot be {null}"

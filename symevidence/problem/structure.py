@@ -23,7 +23,7 @@ from symevidence.distributions.statements import (
 from symevidence.distributions.vectors import VectorDistribution
 from symevidence.errors import InputError, LimitError
 from symevidence.limits import MAX_STATEMENTS
-from symevidence.parsing.arithmetic import Scalar
+from symevidence.parsing.arithmetic import Scalar, mirrored
 
 
 class Structure:
@@ -140,8 +140,10 @@ def _of_a_line(line: Add, kind: Kind) -> list[tuple[Symbol, Kind]]:
     slope, symbol = rest.as_coeff_Mul()
     if not (symbol.is_Symbol and kind.bounds):
         return []
-    turned = str.maketrans("<>", "><" if slope < 0 else "<>")
-    bounds = tuple((relation.translate(turned), (bound - shift) / slope) for relation, bound in kind.bounds)
+    bounds = tuple(
+        (mirrored(relation) if slope < 0 else relation, (bound - shift) / slope)
+        for relation, bound in kind.bounds
+    )
     return [(symbol, Kind(f"such that {line} is {kind.description}", bounds))]
 
 

@@ -1,5 +1,6 @@
 """Free variables, for expressions that may bind the same variable inside an integral or a level set."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 from sympy import Basic, Dummy, Expr, Integral, Max, Min, S, Sum, Symbol
@@ -17,6 +18,21 @@ def free_symbols(expr: Basic) -> frozenset[Symbol]:
 
 def depends(expr: Basic, x: Symbol) -> bool:
     return x in free_symbols(expr)
+
+
+def written_degree(
+    expr: Expr, varies: Callable[[Expr], object], is_variable: Callable[[Expr], bool]
+) -> float:
+    """The degree of a polynomial as it is written, with nothing expanded; infinity for anything else."""
+    if is_variable(expr):
+        return 1
+    if not varies(expr):
+        return 0
+    if expr.is_Add or expr.is_Mul:
+        return (max if expr.is_Add else sum)(written_degree(part, varies, is_variable) for part in expr.args)
+    if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
+        return written_degree(expr.base, varies, is_variable) * int(expr.exp)
+    return float("inf")
 
 
 def has_one_range(node: Integral | Sum) -> bool:

@@ -11,7 +11,7 @@ from symevidence.balls.numbers import Number
 from symevidence.balls.products.factors import Hypergeometric, Noncentral
 from symevidence.balls.products.product import Product, product_of
 from symevidence.special.products import as_product
-from symevidence.special.variables import depends, with_value
+from symevidence.special.variables import depends, with_value, written_degree
 
 # The class for each special function, whose last argument is the one that varies.
 _FACTORS = {special.Hh: Noncentral, special.Hyp2F1: Hypergeometric}
@@ -46,13 +46,7 @@ def _product(node: _Product) -> Call:
 
 
 def _degree(expr: Expr, x: Symbol) -> float:
-    """Of a polynomial as it is written; infinity for anything else."""
-    if not depends(expr, x) or expr == x:
-        return int(expr == x)
-    if expr.is_Add or expr.is_Mul:
-        return (max if expr.is_Add else sum)(_degree(part, x) for part in expr.args)
-    is_power = expr.is_Pow and expr.exp.is_Integer and expr.exp > 0
-    return _degree(expr.base, x) * int(expr.exp) if is_power else float("inf")
+    return written_degree(expr, lambda part: depends(part, x), lambda part: part == x)
 
 
 def _coefficients(polynomial: Expr, x: Symbol) -> list[Expr]:

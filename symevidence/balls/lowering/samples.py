@@ -19,7 +19,7 @@ from symevidence.special.samples import (
     SampleSum,
     elements_of,
 )
-from symevidence.special.variables import depends, free_symbols, with_value
+from symevidence.special.variables import depends, free_symbols, with_value, written_degree
 
 _HIGHEST_DEGREE = 6  # of a term that is summed by its power sums
 
@@ -105,14 +105,8 @@ def loop(node: Each, is_outer: Callable[[Expr], bool]) -> Call:
 
 
 def _degree(expr: Expr) -> float:
-    """Its degree as a polynomial in the elements, which is infinite if it is none."""
-    if isinstance(expr, Element) or not elements_of(expr):
-        return isinstance(expr, Element)
-    if expr.is_Add or expr.is_Mul:
-        return (max if expr.is_Add else sum)(map(_degree, expr.args))
-    if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
-        return _degree(expr.base) * int(expr.exp)
-    return float("inf")
+    """Its degree in the elements."""
+    return written_degree(expr, elements_of, lambda part: isinstance(part, Element))
 
 
 def _line(expr: Expr) -> tuple[Expr, Expr] | None:

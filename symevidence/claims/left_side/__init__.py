@@ -18,7 +18,7 @@ from symevidence.claims.left_side.meanings import meaning
 from symevidence.claims.left_side.naming import ALTERNATIVE, PRIOR_NULL, QUANTITY, Naming, NotUnderstood
 from symevidence.errors import InputError
 from symevidence.parsing import parse_expression
-from symevidence.parsing.arithmetic import to_sympy
+from symevidence.parsing.arithmetic import mirrored, to_sympy
 from symevidence.parsing.latex_equations import solved_for
 from symevidence.parsing.latex_readings import Link
 from symevidence.parsing.latex_subjects import Subject
@@ -29,7 +29,6 @@ _USUAL_NAMES = {
     "posterior_sd": re.compile(r"^(?:\\frac1|1/)?(?:sigma|tau|s|[Vv](?:ar)?)(?![a-z])"),
     "posterior_null": re.compile(r"^(?:P|Pr|p)\(.*H_?0"),
 }
-_REVERSED = str.maketrans("<>", "><")
 
 
 def usual_name(quantity: str) -> re.Pattern[str] | None:
@@ -70,7 +69,7 @@ class LeftSide:
         if self.is_quantity:
             return link
         readings = (replace(r, expr=to_sympy(solved_for(QUANTITY, self.expr, r.expr))) for r in link.readings)
-        relation = link.relation.translate(_REVERSED) if _slope(self.expr).is_negative else link.relation
+        relation = mirrored(link.relation) if _slope(self.expr).is_negative else link.relation
         return replace(link, relation=relation, readings=tuple(readings))
 
 
