@@ -1,10 +1,9 @@
 """The options that quantities take. This module is light, so that the command line can list them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     name: str
     summary: str
 

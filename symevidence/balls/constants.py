@@ -31,7 +31,7 @@ from sympy import (
 from symevidence.balls import budget, exact
 from symevidence.balls.compiler import Program
 from symevidence.balls.evaluator import at_precision
-from symevidence.balls.lowering.table import LOWERINGS
+from symevidence.balls.lowering import rule_for
 from symevidence.balls.numbers import NAN, Number, ball, is_infinite, is_zero, sign
 from symevidence.budget import SECOND
 from symevidence.errors import SymevidenceError, UndefinedError
@@ -61,7 +61,7 @@ def is_foreign(expr: Expr) -> bool:
         return True
     if expr.is_Rational or _is_left_open(expr):
         return False
-    is_known = (kind in LOWERINGS or issubclass(kind, Add | Mul | Rational | Tuple) for kind in _kinds(expr))
+    is_known = (issubclass(kind, Add | Mul | Rational | Tuple) or rule_for(kind) for kind in _kinds(expr))
     return not all(is_known) or _enclosure(expr, _PRECISIONS[0]) is None
 
 

@@ -63,8 +63,8 @@ def _problem_for_each(names: list[str], problem: dict[str, str]) -> dict[str, di
         if name not in QUANTITIES:
             raise unknown_name("quantity", name, QUANTITIES)
     for option in OPTIONS:
-        takers = [name for name, quantity in QUANTITIES.items() if option in quantity.options]
-        if option in problem and not set(takers) & set(names):
+        if option in problem and not any(option in QUANTITIES[name].options for name in names):
+            takers = [name for name, quantity in QUANTITIES.items() if option in quantity.options]
             raise InputError(
                 f"{flag_for(option)} is not an option of {', '.join(names)}; it is for {', '.join(takers)}"
             )

@@ -3,12 +3,15 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from symevidence.cli.arguments import Command
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _REDRAW_SECONDS = 0.2
 
@@ -22,7 +25,7 @@ def worker_options(command: Command) -> Command:
 
 
 @contextmanager
-def chosen_workers(workers: int | None, scheduler: str | None) -> Iterator[tuple[Executor | None, int]]:
+def chosen_workers(workers: int | None, scheduler: str | None) -> Iterator[tuple["Executor | None", int]]:
     """The `executor` and the `workers` for `map_in_order`."""
     from symevidence.workers import cores, dask_cluster
 

@@ -12,18 +12,23 @@ from symevidence.calculus.densities import Density
 from symevidence.calculus.families import REAL, Family, Kind, read_family
 from symevidence.calculus.sampling import Sampling
 from symevidence.errors import InputError, UndefinedError
+from symevidence.lazy import Register
 
-PRIORS: dict[str, type["Prior"]] = {}
+PRIORS: Register[type["Prior"]] = Register("symevidence.distributions", "symevidence.priors")
 UNIT_INTERVAL = Kind("from 0 to 1", ((">=", 0), ("<=", 1)))
 
 _Reader = TypeVar("_Reader", bound=Callable[..., Any])
 _READERS: list[Any] = []
 
 
-def register(family: Any, known: dict[str, Any]) -> None:
+def _is_ours(family: type) -> bool:
+    return family.__module__.startswith("symevidence.")
+
+
+def register(family: Any, known: Register[Any]) -> None:
     """Make a class known by its `name`. A user's own may be defined again, as in a notebook; ours may not."""
-    taken = known.get(family.name)
-    if taken is not None and taken.__module__.startswith("symevidence."):
+    taken = None if _is_ours(family) else known.get(family.name)
+    if taken is not None and _is_ours(taken):
         raise InputError(f"the name {family.name!r} is that of a family in symevidence: choose another")
     known[family.name] = family
     for reader in _READERS if taken else ():

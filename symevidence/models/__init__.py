@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from symevidence.lazy import import_submodules, registered
+from symevidence.lazy import offer
 from symevidence.models.base import MODELS, Model, read_model
 
 if TYPE_CHECKING:  # a type checker would take these for the files of the same names
@@ -30,5 +30,4 @@ if TYPE_CHECKING:  # a type checker would take these for the files of the same n
 
 __all__ = ["MODELS", "Model", "read_model"]
 
-import_submodules(__name__)
-__getattr__, __dir__ = registered(__name__, MODELS)
+offer(__name__, MODELS)

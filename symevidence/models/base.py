@@ -11,8 +11,9 @@ from symevidence.calculus.context import Context
 from symevidence.calculus.families import Argument, Family, read_family
 from symevidence.distributions.base import register
 from symevidence.errors import InputError, choice
+from symevidence.lazy import Register
 
-MODELS: dict[str, type["Model"]] = {}
+MODELS: Register[type["Model"]] = Register("symevidence.models")
 
 
 class Sample(NamedTuple):

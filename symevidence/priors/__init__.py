@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from symevidence.distributions.base import PRIORS, Distribution, Prior, read_prior
-from symevidence.lazy import import_submodules, registered
+from symevidence.lazy import offer
 
 if TYPE_CHECKING:  # a type checker would take these for the files of the same names
     from symevidence.distributions.bernoulli import Bernoulli as bernoulli
@@ -42,5 +42,4 @@ if TYPE_CHECKING:  # a type checker would take these for the files of the same n
 
 __all__ = ["PRIORS", "Distribution", "Prior", "read_prior"]
 
-import_submodules(__name__)
-__getattr__, __dir__ = registered(__name__, PRIORS)
+offer(__name__, PRIORS)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symevidence.errors import InputError
 from symevidence.limits import MAX_SAMPLE_SIZE
@@ -20,8 +20,9 @@ from symevidence.problem.columns import check_size, column_of
 from symevidence.special.samples import Column
 from symevidence.tables.cells import is_blank
 from symevidence.tables.headings import column_called, listing, name_of
-from symevidence.tables.reading import open_table
-from symevidence.tables.table import Numbered
+
+if TYPE_CHECKING:
+    from symevidence.tables.table import Numbered
 
 _FILE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm")
 _ASSIGNMENT = re.compile(r"[\s;]*([^\W\d]\w*)\s*=[ \t]*(?:\[([^\[\]]*)\][ \t\r]*|([^;\n]*))(?:[;\n]|\Z)")
@@ -211,6 +212,8 @@ def _without_end(cells: list[object]) -> list[object]:
 
 
 def _from_file(path: Path, names: Collection[str] | None, latent: Collection[str]) -> dict[str, object]:
+    from symevidence.tables.reading import open_table
+
     if not os.path.exists(path) or path.is_dir():  # Path.exists raises on a name that is too long
         raise InputError(f"there is no file {str(path)[:200]}; give a table file, or text such as {_EXAMPLE}")
     with open_table(path, {name.lower() for name in names or ()}) as table:
@@ -246,7 +249,7 @@ def _refuse_blank_rows(path: Path, lines: Sequence[int]) -> None:
         raise InputError(f"{path}, line {lines[steps.index(max(steps))] + 1}, is empty; fill it or delete it")
 
 
-def _refuse_summary_rows(path: Path, last: Sequence[Numbered], earlier: Sequence[Sequence[object]]) -> None:
+def _refuse_summary_rows(path: Path, last: Sequence["Numbered"], earlier: Sequence[Sequence[object]]) -> None:
     """A total under a column would pass for one more observation. A label that recurs is that of a group."""
     labels = [cell for cells in (*earlier, *(cells for _, cells in last)) for cell in cells]
     for line, cells in last:

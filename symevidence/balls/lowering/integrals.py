@@ -4,9 +4,7 @@ import sympy
 from sympy import Add, Expr, Mul, Symbol
 
 from symevidence import special
-from symevidence.balls import (
-    specials,
-)
+from symevidence.balls import specials
 from symevidence.balls.lowering.double_integrals import Limits
 from symevidence.balls.lowering.integrands import single_integral
 from symevidence.balls.lowering.stated_integrals import double_integral

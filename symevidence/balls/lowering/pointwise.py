@@ -18,7 +18,6 @@ from symevidence.balls.functions import (
 )
 from symevidence.balls.functions.g_prior_tails import g_mixture_tail, half_cauchy_hh_tail
 from symevidence.balls.functions.method import Routine, are_real, method, real_part
-from symevidence.balls.joint.routines import ROUTINES
 from symevidence.balls.lowering.table import LOWERINGS, Call, Fn, calls, lowers, on_plain
 from symevidence.balls.numbers import INF, NAN, ZERO, Number, ball, sign
 from symevidence.balls.slopes import Continuous, FirstFinite, LogOfBase, Positive
@@ -128,11 +127,6 @@ LOWERINGS[sympy.DiracDelta] = lambda node: Call(
 
 def nested(argument: Expr) -> Expr | tuple[object, ...]:
     return tuple(map(nested, argument)) if isinstance(argument, sympy.Tuple) else argument
-
-
-@lowers(*ROUTINES)
-def _joint(node: Expr) -> Call:
-    return Call(ROUTINES[type(node)], *map(nested, node.args))
 
 
 @lowers(*IN_FEWER_KINDS)

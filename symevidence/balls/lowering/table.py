@@ -6,12 +6,9 @@ from typing import TypeAlias
 
 from sympy import Dummy, Expr, Symbol
 
-from symevidence.balls import (
-    exact,
-)
+from symevidence.balls import exact
 from symevidence.balls.functions.method import Routine
 from symevidence.balls.numbers import Number
-from symevidence.errors import InputError
 from symevidence.special.variables import with_value
 
 
@@ -56,13 +53,6 @@ def lowers(*kinds: type) -> Callable[[Rule], Rule]:
 def calls(kind: type, routine: Routine, careful: Routine | None = None) -> None:
     """Compile `kind` to `routine` of the node's arguments."""
     LOWERINGS[kind] = lambda node: Call(routine, *node.args, careful=careful)
-
-
-def lower(node: Expr) -> Call | Expr:
-    rule = LOWERINGS.get(type(node))
-    if rule is None:
-        raise InputError(f"there is no way to evaluate {type(node).__name__} with proved digits")
-    return rule(node)
 
 
 def real_variable(body: Expr, x: Symbol) -> tuple[Expr, Symbol]:

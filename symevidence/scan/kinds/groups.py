@@ -8,9 +8,7 @@ from itertools import pairwise
 from symevidence.scan.choices import Choice, Standing
 from symevidence.scan.cues import Cue
 from symevidence.scan.kinds.base import Arguments, Design, Sides
-from symevidence.scan.kinds.samples import (
-    Sample,
-)
+from symevidence.scan.kinds.samples import Sample
 from symevidence.scan.numerals import Span
 from symevidence.scan.paper import Finding, Result, Role
 
