@@ -19,6 +19,8 @@ from symevidence.special import IfLess
 from symevidence.special.samples import Element
 from symevidence.special.variables import UNDEFINED, free_symbols
 
+_Group = tuple[frozenset[Symbol], frozenset[Guard]]  # facts, with symbols that no other fact holds
+
 _INFINITE = (oo, -oo, S.ComplexInfinity)
 _ASSUMED = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
@@ -107,12 +109,12 @@ class Domain:
 
     def _linked(self, fact: Guard) -> frozenset[Guard]:
         """The fact, with those that share a symbol with it or with each other."""
-        symbols, count = free_symbols(fact.expr), -1
-        while count != len(symbols):
-            count = len(symbols)
-            linked = [other for other in self.facts if not symbols.isdisjoint(free_symbols(other.expr))]
-            symbols = symbols.union(*(free_symbols(other.expr) for other in linked))
-        return frozenset([fact, *linked])
+        symbols = free_symbols(fact.expr)
+        return frozenset([fact]).union(*(facts for own, facts in self._groups if not own.isdisjoint(symbols)))
+
+    @cached_property
+    def _groups(self) -> tuple[_Group, ...]:
+        return _independent_groups(self.facts)
 
     @cached_property
     def solutions(self) -> dict[Symbol, Expr]:
@@ -169,6 +171,20 @@ class Domain:
             possible = others.signs(expr) & SIGNS[relation]
             kept[at] = Guard(expr, RELATIONS[possible] if len(possible) == 1 else relation)
         return as_conditions(kept)
+
+
+@lru_cache(maxsize=4096)
+def _independent_groups(facts: tuple[Guard, ...]) -> tuple[_Group, ...]:
+    groups: list[_Group] = []
+    for fact in facts:
+        symbols, members, apart = free_symbols(fact.expr), frozenset([fact]), []
+        for own, others in groups:
+            if own.isdisjoint(symbols):
+                apart.append((own, others))
+            else:
+                symbols, members = symbols | own, members | others
+        groups = [*apart, (symbols, members)]
+    return tuple(groups)
 
 
 def _assumed(symbol: Symbol, known: Symbol) -> Iterator[Guard]:

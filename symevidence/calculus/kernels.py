@@ -98,12 +98,16 @@ def parabola(expr: Expr, x: Symbol) -> Parabola | None:
         return None
     centre = as_factors(-found[1] / (2 * curvature))
     top = as_factors(found[0] - curvature * centre**2)
-    if top.is_nonnegative is None and top.is_nonpositive is None and (squares := _squares(expr, x)):
+    if squares := _squares(expr, x):
         level, weighted = squares
         gaps = (v * w * as_factors(a - b) ** 2 / curvature for (v, a), (w, b) in combinations(weighted, 2))
-        if (kept := Add(level, *gaps)).is_nonnegative or kept.is_nonpositive:
+        if (kept := Add(level, *gaps)) != top and _shows_its_sign(kept) and not _shows_its_sign(top):
             top = kept
     return Parabola(top, curvature, centre)
+
+
+def _shows_its_sign(expr: Expr) -> bool:
+    return bool(expr.is_nonnegative or expr.is_nonpositive)
 
 
 def _squares(expr: Expr, x: Symbol) -> tuple[Expr, list[tuple[Expr, Expr]]] | None:

@@ -115,7 +115,7 @@ def _stands_in(
         if not (all(map(with_old.implies, new.needs)) and all(map(with_new.implies, old.needs))):
             return False
         if isinstance(new.result, SymevidenceError) or isinstance(old.result, SymevidenceError):
-            if repr(new.result) != repr(old.result):
+            if type(new.result) is not type(old.result) or str(new.result) != str(old.result):
                 return False
         elif not serves(new.result, old.result, with_old):
             return False

@@ -1,5 +1,7 @@
 """How a formula may stand to zero: as a relation, as a set of signs, and as a guard."""
 
+from functools import lru_cache
+
 import sympy
 from sympy import Expr, S, oo
 
@@ -36,6 +38,7 @@ def negated(guard: Guard) -> Guard:
     return Guard(guard.expr, OPPOSITE[guard.relation])
 
 
+@lru_cache(maxsize=4096)
 def assumed_signs(expr: Expr) -> Signs:
     """What follows from sympy's assumptions about the symbols."""
     if expr.is_extended_nonnegative:

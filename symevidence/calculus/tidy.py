@@ -243,13 +243,12 @@ def _content(total: Add) -> Expr:
 
 def _over_one_denominator(base: Expr, power: Expr) -> Expr:
     """Under a root, 1/a + 1/b becomes (a + b)/(a b), whose factors can cancel with others."""
-    if not base.is_Add or not any(
-        part.is_Pow and part.exp.is_negative for term in base.args for part in Mul.make_args(term)
-    ):
+    parts = (part for term in base.args for part in Mul.make_args(term))
+    if power.is_Integer or not (base.is_Add and any(part.is_Pow and part.exp.is_negative for part in parts)):
         return base
     product = as_factors(base)
-    is_plain = all(part.is_positive for part in Mul.make_args(product))
-    return product if is_plain and not power.is_Integer and size(product) <= size(base) + 12 else base
+    is_short = size(product) <= size(base) + 12
+    return product if is_short and all(part.is_positive for part in Mul.make_args(product)) else base
 
 
 def _divide_through(powers: dict[Expr, Expr], base: Add) -> None:

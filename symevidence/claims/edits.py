@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import islice, permutations
 
 import sympy
-from sympy import Expr, Integral, Rational, S, Symbol, pi, sqrt
+from sympy import Basic, Expr, Integral, Rational, S, Symbol, pi, sqrt
 
 from symevidence.budget import SECOND, spend, spent
 from symevidence.calculus.identity.estimates import Estimates, are_close
@@ -23,22 +24,24 @@ _PROOFS = 3
 _LARGEST_TERM = 16  # of a fraction that is offered as a missing factor
 _LARGEST_SHOWN = 14  # nodes around an edit
 _REPLACED = "{} is replaced by {}"
+_MULTIPLIED = "it is multiplied by {}"
+_FORMULA = sympy.Dummy("formula")
 _HALF = S.Half
 _SHIFTS = (1, -1, 2, -2)
 
 
 @dataclass(frozen=True)
 class Edit:
-    """`template`, with `parts` in its fields, completes "It is right if ..."."""
+    """`template`, with `parts` in its fields, completes "It is right if ...".
 
-    draft: Expr  # for floating point only, if it has a `place`
+    `build` gives the edited formula. Asked for a draft, it leaves out sympy's simplifying, which would take
+    most of the time of a search.
+    """
+
+    build: Callable[[bool], Expr]
     template: str
     parts: tuple[Expr, ...] = ()
     place: "_Place | None" = None  # where the one part goes, for an edit in one place
-
-    @property
-    def expr(self) -> Expr:
-        return self.place.whole_with(self.parts[0]) if self.place else self.draft
 
     def in_words(self, wrong: Expr, abbreviations: Mapping[str, Expr]) -> str:
         if self.place and _occurrences(node := self.place.node, wrong) == 1:
@@ -64,12 +67,26 @@ class _Place:
         """The part that holds this one, with another in its place."""
         assert self.outer
         node = self.outer.node
-        options = {"evaluate": False} if is_draft and not isinstance(node, Integral | IfLess) else {}
-        return node.func(*node.args[: self.index], new, *node.args[self.index + 1 :], **options)
+        return _rebuilt(node, (*node.args[: self.index], new, *node.args[self.index + 1 :]), is_draft)
 
     def whole_with(self, new: Expr, is_draft: bool = False) -> Expr:
-        """A draft is not simplified, which would take most of the time of a search."""
         return self.outer.whole_with(self.put(new, is_draft), is_draft) if self.outer else new
+
+
+def _has_operands(node: Basic) -> bool:
+    return bool(node.is_Add or node.is_Mul or node.is_Pow or (node.is_Function and not node.is_Piecewise))
+
+
+def _rebuilt(node: Basic, parts: Sequence[Basic], is_draft: bool) -> Expr:
+    return node.func(*parts, evaluate=False) if is_draft and _has_operands(node) else node.func(*parts)
+
+
+def _replaced(expr: Basic, changes: Mapping[Expr, Expr], is_draft: bool) -> Expr:
+    """`xreplace`, which can give a draft."""
+    if expr in changes:
+        return changes[expr]
+    parts = tuple(_replaced(part, changes, is_draft) for part in expr.args)
+    return expr if parts == expr.args else _rebuilt(expr, parts, is_draft)
 
 
 def find_edit(
@@ -86,15 +103,16 @@ def find_edit(
             spend(400)
             if spent() > stop:
                 return
-            if all(
-                are_close(point(edit.draft), target, tolerance)
-                for point, target in zip(points, targets, strict=True)
-            ):
+            try:
+                draft = edit.build(True)
+            except BUILD_ERRORS:
+                continue
+            if all(are_close(at(draft), y, tolerance) for at, y in zip(points, targets, strict=True)):
                 yield edit
 
     for edit in islice(promising(), _PROOFS):
         with suppress(*BUILD_ERRORS):
-            if is_right(edit.expr):
+            if is_right(edit.build(False)):
                 return edit
     return None
 
@@ -102,34 +120,39 @@ def find_edit(
 def _edits(wrong: Expr, points: Sequence[Estimates], targets: Sequence[float]) -> Iterator[Edit]:
     """The likeliest first."""
     symbols = sorted(wrong.free_symbols & set(points[0].symbols), key=str)  # a list is no number
-    yield Edit(1 / wrong, "it is inverted: as printed it is the reciprocal")
-    yield Edit(-wrong, "its sign is changed")
-    yield Edit(1 - wrong, "it is taken from 1: as printed it is the complement")
+
+    def outside(pattern: Expr, template: str, *parts: Expr) -> Edit:
+        return Edit(partial(_replaced, pattern, {_FORMULA: wrong}), template, parts)
+
+    def throughout(changes: Mapping[Expr, Expr], template: str, *parts: Expr) -> Edit:
+        return Edit(partial(_replaced, wrong, changes), template, parts)
+
+    yield outside(1 / _FORMULA, "it is inverted: as printed it is the reciprocal")
+    yield outside(-_FORMULA, "its sign is changed")
+    yield outside(1 - _FORMULA, "it is taken from 1: as printed it is the complement")
     value = points[0](wrong)
     ratio = targets[0] / value if value else math.nan
     for factor in _constants_near(ratio):
-        yield Edit(factor * wrong, "it is multiplied by {}", (factor,))
+        yield outside(factor * _FORMULA, _MULTIPLIED, factor)
     for x in (x for x in symbols if _occurrences(x, wrong) > 1):
         for new in (x**2, sqrt(x), *(x + shift for shift in _SHIFTS)):
-            yield Edit(wrong.xreplace({x: new}), _REPLACED + " throughout", (x, new))
+            yield throughout({x: new}, f"{_REPLACED} throughout", x, new)
     places = list(_places(_Place(wrong)))
     for place in places:
         for new in _variants(place.node, (place.outer or place).node, symbols):
-            with suppress(*BUILD_ERRORS):
-                yield Edit(place.whole_with(new, is_draft=True), _REPLACED, (new,), place)
+            yield Edit(partial(place.whole_with, new), _REPLACED, (new,), place)
     repeated = [place.node for place in places if place.node.args]
     for node in dict.fromkeys(node for node in repeated if repeated.count(node) > 1):
         for new in _variants(node, node, symbols):
-            yield Edit(wrong.xreplace({node: new}), f"{_REPLACED} throughout", (node, new))
+            yield throughout({node: new}, f"{_REPLACED} throughout", node, new)
     for x, y in permutations(symbols, 2):
         if x.name < y.name:
-            yield Edit(wrong.xreplace({x: y, y: x}), "{} and {} change places", (x, y))
-    known = sorted(points[0].symbols, key=str)
-    for x in known:
+            yield throughout({x: y, y: x}, "{} and {} change places", x, y)
+    for x in sorted(points[0].symbols, key=str):
         for factor in (x, 1 / x, sqrt(x), 1 / sqrt(x), x**2, x**-2):
-            yield Edit(factor * wrong, "it is multiplied by {}", (factor,))
-    yield Edit(wrong**2, "it is squared")
-    yield Edit(sqrt(wrong), "its square root is taken")
+            yield outside(factor * _FORMULA, _MULTIPLIED, factor)
+    yield outside(_FORMULA**2, "it is squared")
+    yield outside(sqrt(_FORMULA), "its square root is taken")
 
 
 def _constants_near(ratio: float) -> Iterator[Expr]:
@@ -161,7 +184,7 @@ def _constants_near(ratio: float) -> Iterator[Expr]:
 def _places(place: _Place) -> Iterator[_Place]:
     yield place
     node = place.node
-    if node.is_Add or node.is_Mul or node.is_Pow or (node.is_Function and not node.is_Piecewise):
+    if _has_operands(node):
         for index, argument in enumerate(node.args):
             yield from _places(_Place(argument, place, index))
     elif isinstance(node, IfLess):

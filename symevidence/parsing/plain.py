@@ -78,7 +78,7 @@ def _from_user_sympy(expr: sympy.Expr) -> Scalar:
     exact |= {s: sympy.Symbol(s.name) for s in expr.free_symbols if isinstance(s, sympy.Symbol)}
     if expr.has(sympy.nan, sympy.zoo, sympy.I):
         raise InputError(f"{expr} is not a real number")
-    return arithmetic.from_sympy(expr.xreplace(exact))
+    return arithmetic.from_sympy(expr.xreplace({old: new for old, new in exact.items() if new is not old}))
 
 
 def _parse(text: str, as_term: bool, scope: Scope | None = None) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from sympy import Basic, Dummy, Expr, Integral, Max, Min, S, Sum, Symbol
+from sympy import Add, Basic, Dummy, Expr, Integral, Max, Min, Mul, S, Sum, Symbol, exp
 
 UNDEFINED = (S.NaN, S.ComplexInfinity)
 
@@ -18,6 +18,24 @@ def free_symbols(expr: Basic) -> frozenset[Symbol]:
 
 def depends(expr: Basic, x: Symbol) -> bool:
     return x in free_symbols(expr)
+
+
+@lru_cache(maxsize=8192)
+def differentiated(expr: Expr, x: Symbol) -> Expr:
+    """`expr.diff(x)`, without the questions that sympy asks of every sum, product and power on the way."""
+    if not depends(expr, x):
+        return S.Zero
+    if expr.is_Add:
+        return Add(*(differentiated(term, x) for term in expr.args))
+    if expr.is_Mul:
+        parts = expr.args
+        varying = (at for at, part in enumerate(parts) if depends(part, x))
+        return Add(*(Mul(*parts[:at], differentiated(parts[at], x), *parts[at + 1 :]) for at in varying))
+    if expr.is_Pow and not depends(expr.exp, x):
+        return expr * (differentiated(expr.base, x) * expr.exp / expr.base)
+    if isinstance(expr, exp):
+        return expr * differentiated(expr.exp, x)
+    return S.One if expr == x else expr.diff(x)
 
 
 def written_degree(

@@ -49,13 +49,15 @@ def reparameterised(
         message = f"the null is {old}, outside the parameter space ({lo}, {hi})"
         within = required(*((condition, message) for condition in inside(old, lo, hi)))
         point = change.forward(old)
+    conditions = [*posterior.conditions, *within]
     result = pick(
         derive(
             name,
             model=models.custom(kernel, change.new, *change.range),
             prior=priors.custom(density, change.new, *change.range),
             null=point,
-        )
+        ),
+        given=conditions,
     )
     steps = [
         change.step,
@@ -69,7 +71,7 @@ def reparameterised(
     ]
     counts = [expr for expr, relation in posterior.needs if relation == "whole"]
     last = Step("result", "This is the quantity for the new parameter.", result.label, result.expr)
-    return conclude(result.label, [last], [result], [*posterior.conditions, *within], counts, steps)
+    return conclude(result.label, [last], [result], conditions, counts, steps)
 
 
 def changed_density(density: object, psi: object, lo: object = 0, hi: object = 1) -> Formula:

@@ -14,6 +14,7 @@ from symevidence.calculus.relations import difference
 from symevidence.errors import UnprovedError
 from symevidence.special import BetaMass, Defined, GMixture, Hyp2F1, Phi
 from symevidence.special.rewriting import AS_PHI, DEFINITIONS, inert_gamma
+from symevidence.special.variables import differentiated
 
 _REWRITES = DEFINITIONS | AS_PHI
 _SMOOTH_ON_THE_LINE = (Phi, sympy.atan, sympy.sin, sympy.cos)
@@ -125,7 +126,7 @@ class Expander:
             derivative = function(u)
             for k in count(1):
                 yield derivative.xreplace({u: point})
-                derivative = slope(u) if slope is not None and k == 1 else derivative.diff(u) / k
+                derivative = slope(u) if slope is not None and k == 1 else differentiated(derivative, u) / k
 
         return self.arithmetic.taylor(coefficients(), rest)
 

@@ -13,6 +13,7 @@ from symevidence.calculus.relations import Signs
 
 Monomial = frozenset[tuple[Expr, Expr]]
 Factors = tuple[tuple[Expr, int], ...]
+_INFINITIES = frozenset([S.Infinity, S.NegativeInfinity, S.ComplexInfinity])
 
 
 @lru_cache(maxsize=8192)
@@ -25,7 +26,8 @@ def factors_of(expr: Expr) -> tuple[int, Factors]:
         parts = parts or [(factors_of(expr.base), int(expr.exp))]
         sign = prod(sign ** (2 + power % 2) for (sign, _), power in parts)
         return sign, tuple((base, k * power) for (_, factors), power in parts for base, k in factors)
-    found = factored(expr) if expr.is_Add and not expr.is_infinite else None
+    leaves = (part for term in expr.args for part in Mul.make_args(term))
+    found = factored(expr) if expr.is_Add and _INFINITIES.isdisjoint(leaves) else None
     if found is None or not found[0].is_Rational:
         return 1, ((expr, 1),)
     return factors_of(found[0])[0], found[1]

@@ -1,6 +1,6 @@
 """Kernels made of powers and at most one exponential: the beta, gamma and Student families."""
 
-from sympy import Expr, S, beta, exp, gamma, log, oo, sqrt
+from sympy import Expr, Mul, S, beta, exp, gamma, log, oo, sqrt
 
 from symevidence.calculus.kernels import Line, by_degree, coefficients, parabola
 from symevidence.calculus.rules.base import Closed, Task, mapped
@@ -63,7 +63,8 @@ def beta_kernel(task: Task) -> Closed | None:
         if not ask.less(0, shape):
             return DIVERGES if end == line.root else None
     width = tidy(falling.root - rising.root)
-    scale = (rising.slope * width) ** rising.power * (-falling.slope * width) ** falling.power * width
+    heights = ((rising.slope * width, rising.power), (-falling.slope * width, falling.power))
+    scale = Mul(*(height**power for height, power in heights if height != 1), width)
     share = BetaMass(a, b, *(tidy(mapped(end, rising.root, width)) for end in (task.a, task.b)))
     family = ("beta", (a, b), S.Zero, S.One) if (rising.root, width) == (0, 1) else None
     return Closed("beta", "The kernel is that of a beta density.", scale * beta(a, b) * share, family)
