@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq, fmpz
 from symevidence.balls.numbers import Number, ball, is_infinite
 from symevidence.errors import LimitError
 
-_HALF = arb(0.5)
+_NIL, _HALF = arb(0), arb(0.5)  # as balls, they need no conversion
 _SMALL_EXPONENT = 20_000
 _FEW_DIGITS = 100  # which Python prints faster than FLINT does
 
@@ -77,8 +77,8 @@ def rounded(x: Number, digits: int) -> str | None:
             return "0"
         found = _rational_digits(abs(x), digits)
         minus = "-" * (x < 0)
-    elif x.is_finite() and (x > 0 or x < 0):
-        minus = "" if x > 0 else "-"
+    elif x.is_finite() and ((is_positive := x > _NIL) or x < _NIL):
+        minus = "" if is_positive else "-"
         found = _ball_digits(-x if minus else x, digits)  # type: ignore[assignment]
         if found is None:
             return None
