@@ -44,6 +44,8 @@ class _Commands(click.Group):
         # Among sympy's many long-lived objects the collector costs a quarter of a short run, mostly at exit.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
+        # sympy's cache of 1,000 would drop expressions, and what it knows of them, within one claims file.
+        os.environ.setdefault("SYMPY_CACHE_SIZE", "10000")
         if sys.stdout is None:  # it was closed: let a write fail, so that no result is lost in silence
             sys.stdout = io.TextIOWrapper(
                 io.FileIO(os.open(os.devnull, os.O_RDONLY), "w"), write_through=True
