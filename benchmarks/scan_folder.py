@@ -17,11 +17,12 @@ from decimal import Context, Decimal
 from pathlib import Path
 from statistics import median
 
+from symevidence.claims.outcome import FLAGGED
 from symevidence.errors import SymevidenceError
 from symevidence.limits import DEFAULT_DIGITS
 from symevidence.parsing.printed import parse_printed
 from symevidence.scan.formats import papers_in, read_document
-from symevidence.scan.review import FLAGGED, VERDICTS
+from symevidence.scan.review import VERDICTS
 from symevidence.scan.search import Search
 from symevidence.scan.text.reader import read_paper
 from symevidence.scan.verdicts import Judge

@@ -1,10 +1,8 @@
 """Where a distribution function takes a value, as the quantile of a named family. It is only for show."""
 
-import sympy
-from sympy import Add, Dummy, Expr, S, Symbol, exp, log, oo
+from sympy import Dummy, Expr, S, exp, log, oo
 
-from symevidence.calculus.kernels import coefficients
-from symevidence.calculus.tidy import as_factors, tidy
+from symevidence.calculus.inverses import inverse
 from symevidence.special import BetaMass, Crossing, GammaMass, NormalMass, Phi, StudentMass
 from symevidence.special.quantiles import (
     BetaQuantile,
@@ -46,27 +44,5 @@ def as_quantile(node: Crossing) -> Expr:
     if not all(value in family.support or value.has(oo, -oo, S.ComplexInfinity) for value in at_ends):
         return node  # an end of the range may hold a point mass
     q = Dummy(real=True, positive=family.support[0] == 0 or None)
-    solution = _solved(u, c, q)
+    solution = inverse(u, c, q, lambda base: 1 if base.is_positive else None)
     return node if solution is None else solution.xreplace({q: family(p, *arguments)})
-
-
-def _solved(expr: Expr, c: Symbol, value: Expr) -> Expr | None:
-    """The c at which expr has the value, by undoing one operation after another."""
-    if expr == c:
-        return Add(*map(tidy, Add.make_args(value)))
-    if isinstance(expr, log | exp):
-        return _solved(expr.args[0], c, exp(value) if isinstance(expr, log) else log(value))
-    if expr.is_Pow and not expr.exp.has(c) and (expr.exp == -1 or expr.base.is_positive):
-        return _solved(expr.base, c, value ** (1 / expr.exp))
-    if expr.is_Add or expr.is_Mul:
-        constant, rest = expr.as_independent(c, as_Add=expr.is_Add)
-        if rest != expr:
-            return _solved(rest, c, value - constant if expr.is_Add else value / constant)
-    if expr.is_Add and (line := coefficients(expr, c, 1)) and len(line) == 2:
-        slope = as_factors(line[1])
-        return tidy(as_factors(-line[0]) / slope) + tidy(value / slope)
-    above, below = (coefficients(side, c, 1) for side in sympy.fraction(as_factors(expr)))
-    if above is None or below is None:
-        return None
-    (a, b), (d, e) = ((*side, S.Zero)[:2] for side in (above, below))
-    return as_factors((value * d - a) / (b - value * e))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from html import escape
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +13,10 @@ import sympy
 from symevidence.claims.claim import Claim
 from symevidence.errors import SymevidenceError
 from symevidence.formula.formula import Formula
+from symevidence.render import expression_text
+from symevidence.render.html import Markup, html_row, html_table
+
+FLAGGED = ("fails", "suspect")  # the verdicts that a reader must look at
 
 
 @dataclass(frozen=True)
@@ -62,11 +65,7 @@ class Outcome:
             return None
 
     def read_as_text(self) -> str | None:
-        if self.read_as is None:
-            return None
-        from symevidence.render import expression_text
-
-        return expression_text(self.read_as)
+        return None if self.read_as is None else expression_text(self.read_as)
 
     def to_json(self) -> dict[str, Any]:
         """An entry of `verify --json`. Numbers are strings."""
@@ -98,19 +97,12 @@ class Outcomes(list[AnyOutcome]):
     """A list that a notebook shows as a table."""
 
     def _repr_html_(self) -> str:
-        heads = "".join(
-            f"<th>{name}</th>" for name in ("verdict", "claim", "printed", "computed", "diagnosis")
-        )
-        rows = [f"<tr>{heads}</tr>"]
-        for outcome in self:
-            verdict = (
-                f"<b>{outcome.verdict}</b>" if outcome.verdict in ("fails", "suspect") else outcome.verdict
-            )
-            texts = (outcome.id, outcome.printed, outcome.computed or "", outcome.diagnosis)
-            cells = (f'<td style="text-align: left">{cell}</td>' for cell in (verdict, *map(escape, texts)))
-            rows.append(f"<tr>{''.join(cells)}</tr>")
-        # The classes keep MathJax away from LaTeX that a claim quotes.
-        return "\n".join(['<table class="tex2jax_ignore mathjax_ignore">', *rows, "</table>"])
+        rows = []
+        for one in self:
+            verdict = Markup(f"<b>{one.verdict}</b>") if one.verdict in FLAGGED else one.verdict
+            cells = (verdict, one.id, one.printed, one.computed or "", one.diagnosis)
+            rows.append(html_row(cells, cell_attributes='style="text-align: left"'))
+        return html_table(("verdict", "claim", "printed", "computed", "diagnosis"), rows)
 
 
 def exit_status(outcomes: Iterable[Outcome]) -> int:

@@ -95,11 +95,15 @@ class Assembly:
             raise InputError(f"{name} has several cells, so it cannot be part of {expr}: write {name}[1]")
         return expr.xreplace(values)
 
+    def one_number(self, expr: Expr) -> Expr:
+        """`resolved`, for a formula that must not be a list."""
+        if isinstance(found := self.resolved(expr), tuple):
+            raise InputError(f"{expr} has several cells: name one, as in {expr}[1]")
+        return found
+
     def _asked_about(self, expr: Expr) -> Expr:
         """A formula in `of` or in the null, which must be one number that the parameters settle."""
-        found = self.resolved(expr)
-        if isinstance(found, tuple):
-            raise InputError(f"{expr} has several cells: name one, as in {expr}[1]")
+        found = self.one_number(expr)
         for name in names_in(self.structure.written_out(expr)).intersection(self.structure.observed):
             raise InputError(f"{name} is an observation in {self.statement(name)}, and not a parameter")
         for x in variables_in(found) & {*self._elements, *self._each}:

@@ -25,7 +25,7 @@ from symevidence.calculus.signs import Variable, variables_in
 from symevidence.calculus.tidy import as_factors
 from symevidence.calculus.values import value_at
 from symevidence.distributions.base import Prior
-from symevidence.distributions.multinomial import probabilities
+from symevidence.distributions.multinomial import probabilities, require_sum_of_one
 from symevidence.distributions.statements import (
     Name,
     StatedPrior,
@@ -59,7 +59,7 @@ def _prior_densities(joint: JointDensity) -> Iterator[tuple[Symbol, Block, Expr]
 class JointSetting(AnySetting):
     def __init__(self, context: Context, problem: Problem) -> None:
         super().__init__(context, problem)
-        self.prior = problem.prior and problem.prior.original
+        self.prior = problem.original_prior
         self.structure, self.data = self._statements()
 
     def _statements(self) -> tuple[Structure, Mapping[str, Any]]:
@@ -246,10 +246,7 @@ class JointSetting(AnySetting):
             return relation._replace(
                 right=probabilities(self.context, shares, len(shares), "the null", total)
             )
-        message = "the probabilities in the null must add up to 1, not {a}"
-        if names_in(total):
-            raise InputError(message.format(a=self.context.show(total)))
-        self.context.require(total, "==", S.One, message)
+        require_sum_of_one(self.context, total, "the null")
         return relation
 
     def _subject_of(self, null: Any) -> Expr:

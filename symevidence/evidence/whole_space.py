@@ -102,22 +102,18 @@ class _Peaks:
         # With one mode, a path from the null to it crosses the nearer end without falling.
         end = hi if setting.is_point or self.side > 0 else lo
         return maximise(
-            setting.context, along(setting.context, self.function, self._tested(expr), end, False)
+            setting.context, along(setting.context, self.function, self.assembly.one_number(expr), end, False)
         )
 
     @cached_property
     def side(self) -> int:
         """1 if the mode is above the null, -1 if it is below, and 0 if it is in the null."""
         expr, lo, hi = self.setting.tested("a one-sided alternative")
-        place, context = substituted(self._tested(expr), self.overall.places), self.setting.context
+        context = self.setting.context
+        place = substituted(self.assembly.one_number(expr), self.overall.places)
         if not self.overall.is_unimodal:
             raise UnprovedError("could not prove: an interval or one side needs a function that has one mode")
         return 0 if variables_in(place) else 1 if context.less(hi, place) else -int(context.less(place, lo))
-
-    def _tested(self, expr: Expr) -> Expr:
-        if isinstance(found := self.assembly.resolved(expr), tuple):
-            raise UndefinedError(f"{expr} has several cells: name one, as in {expr}[1]")
-        return found
 
     def _holds(self, top: Maximum, on_null: Maximum) -> bool:
         """Whether the null passes through this top."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 from itertools import islice
 from math import prod
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from symevidence.formula.api import evaluate_problem
 from symevidence.formula.value import Region, Value
 from symevidence.models.anova import Anova
 from symevidence.problem.problem import Problem
+from symevidence.render.html import html_row, html_table, html_text
 from symevidence.special import Label
 from symevidence.special.listing import Listing
 
@@ -57,15 +57,9 @@ class AnovaTables:
         return "\n".join([*models, "", *effects, "", *self.notes])
 
     def _repr_html_(self) -> str:
-        tables = _html(_MODEL_HEADING, self.models) + _html(_EFFECT_HEADING, self.effects)
-        return f"{tables}<p>{escape(' '.join(self.notes))}</p>"
-
-
-def _html(heading: Sequence[str], rows: Sequence[ModelRow | EffectRow]) -> str:
-    def line(cells: Sequence[object], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
-
-    return f"<table>{line(heading, 'th')}{''.join(line(row, 'td') for row in rows)}</table>"
+        models = html_table(_MODEL_HEADING, map(html_row, self.models))
+        effects = html_table(_EFFECT_HEADING, map(html_row, self.effects))
+        return f"{models}{effects}<p>{html_text(' '.join(self.notes))}</p>"
 
 
 def _aligned(heading: Sequence[str], rows: Sequence[ModelRow | EffectRow]) -> Iterator[str]:

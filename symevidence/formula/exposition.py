@@ -13,7 +13,7 @@ from symevidence.calculus.domain import Domain
 from symevidence.calculus.relations import as_guard
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import as_conditions
-from symevidence.calculus.textbook import Abbreviation, as_printed, with_roots_cancelled
+from symevidence.calculus.textbook import as_printed, with_roots_cancelled
 from symevidence.calculus.tidy import cancelled_gammas, tidy
 from symevidence.errors import SymevidenceError
 from symevidence.evidence import QUANTITIES
@@ -37,7 +37,6 @@ _IN_T_DENSITIES = {
     "noncentral moments": "A normal effect adds its variance to that of the statistic's numerator, and each "
     "power of the effect is a derivative in its mean.",
 }
-_POSTERIOR_PARTS = ("weight on its mean", "mean", "shape", "scale")
 _CLOSING_STEPS = ("left out", "cases")
 
 
@@ -185,7 +184,7 @@ def _steps(derivation: Derivation, label: Label, letters: Lettering, domain: Dom
         steps[-1], after=with_roots_cancelled(cancelled_gammas(tidy(steps[-1].after)), sign_of)
     )
     results = [step.after for step in steps]
-    abbreviations = _abbreviations(letters, results) or letters.name_updates(results)
+    abbreviations = letters.name_updates(results)
     printed = partial(as_printed, abbreviations=abbreviations, student=_student(results))
     shown = []
     for step in steps:
@@ -198,13 +197,7 @@ def _steps(derivation: Derivation, label: Label, letters: Lettering, domain: Dom
         before, after = letters.plain(before), letters.plain(after)
         reason = _IN_T_DENSITIES.get(step.name, step.reason) if before.has(StudentDensity) else step.reason
         shown += [replace(step, reason=reason, before=before, after=after)] * (before != after)
-    used = {symbol.name for step in shown for symbol in step.after.free_symbols}
     named = [
-        Step("notation", f"The posterior's {part}.", letters.plain(x), letters.plain(meaning))
-        for part, (x, meaning) in zip(_POSTERIOR_PARTS, letters.posterior.items(), strict=False)
-        if x.name in used
-    ]
-    named += [
         Step(
             "notation",
             f"The posterior's counterpart of {old.name}.",
@@ -250,18 +243,6 @@ def _without_routines(steps: Sequence[Step]) -> list[Step]:
         else:
             kept.append(step)
     return [replace(step, after=step.after.xreplace(as_arisen)) for step in kept]
-
-
-def _abbreviations(letters: Lettering, formulas: Sequence[Basic]) -> list[Abbreviation]:
-    """The posterior's parameters, and its quadratic in the mean, each with what it stands for."""
-    if not letters.posterior:
-        return []
-    meanings = {letters.lettered(x): letters.lettered(meaning) for x, meaning in letters.posterior.items()}
-    (kappa_n, mu_n, _, b_n), problem = meanings, letters.problem
-    means = {x for f in formulas for x in f.atoms(Symbol) if x.name == problem.model.parameter.name}
-    null = [letters.lettered(problem.null)] if isinstance(problem.null, Expr) else []
-    forms = [*(b_n + kappa_n * (mu - mu_n) ** 2 / 2 for mu in (*means, *null)), *reversed(meanings)]
-    return [Abbreviation(form, form.xreplace(meanings).xreplace(meanings)) for form in forms]
 
 
 def _student(formulas: Iterable[Basic]) -> tuple[Expr, Expr] | None:

@@ -1,7 +1,7 @@
 """The letters in which a derivation is shown: the user's, the field's for numbers, and named quantities."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
@@ -17,14 +17,16 @@ from symevidence.calculus.relations import as_guard
 from symevidence.calculus.substitution import Substitution, as_conditions
 from symevidence.calculus.textbook import Abbreviation
 from symevidence.calculus.tidy import as_factors, size
-from symevidence.distributions.statements import Name, Statements, symbols_in
+from symevidence.distributions.statements import Law, Name, Statements, symbols_in
 from symevidence.errors import SymevidenceError
 from symevidence.formula import wording
 from symevidence.formula.derivation import Derivation, symbols_for, value_of
 from symevidence.formula.updates import updates_in
 from symevidence.formula.value import digits_latex
+from symevidence.models.several import Recipe
 from symevidence.parsing.arithmetic import Scalar, from_sympy, is_rational, to_sympy
 from symevidence.problem.problem import Problem
+from symevidence.problem.relations import Relations
 from symevidence.problem.slots import shape_of
 from symevidence.problem.stated import left_sides
 from symevidence.render import expression_latex, expression_text
@@ -47,21 +49,16 @@ class Lettering:
         symbols = symbols_for(shape)
         self.problem, self._inputs = symbols.problem, symbols.inputs
         users = {symbol.name for symbol in symbols.users.values()}
-        parameters = {problem.model.parameter.name} | left_sides([problem.prior and problem.prior.original])
+        parameters = {problem.model.parameter.name} | left_sides([problem.original_prior])
         self.names = users | parameters
         self._definitions, self._meanings = derivation.definitions, dict(derivation.definitions)
         self._data: dict[Symbol, Scalar] = dict(zip(symbols.slots, self._scalars, strict=True))
         self._data |= {x: from_sympy(meaning) for x, meaning in self._meanings.items() if meaning.is_Number}
-        posterior = self.problem.model.posterior_names(self.problem.prior)
-        self.posterior = {} if users & {x.name for x in posterior} else posterior
-        self._meanings |= self.posterior
-        self.updated: dict[
-            Symbol, Symbol
-        ] = {}  # each name from `name_updates`, with the argument of the prior
+        self.updated: dict[Symbol, Symbol] = {}  # each name from `name_updates`, with the prior's argument
         named = [step.before for step in derivation.steps if step.name == "notation"]
         if not any(type(scalar) is Column for scalar in self._scalars):
             named = [x for x in named if not _is_log_of_product(self._meanings.get(x))]
-        self._named = {x: self._new(x.name, x) for x in (*named, *self.posterior) if x in self._meanings}
+        self._named = {x: self._new(x.name, x) for x in named if x in self._meanings}
         self._meanings |= {x: self._about_the_mean(self._meanings[x]) for x in self._named}
         self._columns = {x: value for x, value in self._data.items() if type(value) is Column}
         self._lists = self._letters_for_lists()
@@ -104,12 +101,14 @@ class Lettering:
 
     def name_updates(self, results: Sequence[Basic]) -> list[Abbreviation]:
         """Give names to the posterior's parameters in the lettered results of the steps, if they are long."""
-        prior, model = self.problem.prior and self.problem.prior.original, self.problem.model
-        if not (isinstance(prior, Statements) and isinstance(model, Statements)):
+        prior, model = wording.prior_in_statements(self.problem), self.problem.model
+        if prior is None:
             return []
+        laws = [item.law for item in model.items] if isinstance(model, Statements) else []
+        laws += [law for law, _ in model.observations().values()] if isinstance(model, Recipe) else []
 
-        def letters_in(law: Statements) -> set[Symbol]:
-            given = (x for item in law.items for x in symbols_in(item.law) if not isinstance(x, Name))
+        def letters_in(laws: Iterable[Law]) -> set[Symbol]:
+            given = (x for law in laws for x in symbols_in(law) if not isinstance(x, Name))
             return {letter for x in given for letter in self.lettered(x).free_symbols}
 
         def name(old: Symbol, meaning: Expr) -> Symbol:
@@ -121,7 +120,10 @@ class Lettering:
             self.updated[new] = old
             return new
 
-        return updates_in(results, letters_in(prior) - letters_in(model), name)
+        arguments = letters_in(item.law for item in prior.items) - letters_in(laws)
+        null = self.problem.null
+        values = [relation.right for relation in null.items] if isinstance(null, Relations) else [null]
+        return updates_in(results, arguments, letters_in(values), name)
 
     @cached_property
     def _sums_by_name(self) -> dict[Expr, Expr]:

@@ -7,7 +7,6 @@ from typing import TypeGuard
 from sympy import Basic, Expr, Pow, Symbol
 
 from symevidence.calculus.families import Family, as_text
-from symevidence.distributions.base import Prior
 from symevidence.distributions.normal import Normal
 from symevidence.distributions.statements import Statement, Statements, rewritten
 from symevidence.evidence import QUANTITIES
@@ -221,11 +220,17 @@ def _model(model: Model, parameter: Basic, show: Show) -> Prose:
     return filled(next(fitting, "{call}."))
 
 
+def prior_in_statements(problem: Problem) -> Statements | None:
+    """The prior of each parameter, if it was given so, or as one prior that stands for such statements."""
+    model, prior = problem.model, problem.original_prior
+    if isinstance(model, Recipe) and prior is not None and not isinstance(prior, Statements):
+        laws = model.priors(prior)
+        return None if prior in laws.values() else Statements.giving(laws)
+    return prior if isinstance(prior, Statements) else None
+
+
 def _prior(problem: Problem, prior: Family, parameter: Basic, show: Show) -> Prose:
-    """A prior that stands for one of each parameter is stated so."""
-    model = problem.model
-    if isinstance(model, Recipe) and isinstance(prior, Prior) and model.posterior_names(prior):
-        prior = Statements.giving(model.priors(prior))
+    prior = prior_in_statements(problem) or prior
     ending = "." if problem.alternative == "two-sided" else ", cut to the side of the alternative."
     return *_law(prior, parameter if _has_one_parameter(problem) else None, show)[:-1], ending
 

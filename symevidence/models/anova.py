@@ -76,6 +76,7 @@ class Anova(Model):
     parameter = Symbol("g")
     space = (S.Zero, oo)
     statistic = None
+    test_has_sides = False
     default_null = 0
     f: Argument = argument(_by_name(NOT_NEGATIVE, "{A: 9.1, A*B: 0.9}", or_one=True), None)
     df1: Argument = argument(SIZE, None)

@@ -73,6 +73,8 @@ class Model(Family):
     only_null: ClassVar[Expr | None] = None
     named_nulls: ClassVar[tuple[str, ...]] = ()
     default_null: ClassVar[object] = None  # as a user would give it
+    parameter_is_variance: ClassVar[bool] = False  # so that a paper may write it as sigma^2
+    test_has_sides: ClassVar[bool] = True  # if not, its p-value is the upper tail of a statistic such as F
     wording: ClassVar[Wording] = Wording()
 
     def __init_subclass__(cls) -> None:
@@ -137,10 +139,6 @@ class Model(Family):
     def other_conventions(self) -> Iterator[tuple[str, Self]]:
         """The same data under choices that programs make differently, each with its description."""
         return iter(())
-
-    def posterior_names(self, prior: Family | None) -> dict[Symbol, Expr]:
-        """The parameters of a conjugate posterior that are too long to write out in a derivation."""
-        return {}
 
     def check_form(self, forms: list[tuple[str, ...]]) -> None:
         """Refuse arguments that are not exactly one of these sets."""

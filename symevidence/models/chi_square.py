@@ -26,6 +26,7 @@ class ChiSquare(Model):
     size = None
     totally_positive = True
     default_null = 0
+    test_has_sides = False
     chi2: Argument = argument(NOT_NEGATIVE)
     df: Argument = argument(POSITIVE)
 

@@ -25,6 +25,7 @@ class F(Model):
     size = None
     totally_positive = True
     default_null = 0
+    test_has_sides = False
     f: Argument = argument(NOT_NEGATIVE)
     df1: Argument = argument(POSITIVE)
     df2: Argument = argument(POSITIVE)

@@ -9,7 +9,7 @@ from typing import Any
 from sympy import Expr, S, Symbol, sqrt
 
 from symevidence.calculus.context import Context
-from symevidence.calculus.families import POSITIVE, REAL, Argument, Family, argument, whole_from
+from symevidence.calculus.families import POSITIVE, REAL, Argument, argument, whole_from
 from symevidence.distributions.base import Prior
 from symevidence.distributions.nakagami import Nakagami
 from symevidence.distributions.normal import Normal
@@ -62,21 +62,6 @@ class NormalUnknownSd(Recipe):
         if null_prior is None and isinstance(prior, NormalInverseGamma) and type(null) is not tuple:
             null_prior = prior.variance_given(null)
         return None if null_prior is None or type(null) is tuple else Sharp({MU: null}, {V: null_prior})
-
-    def posterior_names(self, prior: Family | None) -> dict[Symbol, Expr]:
-        if not isinstance(prior, NormalInverseGamma):
-            return {}
-        n, mean = self.n, self.mean
-        is_greek = str(prior.shape).startswith("alpha")
-        names = ("kappa_n", "alpha_n", "beta_n") if is_greek else ("kappa_n", "a_n", "b_n")
-        (kappa_n, a_n, b_n), mu_n = (Symbol(name, positive=True) for name in names), Symbol("mu_n", real=True)
-        gap = prior.kappa * n * (mean - prior.mean) ** 2 / (2 * kappa_n)
-        return {
-            kappa_n: prior.kappa + n,
-            mu_n: (prior.kappa * prior.mean + n * mean) / kappa_n,
-            a_n: prior.shape + n / 2,
-            b_n: prior.scale + (n - 1) * self.sd**2 / 2 + gap,
-        }
 
     def test(self, context: Context, null: Any, alternative: str) -> tuple[Model, Expr]:
         if not isinstance(null, Expr):

@@ -23,6 +23,7 @@ class NormalVariance(Model):
     space = (S.Zero, oo)
     statistic = "ss"
     totally_positive = True
+    parameter_is_variance = True
     n: Argument = argument(SIZE)
     ss: Argument = argument(POSITIVE)
 

@@ -49,6 +49,7 @@ class Regression(Model):
     parameter = Symbol("g")
     space = (S.Zero, oo)
     statistic = "r2"
+    test_has_sides = False
     totally_positive = True
     includes_ends = True
     only_null = S.Zero

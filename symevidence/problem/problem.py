@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from sympy import Expr, Interval, Symbol, oo
+from sympy import Expr, Interval, Pow, Symbol, oo
 
 from symevidence.calculus.families import (
     COUNT,
@@ -220,7 +220,7 @@ class Problem:
 
     def _with_names(self, given: object) -> "Problem":
         """With each name that has a statement, or data, told from a symbol."""
-        model, prior = self.model, self.prior and self.prior.original
+        model, prior = self.model, self.original_prior
         priors = [prior, *self.options.values()]
         if isinstance(model, Recipe):
             own = {*model.parameters, *model.definitions(frozenset())}
@@ -267,10 +267,42 @@ class Problem:
                 )
         return replace(self, model=model, prior=prior, null=null, options=options)
 
+    @property
+    def original_prior(self) -> Prior | None:
+        """The prior; or if that is a posterior of several parameters, the one before any data."""
+        return self.prior and self.prior.original
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether some of the data can only be whole numbers."""
+        model = self.model
+        if isinstance(model, StatedModel):
+            return any(self.structure.kinds[name].whole for name in self.structure.observed)
+        if isinstance(model, Recipe):
+            laws = (law for law, _ in model.observations().values())
+            return any(isinstance(law, Prior) and law.outcome.whole for law in laws)
+        return model.statistic is not None and model.kind(model.statistic).whole
+
+    @property
+    def has_variance_parameter(self) -> bool:
+        """Whether the model says so, or takes the square root of a parameter, as normal(0, sqrt(v)) does."""
+        under_roots: set[Symbol] = set()
+
+        def visit(value: object, *_: object) -> object:
+            for power in value.atoms(Pow) if isinstance(value, Expr) else ():
+                if (2 * power.exp.as_coeff_Mul()[0]).is_odd:
+                    under_roots.update(power.base.free_symbols)
+            return value
+
+        model = self.model
+        model.mapped(visit)
+        parameters = self.structure.parameters if isinstance(model, StatedModel) else [model.parameter]
+        return model.parameter_is_variance or not under_roots.isdisjoint(parameters)
+
     @cached_property
     def structure(self) -> Structure:
         """Of a model in statements. It is shared by equal problems, so only its names are to be used."""
-        return structure_of(self.model, self.prior and self.prior.original, frozenset(self.data))
+        return structure_of(self.model, self.original_prior, frozenset(self.data))
 
     def mapped(self, visit: Visit) -> "Problem":
         """The problem with each number, list and expression replaced by what `visit` gives for it."""

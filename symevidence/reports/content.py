@@ -11,6 +11,8 @@ from symevidence.formula.formula import Formula
 from symevidence.render.derivation import Passage, Step
 from symevidence.render.layout import Layout
 
+COLUMNS = ("", "Claim", "Printed", "Proved", "Verdict")  # of a `Row`
+
 _SECTIONS = {
     "fails": "Errata",
     "suspect": "Suspect claims",

@@ -1,12 +1,11 @@
 """A report as one HTML file: formulas are MathML, and nothing is fetched or run."""
 
 from collections.abc import Sequence
-from html import escape
 
 from symevidence.render.derivation import DOCUMENT_WIDTH, Passage
-from symevidence.render.escape import one_line
+from symevidence.render.html import Markup, html_row, html_table, html_text
 from symevidence.render.layout import Substitution
-from symevidence.reports.content import Fact, Row
+from symevidence.reports.content import COLUMNS, Fact, Row
 from symevidence.reports.mathml import mathml
 
 _STYLE = """
@@ -52,12 +51,11 @@ class Html:
         return f"<p>{html_text(text)}</p>"
 
     def table(self, rows: Sequence[Row]) -> str:
-        lines = ["<table>\n<tr><th></th><th>Claim</th><th>Printed</th><th>Proved</th><th>Verdict</th></tr>"]
-        for row in rows:
-            link = f'<a href="#claim-{row.number}">{html_text(row.claim)}</a>'
-            cells = (row.number, link, html_text(row.printed), html_text(row.proved), row.verdict)
-            lines.append(f'<tr class="{row.verdict}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>')
-        return "\n".join([*lines, "</table>"])
+        def line(row: Row) -> str:
+            link = Markup(f'<a href="#claim-{row.number}">{html_text(row.claim)}</a>')
+            return html_row(row._replace(claim=link), f'class="{row.verdict}"')
+
+        return html_table(COLUMNS, map(line, rows))
 
     def facts(self, facts: Sequence[Fact]) -> str:
         values = (f"<code>{html_text(f.text)}</code>" if f.is_code else html_text(f.text) for f in facts)
@@ -80,10 +78,6 @@ def head(title: str, style: str) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{html_text(title)}</title>\n<style>{style}</style>\n</head>\n<body>\n<h1>{html_text(title)}</h1>"
     )
-
-
-def html_text(text: str) -> str:
-    return escape(one_line(text))
 
 
 def _display(display: Substitution) -> str:

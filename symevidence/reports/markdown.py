@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from symevidence.claims.outcome import FLAGGED
 from symevidence.render.derivation import DOCUMENT_WIDTH, Passage
 from symevidence.render.markdown import escape_markdown, numbered_markdown, passage_markdown
-from symevidence.reports.content import Fact, Row
+from symevidence.reports.content import COLUMNS, Fact, Row
 
 
 class Markdown:
@@ -23,9 +24,9 @@ class Markdown:
         return escape_markdown(text)
 
     def table(self, rows: Sequence[Row]) -> str:
-        lines = ["| | Claim | Printed | Proved | Verdict |", "|--:|---|---|---|---|"]
+        lines = [f"|{' | '.join(COLUMNS)} |", "|--:|---|---|---|---|"]
         for row in rows:
-            verdict = f"**{row.verdict}**" if row.verdict in ("fails", "suspect") else row.verdict
+            verdict = f"**{row.verdict}**" if row.verdict in FLAGGED else row.verdict
             lines.append(f"| {' | '.join(escape_markdown(str(cell)) for cell in row[:-1])} | {verdict} |")
         return "\n".join(lines)
 

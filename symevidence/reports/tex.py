@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from symevidence.claims.outcome import FLAGGED
 from symevidence.render.derivation import DOCUMENT_WIDTH, Passage, document, numbered_latex
 from symevidence.render.escape import escape_latex
-from symevidence.reports.content import Fact, Row
+from symevidence.reports.content import COLUMNS, Fact, Row
 
 _UNBROKEN_CHARACTERS = 1_000  # so few facts are kept on one page
-_COLUMNS = {"": 2.0, "Claim": 13.0, "Printed": 7.5, "Proved": 12.0, "Verdict": 5.0}  # widths in ems
+_WIDTHS = (2.0, 13.0, 7.5, 12.0, 5.0)  # of the columns, in ems
 _SETUP = r"\raggedright\makeatletter\@beginparpenalty=10000\makeatother"  # a list stays with its heading
 _FACTS = (
     r"\begin{list}{}{\leftmargin=6.5em \labelwidth=6em \labelsep=0.5em \itemsep=0pt \parsep=0pt \topsep=0pt}"
@@ -30,14 +31,12 @@ class Tex:
         return escape_latex(text)
 
     def table(self, rows: Sequence[Row]) -> str:
-        columns = "".join(f"p{{{ems}em}}" for ems in _COLUMNS.values())
+        columns = "".join(f"p{{{ems}em}}" for ems in _WIDTHS)
         lines = [rf"\begin{{longtable}}{{@{{}}{columns}@{{}}}}", r"\hline"]
-        lines += [
-            " & ".join(rf"\textbf{{{name}}}" for name in _COLUMNS) + r" \tabularnewline \hline \endhead"
-        ]
+        lines += [" & ".join(rf"\textbf{{{name}}}" for name in COLUMNS) + r" \tabularnewline \hline \endhead"]
         for row in rows:
-            cells = [escape_latex(str(cell), ems) for cell, ems in zip(row, _COLUMNS.values(), strict=True)]
-            if row.verdict in ("fails", "suspect"):
+            cells = [escape_latex(str(cell), ems) for cell, ems in zip(row, _WIDTHS, strict=True)]
+            if row.verdict in FLAGGED:
                 cells[-1] = rf"\textbf{{{cells[-1]}}}"
             lines.append(" & ".join(rf"\raggedright {cell}" for cell in cells) + r" \tabularnewline")
         return "\n".join([*lines, r"\hline", r"\end{longtable}"])

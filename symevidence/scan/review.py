@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from symevidence.claims import Outcome
+from symevidence.claims.outcome import FLAGGED
 from symevidence.scan.choices import Reason
 
-FLAGGED = ("fails", "suspect")
 VERDICTS = ("holds", "consistent", *FLAGGED, "undecided")
 _READING = ("quantity", "model", "prior", "alternative")
 

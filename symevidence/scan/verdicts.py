@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from symevidence.claims import Claim, Outcome, verify_claim
+from symevidence.claims.outcome import FLAGGED
 from symevidence.errors import InputError, UnprovedError
 from symevidence.parsing.printed import parse_printed
 from symevidence.scan import wording
@@ -128,7 +129,7 @@ class Judge:
         if outcome is None or outcome.verdict == "undecided":
             doubt = wording.sentence("; ".join(dict.fromkeys(room)) or "no proof covers the whole rounding")
             outcome = verify_claim(claim := replace(claim, doubt=doubt), self._digits, diagnose=False)
-        if outcome.verdict not in ("fails", "suspect"):
+        if outcome.verdict not in FLAGGED:
             raise UnprovedError(outcome.diagnosis if outcome.verdict == "error" else _TOO_CLOSE)
         texts = wording.flag(
             finding, expected, claim, band, case.printed, slip, self._support[_procedure(expected)]

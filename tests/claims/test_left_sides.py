@@ -105,3 +105,18 @@ def test_a_left_side_is_proved_or_refuted_or_said_to_be_unknown(quantity, left, 
 def test_an_expectation_is_of_what_the_claim_names(check, of, verdict):
     outcome = check(NORMAL, quantity="posterior_mean", of=of, formula=r"E(\mu^2 | x) = 1 + x^2")
     assert outcome.verdict == verdict
+
+
+@pytest.mark.parametrize("model", ["chi_square(x, 2)", "Chi_Square (x, 2)"])
+def test_a_test_without_sides_has_an_upper_tail_however_its_model_is_spelt(check, model):
+    outcome = check({"model": model}, quantity="p_value", formula="P(X > x | H_0) = e^{-x/2}")
+    assert outcome.verdict == "holds", outcome.diagnosis
+
+
+def test_a_square_names_the_parameter_only_where_that_is_a_variance(check):
+    of_a_mean = {"model": "normal(1, x, sqrt(2))", "prior": "flat"}
+    assert check(of_a_mean, quantity="posterior_mean", formula=r"E(\sigma^2 | x) = x").verdict == "undecided"
+    of_a_variance = {"model": "Normal_Variance(6, S)", "prior": "jeffreys"}
+    assert (
+        check(of_a_variance, quantity="posterior_mean", formula=r"E(\sigma^2 | S) = S/4").verdict == "holds"
+    )

@@ -152,3 +152,11 @@ def test_joined_cases_keep_each_corner_with_its_own_formula(quantity):
             for parts in (formula.cases, separate)
         )
         assert joined == alone and len(joined) == 1
+
+
+@pytest.mark.parametrize(("null", "distance"), [(0, "mu_n^2"), ("c", "(c - mu_n)^2")])
+def test_a_null_is_measured_from_the_posterior_mean(null, distance):
+    prior = "normal_inverse_gamma(mu0, kappa0, a0, b0)"
+    text = se.derive("bf01", "normal_unknown_sd(n, xbar, s)", prior, null).derivation().text()
+    assert f"(b_n + kappa_n*{distance}/2)^(a_n + 1/2)" in text
+    assert "mu_n = (kappa0*mu0 + n*xbar)/kappa_n" in text

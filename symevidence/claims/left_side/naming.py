@@ -10,6 +10,8 @@ from symevidence.claims.claim import Claim
 from symevidence.errors import InputError
 from symevidence.parsing import parse_formula
 from symevidence.parsing.scope import Scope, key_of
+from symevidence.problem.problem import Problem
+from symevidence.problem.stated import left_sides
 
 QUANTITY = Dummy("quantity", positive=True)
 # The marginal likelihood under each hypothesis, and the prior probability of the null.
@@ -65,6 +67,11 @@ class Naming:
         self.claim, self.quantity, self.scope = claim, claim.quantity or "", Scope(symbols)
         self.is_alone, self.is_bare, self.is_guess = is_alone, False, False
 
+    @property
+    def problem(self) -> Problem:
+        """Only a claim about a quantity has one."""
+        return self.claim.bound.problem
+
     def check_arguments(self, *arguments: str) -> None:
         """They must be names: B(2x), B(n = 10) and f(B_{01}) are not B."""
         for argument in re.split(r"[,;:|]", ",".join(arguments)):
@@ -78,7 +85,7 @@ class Naming:
 
     def is_stated(self, name: str) -> bool:
         """Whether a statement of the prior has this name on its left."""
-        return occurs_in(name, " ".join(re.findall(r"(\w+)\s*~", self.claim.prior or "")))
+        return key_of(name) in map(key_of, left_sides([self.problem.original_prior]))
 
     def is_parameter(self, name: str) -> bool:
         is_usual = bool(PARAMETER.fullmatch(key_of(name).stem)) or name == "p"
@@ -87,8 +94,9 @@ class Naming:
     def is_sd(self, name: str) -> bool:
         """Whether the name's square may be the parameter, as sigma^2 is for a model of a variance."""
         stem = key_of(name).stem
-        has_variance = re.search(r"normal_variance|sqrt\(", self.claim.model or "")
-        return stem in ("sigma", "tau", "s") and bool(has_variance) and not self.is_stated(stem)
+        return (
+            stem in ("sigma", "tau", "s") and not self.is_stated(stem) and self.problem.has_variance_parameter
+        )
 
     def is_data(self, part: str) -> bool:
         name = re.split("[=,;^]", part)[0]

@@ -133,14 +133,11 @@ def _check_side(naming: Naming, left: str, sign: str, right: str) -> None:
 def _check_tail(naming: Naming, left: str, sign: str, right: str) -> None:
     """A one-sided p-value is on its own side, and that of a count takes in the count itself."""
     own = {"greater": ">", "less": "<"}.get(naming.claim.alternative or "")
-    is_folded = left.startswith("|") or (
-        not own and bool(re.match(r"chi|f\(|anova", naming.claim.model or ""))
-    )
+    is_folded = left.startswith("|") or not (own or naming.problem.model.test_has_sides)
     require(sign[0] == (own or ">") and is_folded == (own is None))
     statistic = right.strip("|")
     require(
         occurs_in(statistic, naming.claim.model) or not (statistic in naming.scope or statistic[:1].isdigit())
     )
     require(re.fullmatch(NAME, statistic) or statistic[:1].isdigit())
-    is_count = re.search(r"binomial|poisson|geometric", naming.claim.model or "")
-    require(not (is_count and sign in "<>" and right in naming.scope))
+    require(not (sign in "<>" and right in naming.scope and naming.problem.has_counts))

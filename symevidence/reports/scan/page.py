@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from symevidence.claims.outcome import FLAGGED
 from symevidence.render.escape import one_line
-from symevidence.reports.html import head, html_text
+from symevidence.render.html import html_row, html_table, html_text
+from symevidence.reports.html import head
 from symevidence.reports.markdown import Markdown
 from symevidence.scan import Checked, Review
-from symevidence.scan.review import FLAGGED, overall
+from symevidence.scan.review import overall
 
 _KEY = (
     "A number fails if it is proved wrong under the analysis that the paper states or that its other results"
@@ -88,10 +90,8 @@ def _html_review(review: Review) -> Iterator[str]:
         yield from (f"<dt>{name}</dt><dd>{html_text(text)}</dd>" for name, text in _facts(outcome))
         yield "</dl>\n</article>"
     if rows := _other_rows(review):
-        yield f"<details><summary>The other numbers ({len(rows)})</summary>\n<table>"
-        yield f"<thead><tr>{''.join(f'<th>{name}</th>' for name in _COLUMNS)}</tr></thead>"
-        yield from (f"<tr>{''.join(f'<td>{html_text(cell)}</td>' for cell in row)}</tr>" for row in rows)
-        yield "</table>\n</details>"
+        yield f"<details><summary>The other numbers ({len(rows)})</summary>"
+        yield from (html_table(_COLUMNS, map(html_row, rows)), "</details>")
 
 
 def markdown_page(reviews: Sequence[Review]) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from symevidence.claims.outcome import FLAGGED
 from symevidence.render.escape import one_line
 from symevidence.reports.terminal import print_lines, width_of, wrapped
 from symevidence.scan import Checked, Review
-from symevidence.scan.review import FLAGGED, overall
+from symevidence.scan.review import overall
 
 _STYLES = {
     "holds": "green",
