@@ -52,14 +52,16 @@ def map_in_order(
     rest = iter(items)
     if executor is not None:
         on_executor = partial(_map_on, executor, workers or cores(), work)
-        # Of others' executors, only Dask's goes on after a death.
+        # Of the executors that a caller may pass, only Dask's goes on when a worker dies.
         killed = getattr(sys.modules.get("distributed"), "KilledWorker", None)
-        yield from _despite(killed, on_executor, rest, if_fatal) if if_fatal and killed else on_executor(rest)
+        yield from (
+            _surviving(killed, on_executor, rest, if_fatal) if if_fatal and killed else on_executor(rest)
+        )
         return
     if if_fatal and workers:
         listed = list(rest)
         on_pool = partial(_map_on_new_pool, min(workers, len(listed)), work)
-        yield from _despite(_WorkersStoppedError, on_pool, listed, if_fatal)
+        yield from _surviving(_WorkersStoppedError, on_pool, listed, if_fatal)
         return
     deadline = None
     for item in rest:
@@ -84,13 +86,13 @@ def _map_on_new_pool(
         pool.shutdown(cancel_futures=True)
 
 
-def _despite(
+def _surviving(
     death: type[Exception],
     mapped: Callable[[Iterator[Item]], Generator[tuple[Item, Result], None, None]],
     items: Iterable[Item],
     if_fatal: Callable[[Item], Result],
 ) -> Iterator[tuple[Item, Result]]:
-    """One death fails other items too, so the first that failed is tried alone before it is blamed."""
+    """`mapped`, going on if a worker dies. That fails other items too, so the first is retried alone."""
     waiting, is_alone = deque(items), False
     while waiting:
         tried = [waiting[0]] if is_alone else list(waiting)
@@ -168,7 +170,7 @@ def _map_on(
     try:
         while True:
             while len(pending) < _CHUNKS_A_WORKER * workers and (chunk := list(islice(items, size))):
-                pending.append((chunk, executor.submit(_timed, work, chunk)))
+                pending.append((chunk, executor.submit(_timed_chunk, work, chunk)))
             if not pending:
                 return
             chunk, future = pending.popleft()
@@ -187,7 +189,7 @@ def _map_on(
             future.cancel()
 
 
-def _timed(work: Callable[[Item], Result], chunk: list[Item]) -> tuple[list[Result], float]:
+def _timed_chunk(work: Callable[[Item], Result], chunk: list[Item]) -> tuple[list[Result], float]:
     start = time.monotonic()
     return [work(item) for item in chunk], time.monotonic() - start
 

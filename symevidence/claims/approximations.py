@@ -11,9 +11,8 @@ from sympy import Basic, Expr, Symbol, oo
 
 from symevidence.calculus.cases import Leaf
 from symevidence.calculus.domain import Domain
-from symevidence.claims.formulas import value_at
 from symevidence.claims.outcome import Outcome, assignments
-from symevidence.claims.points import Point, lists_in, passes, valid_points
+from symevidence.claims.points import Point, lists_in, numbers_at, passes, valid_points, value_at
 from symevidence.errors import SymevidenceError
 from symevidence.formula.cases import Case, LeftOut
 from symevidence.formula.formula import Formula
@@ -52,7 +51,7 @@ def judge_approximation(
         return replace(
             outcome, verdict="undecided", diagnosis="An approximation, with no value to compare.", witness={}
         )
-    places = ({x.name: v for x, v in at.items() if isinstance(v, Fraction)} for at, _ in errors)
+    places = (numbers_at(at) for at, _ in errors)
     offs = (
         _in_words(error) + f" at {assignments(at)}" * bool(at)
         for at, (_, error) in zip(places, errors, strict=True)

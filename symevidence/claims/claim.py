@@ -37,8 +37,6 @@ NO_MORE_ZEROS = (
     "as pandas.read_csv(..., dtype=str) does"
 )
 
-_RELATIONS = {"<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "!=": sympy.Ne, "=": sympy.Eq}
-
 
 @dataclass(frozen=True)
 class Claim:
@@ -218,7 +216,8 @@ def _relations(text: str) -> list[sympy.Basic]:
     if len(parts) == 1:
         raise InputError(f"assume: {text!r} is not a condition such as 'n > 0'")
     sides = [parse_expression(side) for side in parts[::2]]
-    return [_RELATIONS[sign](*sides[at : at + 2]) for at, sign in enumerate(parts[1::2])]
+    signs = ("==" if sign == "=" else sign for sign in parts[1::2])
+    return [sympy.Rel(*sides[at : at + 2], sign) for at, sign in enumerate(signs)]
 
 
 def _limit(formula: Formula, text: str, conditions: tuple[sympy.Basic, ...]) -> Formula:

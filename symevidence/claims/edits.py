@@ -10,13 +10,14 @@ from functools import partial
 from itertools import islice, permutations
 
 import sympy
-from sympy import Basic, Expr, Integral, Rational, S, Symbol, pi, sqrt
+from sympy import Expr, Integral, Rational, S, Symbol, pi, sqrt
 
 from symevidence.budget import SECOND, spend, spent
 from symevidence.calculus.identity.estimates import Estimates, are_close
 from symevidence.parsing.source import BUILD_ERRORS
 from symevidence.render import expression_text
-from symevidence.render.arrange import size
+from symevidence.render.arrange import node_count
+from symevidence.render.notation import rebuilt, replaced
 from symevidence.special import IfLess
 
 EDIT_SECONDS = 1  # of work, after which no further edit is tried
@@ -67,26 +68,15 @@ class _Place:
         """The part that holds this one, with another in its place."""
         assert self.outer
         node = self.outer.node
-        return _rebuilt(node, (*node.args[: self.index], new, *node.args[self.index + 1 :]), is_draft)
+        parts = (*node.args[: self.index], new, *node.args[self.index + 1 :])
+        return rebuilt(node, parts) if is_draft else node.func(*parts)
 
     def whole_with(self, new: Expr, is_draft: bool = False) -> Expr:
         return self.outer.whole_with(self.put(new, is_draft), is_draft) if self.outer else new
 
 
-def _has_operands(node: Basic) -> bool:
-    return bool(node.is_Add or node.is_Mul or node.is_Pow or (node.is_Function and not node.is_Piecewise))
-
-
-def _rebuilt(node: Basic, parts: Sequence[Basic], is_draft: bool) -> Expr:
-    return node.func(*parts, evaluate=False) if is_draft and _has_operands(node) else node.func(*parts)
-
-
-def _replaced(expr: Basic, changes: Mapping[Expr, Expr], is_draft: bool) -> Expr:
-    """`xreplace`, which can give a draft."""
-    if expr in changes:
-        return changes[expr]
-    parts = tuple(_replaced(part, changes, is_draft) for part in expr.args)
-    return expr if parts == expr.args else _rebuilt(expr, parts, is_draft)
+def _replaced(expr: Expr, changes: Mapping[Expr, Expr], is_draft: bool) -> Expr:
+    return replaced(expr, changes) if is_draft else expr.xreplace(changes)
 
 
 def find_edit(
@@ -184,7 +174,7 @@ def _constants_near(ratio: float) -> Iterator[Expr]:
 def _places(place: _Place) -> Iterator[_Place]:
     yield place
     node = place.node
-    if _has_operands(node):
+    if node.is_Add or node.is_Mul or node.is_Pow or (node.is_Function and not node.is_Piecewise):
         for index, argument in enumerate(node.args):
             yield from _places(_Place(argument, place, index))
     elif isinstance(node, IfLess):
@@ -225,7 +215,7 @@ def _shown(place: _Place, new: Expr, whole: Expr) -> tuple[Expr, Expr]:
         if outer.node.is_Pow and outer.node.exp == -1 and _occurrences(node, whole) == 1 and not node.is_Atom:
             break
         is_unclear = node.is_Atom or new in (0, 1) or _occurrences(node, whole) > 1
-        if not (is_unclear or (size(outer.node) <= _LARGEST_SHOWN and not outer.node.is_Mul)):
+        if not (is_unclear or (node_count(outer.node) <= _LARGEST_SHOWN and not outer.node.is_Mul)):
             break
         node, new, place = outer.node, place.put(new), outer
     return node, new
@@ -240,7 +230,7 @@ def _abbreviated(parts: tuple[Expr, ...], abbreviations: Mapping[str, Expr]) -> 
         ways += [{x: short - shift}] * bool(shift and x.is_Symbol)
         written = (tuple(part.xreplace(way) for part in parts) for way in ways)
         options = [parts, *(option for option in written if option[1].has(short))]
-        parts = min(options, key=lambda option: size(option[0]))
+        parts = min(options, key=lambda option: node_count(option[0]))
     return parts
 
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import sympy
 from sympy import Basic, Expr, Symbol
 
 from symevidence.balls.compiler import Guard
 from symevidence.budget import SECOND, spent
-from symevidence.calculus.asymptotics.divergence import divergent_end
 from symevidence.calculus.branches import branches, needs, outer_nodes, safeguards
 from symevidence.calculus.cases import Leaf
 from symevidence.calculus.domain import Domain
@@ -20,8 +18,18 @@ from symevidence.calculus.merging import merged
 from symevidence.calculus.relations import RELATIONS, negated
 from symevidence.calculus.substitution import held
 from symevidence.claims.claim import Claim
-from symevidence.claims.outcome import Outcome, exact_text
-from symevidence.claims.points import Point, lists_in, passes, valid_points
+from symevidence.claims.outcome import Outcome
+from symevidence.claims.points import (
+    Point,
+    divergent_end_at,
+    lists_in,
+    numbers_at,
+    passes,
+    point_text,
+    valid_points,
+    value_at,
+    values_for,
+)
 from symevidence.errors import InputError, SymevidenceError, UndefinedError
 from symevidence.formula.cases import Case, LeftOut, as_piecewise, conditions_text
 from symevidence.formula.formula import Formula
@@ -73,8 +81,7 @@ def judge(
         reasons = (f": {part.reason}" for part in parts if isinstance(part, LeftOut))
         raise InputError(f"what `assume` states contradicts the problem{next(reasons, '')}")
     verdict, diagnosis, point = _Comparison(derived, read_as, domain, parts).verdict(diagnose)
-    witness = {symbol.name: x for symbol, x in point.items() if isinstance(x, Fraction)}
-    return Outcome(claim, verdict, _in_words(as_piecewise(parts)), diagnosis, read_as, witness)
+    return Outcome(claim, verdict, _in_words(as_piecewise(parts)), diagnosis, read_as, numbers_at(point))
 
 
 def _in_words(expr: Expr) -> str:
@@ -215,8 +222,7 @@ class _Comparison:
         return None
 
     def _divergence(self, point: Point) -> str:
-        values = {x: sympy.Rational(value) for x, value in point.items() if isinstance(value, Fraction)}
-        found = divergent_end(self._case_at(point), values)
+        found = divergent_end_at(self._case_at(point), point)
         return "" if found is None else f"{found[0].name} tends to {expression_text(found[1])}"
 
     def _refute_by_difference(self) -> _Refutation | None:
@@ -256,7 +262,7 @@ class _Comparison:
         if formula.expr.has(*UNDEFINED) or any(passes(fact, point) for fact in failed):
             return True
         try:
-            formula.evaluate(3, **_values_for(formula, point))
+            formula.evaluate(3, **values_for(formula, point))
         except SymevidenceError as error:
             return isinstance(error, UndefinedError)
         return False
@@ -284,23 +290,3 @@ class _Comparison:
         return (
             f" It is right where {', or where '.join(texts[:_SHOWN_CONDITIONS])}{more}." if all(texts) else ""
         )
-
-
-def _values_for(formula: Formula, point: Point) -> dict[str, object]:
-    return {symbol.name: point[symbol] for symbol in formula.symbols}
-
-
-def value_at(formula: Formula, point: Point, digits: int) -> Value | None:
-    try:
-        value = formula.evaluate(digits, **_values_for(formula, point))
-        # Its bounds are worked out on first use, and may be beyond what a Decimal holds.
-        return value if isinstance(value, Value) and value.lower <= value.upper and str(value) else None
-    except SymevidenceError:
-        return None
-
-
-def point_text(point: Point) -> str:
-    def text(value: Fraction | tuple[Fraction, ...]) -> str:
-        return f"[{', '.join(map(exact_text, value))}]" if isinstance(value, tuple) else exact_text(value)
-
-    return ", ".join(f"{symbol.name} = {text(value)}" for symbol, value in point.items())

@@ -5,20 +5,17 @@ An identity is proved by cancelling, and so says nothing of the terms that cance
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 import sympy
 from sympy import Expr
 
 from symevidence.balls.compiler import Guard
-from symevidence.calculus.asymptotics.divergence import divergent_end
 from symevidence.calculus.branches import needs, safeguards
 from symevidence.calculus.domain import Domain
 from symevidence.calculus.relations import negated
 from symevidence.calculus.substitution import as_conditions, held
-from symevidence.claims.formulas import point_text, value_at
 from symevidence.claims.outcome import Outcome
-from symevidence.claims.points import Point, lists_in, valid_points
+from symevidence.claims.points import Point, divergent_end_at, lists_in, point_text, valid_points, value_at
 from symevidence.formula.cases import Case, LeftOut, conditions_text
 from symevidence.formula.formula import Formula
 from symevidence.formula.given import GivenFormula, stated
@@ -94,7 +91,7 @@ class _Gaps:
                 (
                     at
                     for at in self._points(self._domain, _POINTS)
-                    if _lacks_value(term, at) and _diverges(term, at)
+                    if _lacks_value(term, at) and divergent_end_at(term, at)
                 ),
                 None,
             )
@@ -119,11 +116,6 @@ class _Gaps:
             zero = Guard(divisor, "==")
             if self._domain.allows(zero) and any(True for _ in self._points(self._domain.where(zero), 1)):
                 yield Guard(divisor, "!=")
-
-
-def _diverges(term: Expr, point: Point) -> bool:
-    values = {x: sympy.Rational(value) for x, value in point.items() if isinstance(value, Fraction)}
-    return divergent_end(term, values) is not None
 
 
 def _lacks_value(term: Expr, point: Point) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from fractions import Fraction
 from itertools import islice
 
 import sympy
@@ -18,11 +17,11 @@ from symevidence.calculus.substitution import with_values
 from symevidence.claims.approximations import judge_approximation
 from symevidence.claims.claim import Claim
 from symevidence.claims.edits import find_edit
-from symevidence.claims.formulas import NO_VALUE, judge, value_at
+from symevidence.claims.formulas import NO_VALUE, judge
 from symevidence.claims.gaps import with_gaps
 from symevidence.claims.numbers import check_printed
 from symevidence.claims.outcome import Outcome, assignments
-from symevidence.claims.points import lists_in, valid_points
+from symevidence.claims.points import lists_in, numbers_at, valid_points, value_at
 from symevidence.errors import InputError
 from symevidence.formula.cases import Case, LeftOut, as_piecewise
 from symevidence.formula.formula import Formula
@@ -166,7 +165,7 @@ class LinkChecker:
                 v is not None and (right.upper < v.lower if side > 0 else v.upper < right.lower)
                 for v in values
             ):
-                witness = {x.name: value for x, value in point.items() if isinstance(value, Fraction)}
+                witness = numbers_at(point)
                 place = f"At {assignments(witness)} the" if witness else "The"
                 diagnosis = f"{place} bound is {values[0]}, and the right value is {right}."
                 return replace(outcome, verdict="fails", diagnosis=diagnosis, witness=witness)

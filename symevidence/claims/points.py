@@ -1,4 +1,4 @@
-"""Points of a domain, for telling two formulas apart."""
+"""Points of a domain and the values of formulas there, for telling two formulas apart."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -15,10 +15,14 @@ from sympy import Expr, S, Symbol, exp, log, sqrt
 from symevidence.balls import evaluator
 from symevidence.balls.compiler import Guard, Program
 from symevidence.budget import SECOND, spent
+from symevidence.calculus.asymptotics.divergence import divergent_end
 from symevidence.calculus.domain import Domain, as_line
 from symevidence.calculus.refutation.forms import factors_of
 from symevidence.calculus.substitution import held, with_values
+from symevidence.claims.outcome import exact_text
 from symevidence.errors import SymevidenceError
+from symevidence.formula.formula import Formula
+from symevidence.formula.value import Value
 from symevidence.special.samples import Column, Element
 from symevidence.special.variables import free_symbols
 
@@ -62,6 +66,37 @@ def valid_points(
 
 def lists_in(*exprs: Expr) -> frozenset[Symbol]:
     return frozenset(element.column for expr in exprs for element in expr.atoms(Element))
+
+
+def values_for(formula: Formula, point: Point) -> dict[str, object]:
+    return {symbol.name: point[symbol] for symbol in formula.symbols}
+
+
+def value_at(formula: Formula, point: Point, digits: int) -> Value | None:
+    try:
+        value = formula.evaluate(digits, **values_for(formula, point))
+        # Its bounds are worked out on first use, and may be beyond what a Decimal holds.
+        return value if isinstance(value, Value) and value.lower <= value.upper and str(value) else None
+    except SymevidenceError:
+        return None
+
+
+def point_text(point: Point) -> str:
+    def text(value: Fraction | tuple[Fraction, ...]) -> str:
+        return f"[{', '.join(map(exact_text, value))}]" if isinstance(value, tuple) else exact_text(value)
+
+    return ", ".join(f"{symbol.name} = {text(value)}" for symbol, value in point.items())
+
+
+def numbers_at(point: Point) -> dict[str, Fraction]:
+    """The point by name, without its lists."""
+    return {symbol.name: value for symbol, value in point.items() if isinstance(value, Fraction)}
+
+
+def divergent_end_at(expr: Expr, point: Point) -> tuple[Symbol, Expr] | None:
+    """The variable and the end at which an integral in the formula is proved to diverge."""
+    numbers = {x: sympy.Rational(value) for x, value in point.items() if isinstance(value, Fraction)}
+    return divergent_end(expr, numbers)
 
 
 def passes(fact: Guard, point: Point) -> bool:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from symevidence.errors import InputError, UndefinedError
 from symevidence.finite.events import odds_ratio
-from symevidence.finite.exact import ratio, tidy, total
+from symevidence.finite.exact import normal_form, ratio, total
 from symevidence.finite.model import Model, read_level
 from symevidence.finite.order import read_order
 from symevidence.finite.tables import (
@@ -18,7 +18,7 @@ from symevidence.finite.tables import (
     members,
     read_distribution,
     read_number,
-    require,
+    require_label,
 )
 from symevidence.parsing import Scalar
 
@@ -41,8 +41,8 @@ class Belief:
         weights = _read_prior(prior, self.model)
         groups = fibres((lambda theta: theta) if psi is None else psi, weights, "psi")
         self.prior: Table = {value: total(weights[t] for t in thetas) for value, thetas in groups.items()}
-        self._joint = {value: self._mixed(weights, thetas) for value, thetas in groups.items()}
-        self._marginal = self._mixed(weights, weights)
+        self._joint = {value: self._joint_row(weights, thetas) for value, thetas in groups.items()}
+        self._marginal = self._joint_row(weights, weights)
         masses = (*weights.values(), *self.prior.values(), *self._marginal.values())
         self._order = read_order(positive, [*self.model.order.positive, *masses])
 
@@ -54,7 +54,7 @@ class Belief:
         return {x: ratio(self._joint[given].get(x, 0), self.prior[given]) for x in self._marginal}
 
     def posterior(self, x: Label) -> Table:
-        require(x, self._marginal, "outcome")
+        require_label(x, self._marginal, "outcome")
         if self._marginal[x] == 0:
             raise UndefinedError(f"the outcome {x!r} has prior probability 0, so it has no posterior")
         return {value: ratio(row.get(x, 0), self._marginal[x]) for value, row in self._joint.items()}
@@ -70,12 +70,12 @@ class Belief:
 
     def strength(self, x: Label, null: Label) -> Scalar:
         """Evans' strength: the posterior probability of an RB no larger than the null's."""
-        return self._tail(x, null, -1)
+        return self._rb_tail(x, null, -1)
 
     def strength_directional(self, x: Label, null: Label) -> Scalar:
         """Zamani's strength: as `strength`, but of an RB no smaller when the null's is above 1."""
         self._require_possible(null)
-        return self._tail(x, null, 1 if self._order.compare(self.rb(x)[null], 1) > 0 else -1)
+        return self._rb_tail(x, null, 1 if self._order.compare(self.rb(x)[null], 1) > 0 else -1)
 
     def mrbe(self, x: Label) -> tuple[Label, ...]:
         """Every maximiser of the relative belief ratio."""
@@ -96,11 +96,11 @@ class Belief:
 
     def rb_region(self, x: Label, level: object = Fraction(19, 20)) -> tuple[Label, ...]:
         """Evans' region: the values of psi whose strength is at least 1 - `level`."""
-        return self._top(x, self.rb(x), level, lambda sign: sign > 0)
+        return self._highest_until(x, self.rb(x), level, lambda sign: sign > 0)
 
     def hpd_region(self, x: Label, level: object = Fraction(19, 20)) -> tuple[Label, ...]:
         """The most probable values of psi, until they hold `level`. Ties enter together."""
-        return self._top(x, self.posterior(x), level, lambda sign: sign >= 0)
+        return self._highest_until(x, self.posterior(x), level, lambda sign: sign >= 0)
 
     def bias_against(self, null: Label, at: Label = None) -> Scalar:
         """The probability of data with RB(null) <= 1 when psi is `at`, by default the null."""
@@ -110,24 +110,26 @@ class Belief:
         """The probability of data with RB(null) >= 1 when psi is `at`."""
         return self._bias(null, at, 1)
 
-    def _mixed(self, weights: Mapping[Label, Scalar], thetas: Iterable[Label]) -> Table:
+    def _joint_row(self, weights: Mapping[Label, Scalar], thetas: Iterable[Label]) -> Table:
         sums: Table = {}
         for theta in thetas:
             for x, probability in self.model.rows[theta].items():
                 sums[x] = sums.get(x, 0) + weights[theta] * probability
-        return {x: tidy(mass) for x, mass in sums.items()}
+        return {x: normal_form(mass) for x, mass in sums.items()}
 
     def _require_possible(self, value: Label) -> None:
-        require(value, self.prior, "value of psi")
+        require_label(value, self.prior, "value of psi")
         if self.prior[value] == 0:
             raise UndefinedError(f"{value!r} has prior probability 0, so it has no relative belief ratio")
 
-    def _tail(self, x: Label, null: Label, side: int) -> Scalar:
+    def _rb_tail(self, x: Label, null: Label, side: int) -> Scalar:
         self._require_possible(null)
         rb, posterior = self.rb(x), self.posterior(x)
         return total(posterior[v] for v in rb if self._order.compare(rb[v], rb[null]) != -side)
 
-    def _top(self, x: Label, score: Table, level: object, enough: Callable[[int], bool]) -> tuple[Label, ...]:
+    def _highest_until(
+        self, x: Label, score: Table, level: object, enough: Callable[[int], bool]
+    ) -> tuple[Label, ...]:
         wanted, posterior = read_level(level), self.posterior(x)
         chosen: set[Label] = set()
         content: Scalar = 0
@@ -159,5 +161,5 @@ def _read_prior(prior: Entries, model: Model) -> Table:
             )
         return dict(zip(model.rows, weights.values(), strict=True))
     for theta in weights:
-        require(theta, model.rows, "parameter value in the prior")
+        require_label(theta, model.rows, "parameter value in the prior")
     return {theta: weights.get(theta, 0) for theta in model.rows}

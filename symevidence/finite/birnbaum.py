@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from symevidence.errors import InputError, UndefinedError
-from symevidence.finite.exact import ratio, tidy
+from symevidence.finite.exact import normal_form, ratio
 from symevidence.finite.model import Model
 from symevidence.finite.statistics import minimal_sufficient_partition
 from symevidence.finite.tables import Entries, Label, Table, fibres
@@ -140,7 +140,7 @@ def _embedding(part: InferenceBase, whole: InferenceBase, scale: Scalar) -> dict
 
     def column(base: InferenceBase, x: Label, factor: Scalar) -> tuple[Label, ...]:
         heights = base.model.likelihood(x)
-        return (x == base.observed, *(tidy(factor * heights[theta]) for theta in part.likelihood))
+        return (x == base.observed, *(normal_form(factor * heights[theta]) for theta in part.likelihood))
 
     free = fibres(lambda y: column(whole, y, 1), reversed(whole.model.outcomes), "the likelihood")
     matching = {}

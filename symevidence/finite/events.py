@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sympy import oo
 
 from symevidence.errors import InputError, UndefinedError
-from symevidence.finite.exact import ratio, tidy, total
+from symevidence.finite.exact import normal_form, ratio, total
 from symevidence.finite.order import Order, read_order
 from symevidence.finite.tables import (
     Entries,
@@ -18,7 +18,7 @@ from symevidence.finite.tables import (
     members,
     read_distribution,
     read_weights,
-    require,
+    require_label,
 )
 from symevidence.parsing import Scalar
 
@@ -59,7 +59,7 @@ class Space:
     def information(self, generator: Statistic, value: Label) -> frozenset[Label]:
         """What is learnt when the information generator, a function of the outcome, shows `value`."""
         groups = fibres(generator, self.probabilities, "the information generator")
-        require(value, groups, "value of the information generator")
+        require_label(value, groups, "value of the information generator")
         return frozenset(groups[value])
 
     def probability(self, event: Event, given: Event | None = None) -> Scalar:
@@ -84,7 +84,7 @@ class Space:
     def carnap(self, event: Event, given: Event) -> Scalar:
         """Carnap's difference P(A | C) - P(A)."""
         before, after = self._beliefs(event, given)
-        return tidy(after - before)
+        return normal_form(after - before)
 
     def evidence(self, event: Event, given: Event) -> str:
         """The principle of evidence: "in favour", "against" or "neither"."""
@@ -102,9 +102,9 @@ class Space:
 
         def term(part: list[Label]) -> Scalar:
             share = self.probability(part, list(a | b))
-            return 0 if share == 0 else tidy(share * self.rb(part, condition))
+            return 0 if share == 0 else normal_form(share * self.rb(part, condition))
 
-        return term(list(a)), term(list(b)), tidy(-term(list(a & b)))
+        return term(list(a)), term(list(b)), normal_form(-term(list(a & b)))
 
     def _beliefs(self, event: Event, given: Event) -> tuple[Scalar, Scalar]:
         outcomes = list(self.event(event))

@@ -13,8 +13,8 @@ from symevidence.parsing import Scalar
 from symevidence.parsing.arithmetic import from_sympy, is_rational
 
 
-def tidy(value: Scalar) -> Scalar:
-    """The normal form, in which equal rational functions compare equal."""
+def normal_form(value: Scalar) -> Scalar:
+    """The value in lowest terms and factored, so that equal rational functions compare equal."""
     if is_rational(value):
         return value.numerator if value.denominator == 1 else value
     return _factored(value)
@@ -54,8 +54,8 @@ def _expanded_size(expr: sympy.Expr) -> tuple[int, int]:
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
-    return tidy(sum(values))
+    return normal_form(sum(values))
 
 
 def ratio(above: Scalar, below: Scalar) -> Scalar:
-    return tidy(Fraction(above, below) if is_rational(above) and is_rational(below) else above / below)
+    return normal_form(Fraction(above, below) if is_rational(above) and is_rational(below) else above / below)

@@ -19,7 +19,7 @@ from symevidence.finite.tables import (
     members,
     read_distribution,
     read_number,
-    require,
+    require_label,
 )
 from symevidence.parsing import Scalar
 from symevidence.parsing.arithmetic import is_rational
@@ -68,11 +68,11 @@ class Model:
         return members(event, self._columns, "outcome")
 
     def probability(self, event: Event, theta: Label) -> Scalar:
-        require(theta, self.rows, "parameter value")
+        require_label(theta, self.rows, "parameter value")
         return total(self.rows[theta].get(x, 0) for x in self.event(event))
 
     def likelihood(self, x: Label) -> Table:
-        require(x, self._columns, "outcome")
+        require_label(x, self._columns, "outcome")
         if all(p == 0 for p in self._columns[x].values()):
             raise UndefinedError(f"the outcome {x!r} has probability 0 under every parameter value")
         return {theta: self._columns[x].get(theta, 0) for theta in self.rows}
@@ -103,8 +103,8 @@ class Model:
 
     def p_value(self, x: Label, theta: Label, statistic: Statistic | None = None) -> Scalar:
         """The probability of a statistic at least as large as at x; without one, of outcomes no likelier."""
-        require(theta, self.rows, "parameter value")
-        require(x, self._columns, "outcome")
+        require_label(theta, self.rows, "parameter value")
+        require_label(x, self._columns, "outcome")
         if statistic is None:
             size = {y: -self.rows[theta].get(y, 0) for y in self._columns}
         else:

@@ -8,7 +8,7 @@ import sympy
 from symevidence.balls.compiler import Guard
 from symevidence.calculus.domain import Domain
 from symevidence.errors import InputError, UnprovedError
-from symevidence.finite.exact import tidy
+from symevidence.finite.exact import normal_form
 from symevidence.finite.tables import Key, fibres, read_number
 from symevidence.parsing import Scalar, to_sympy
 from symevidence.parsing.arithmetic import is_rational
@@ -22,7 +22,7 @@ class Order:
 
     def compare(self, left: Scalar, right: Scalar) -> int:
         """-1, 0 or 1 as `left` is below, at or above `right`."""
-        difference = tidy(left - right)
+        difference = normal_form(left - right)
         if is_rational(difference):
             return (difference > 0) - (difference < 0)
         if sign := self._domain.strict_sign(difference):

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import sympy
 
 from symevidence.errors import InputError, LimitError
-from symevidence.finite.exact import tidy, total
+from symevidence.finite.exact import normal_form, total
 from symevidence.limits import MAX_SYMBOLIC_ENTRIES, MAX_TABLE_ENTRIES
 from symevidence.parsing import Scalar, parse_scalar, to_sympy
 from symevidence.parsing.arithmetic import is_infinite, is_rational
@@ -31,7 +31,7 @@ def read_number(value: object, place: str) -> Scalar:
         raise type(error)(f"{place}: {error}") from error
     if is_infinite(number):
         raise InputError(f"{place} is infinite")
-    return tidy(number)
+    return normal_form(number)
 
 
 def labelled(entries: Entries, place: str) -> dict[Label, Label]:
@@ -83,7 +83,7 @@ def read_distribution(entries: Entries, place: str) -> Table:
     return table
 
 
-def require(label: Label, labels: Mapping[Label, Label], kind: str) -> None:
+def require_label(label: Label, labels: Mapping[Label, Label], kind: str) -> None:
     """Refuse a label that is not among the keys."""
     if not isinstance(label, Hashable) or label not in labels:
         shown = ", ".join(map(repr, islice(labels, _LABELS_SHOWN))) + ", ..." * (len(labels) > _LABELS_SHOWN)
@@ -97,7 +97,7 @@ def members(event: Event, labels: Mapping[Label, Label], kind: str) -> frozenset
     single = isinstance(event, str | tuple | frozenset) and event in labels
     listed = [event] if single or isinstance(event, str) or not isinstance(event, Iterable) else list(event)
     for label in listed:
-        require(label, labels, kind)
+        require_label(label, labels, kind)
     return frozenset(listed)
 
 

@@ -50,8 +50,8 @@ class Account:
             self.title, self.opening, steps, change(self.label), change(self.expr), definitions, *parts
         )
 
-    def _substitution(self) -> Prose:
-        """With t = 2.3 and n = 50, nu = 49 and BF = 1.69."""
+    def _numbers_put_in(self) -> Prose:
+        """A sentence such as: With t = 2.3 and n = 50, this gives nu = 49 and BF = 1.69."""
         if not self.values:
             return ("Here ", *_listed(self.numbers), ".") if self.numbers else ()
         lead = ("With ", *_listed(self.numbers), ", this gives ") if self.numbers else ("This gives ",)
@@ -62,7 +62,7 @@ class Account:
         body = derivation.derivation_text(
             self.label, self.expr, self.steps, self.conditions, self.definitions
         )
-        closing = _filled("", self._substitution())
+        closing = _filled("", self._numbers_put_in())
         return "\n\n".join(filter(None, [self.title, "\n".join(opening), body, closing]))
 
     def passages(self, line_width: float, first: int = 0) -> list[Passage]:
@@ -73,15 +73,12 @@ class Account:
             tuple(self.definitions),
         )
         shown = _typeset(self.label, self.expr, steps, conditions, line_width, definitions)  # type: ignore[arg-type]
-        return [*shown, Passage(prose)] if (prose := self._substitution()) else [*shown]
+        return [*shown, Passage(prose)] if (prose := self._numbers_put_in()) else [*shown]
 
     def latex(self, line_width: float = ARTICLE_WIDTH) -> str:
         """A body for any document that loads amsmath. No line is wider than `line_width` ems."""
         opening = [rf"\textit{{{heading}.}} {Passage(prose).latex()}" for heading, prose in self.opening]
-        passages = self.passages(line_width)
-        if len(passages) == 1 and not opening:
-            return "\n".join([r"{\raggedright", passages[0].latex(), r"\par}"])
-        return derivation.numbered_latex(passages, opening=opening)
+        return derivation.body_latex(self.passages(line_width), opening)
 
     def document(self) -> str:
         return derivation.document(self.latex(derivation.DOCUMENT_WIDTH), self.title)

@@ -13,7 +13,7 @@ from math import gcd
 import sympy
 from sympy import Add, Mul, Pow, S
 
-from symevidence.render.notation import opened, with_products
+from symevidence.render.notation import with_products, without_held
 from symevidence.special import Hyp2F1
 from symevidence.special.quantiles import Quantile
 
@@ -23,7 +23,7 @@ _SIZE = re.compile(r"[nN][_0-9]*")
 _PLAIN_ZEROS = 6  # more zeros than this, and a number is written with a power of ten
 
 
-class Name(sympy.Symbol):
+class PartName(sympy.Symbol):
     """Stands for a part of a long formula. Its name is its LaTeX."""
 
     def _latex(self, printer: object) -> str:
@@ -40,16 +40,16 @@ class Product:
     beside: list[sympy.Expr] = field(default_factory=list)
 
 
-def as_sympy(value: sympy.Basic | int | Fraction) -> sympy.Basic:
+def printable(value: sympy.Basic | int | Fraction) -> sympy.Basic:
     return (
         sympy.Rational(value.numerator, value.denominator)
         if isinstance(value, int | Fraction)
-        else with_products(opened(value))
+        else with_products(without_held(value))
     )
 
 
-def size(expr: sympy.Basic) -> int:
-    return 1 + sum(map(size, expr.args))
+def node_count(expr: sympy.Basic) -> int:
+    return 1 + sum(map(node_count, expr.args))
 
 
 def is_negative(term: sympy.Expr) -> bool:
@@ -83,7 +83,7 @@ def oriented(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     return -base if second_rank < first_rank else base
 
 
-def ranges(conditions: Sequence[sympy.Basic]) -> list[tuple[sympy.Basic, ...]]:
+def chained_conditions(conditions: Sequence[sympy.Basic]) -> list[tuple[sympy.Basic, ...]]:
     """The conditions one by one, but for a lower and an upper bound on a symbol, which make a chain."""
     chains: list[tuple[sympy.Basic, ...]] = []
     for condition in conditions:
@@ -251,7 +251,7 @@ def _is_large(factor: sympy.Expr) -> bool:
     base = factor.base if factor.is_Pow else factor
     if isinstance(base, sympy.gamma | sympy.beta):
         return False
-    return bool(base.args) and size(factor) > 8 and (has_fraction(base) or base.has(*_LARGE_OPERATORS))
+    return bool(base.args) and node_count(factor) > 8 and (has_fraction(base) or base.has(*_LARGE_OPERATORS))
 
 
 def has_fraction(expr: sympy.Basic) -> bool:
@@ -294,7 +294,7 @@ def _name_order(expr: sympy.Expr) -> str:
 def _term_order(term: sympy.Expr) -> tuple[bool, bool, int, str]:
     """A centre comes before the multiple of a quantile that is added to it."""
     is_margin = any(isinstance(factor, Quantile) for factor in term.args)
-    return is_margin, is_negative(term), size(term.as_coeff_Mul()[1]), _name_order(term)
+    return is_margin, is_negative(term), node_count(term.as_coeff_Mul()[1]), _name_order(term)
 
 
 def _factor_order(factor: sympy.Expr) -> tuple[int, int, str]:
@@ -303,11 +303,11 @@ def _factor_order(factor: sympy.Expr) -> tuple[int, int, str]:
         factor.is_Number,
         base.is_Atom and not base.is_Symbol and exponent.is_Number,
         isinstance(base, sympy.binomial),
-        base.is_Atom and exponent is not S.Half and not isinstance(base, Name),
+        base.is_Atom and exponent is not S.Half and not isinstance(base, PartName),
         exponent is S.Half,
         base.is_Add or base.is_Mul,
         not isinstance(base, (sympy.exp, *_LARGE_OPERATORS)),
         isinstance(base, sympy.exp),
         True,
     )
-    return [bool(rank) for rank in ranks].index(True), size(base), _name_order(base)
+    return [bool(rank) for rank in ranks].index(True), node_count(base), _name_order(base)

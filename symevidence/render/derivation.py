@@ -8,10 +8,10 @@ from typing import Protocol
 
 import sympy
 
-from symevidence.render.arrange import ranges
+from symevidence.render.arrange import chained_conditions
 from symevidence.render.escape import escape_latex
 from symevidence.render.latex import expression_latex
-from symevidence.render.layout import ARTICLE_WIDTH, Equation, Layout, Substitution
+from symevidence.render.layout import ARTICLE_WIDTH, Display, Equation, Layout
 from symevidence.render.measure import width
 from symevidence.render.notation import glossary
 from symevidence.render.text import case_rows, expression_text
@@ -73,7 +73,7 @@ class Passage:
     definitions: tuple[str, ...] = ()  # short ones, as inline LaTeX
 
     def blocks(
-        self, text: Callable[[str], str], inline: Callable[[str], str], display: Callable[[Substitution], str]
+        self, text: Callable[[str], str], inline: Callable[[str], str], display: Callable[[Display], str]
     ) -> list[str]:
         """Runs of prose and displays in turn, given how a medium writes text and mathematics."""
 
@@ -105,7 +105,7 @@ class Passage:
         return [block for block in blocks if block]
 
     def latex(self) -> str:
-        return "\n".join(self.blocks(escape_latex, lambda latex: f"${latex}$", Substitution.latex))
+        return "\n".join(self.blocks(escape_latex, lambda latex: f"${latex}$", Display.latex))
 
 
 def typeset(
@@ -125,12 +125,14 @@ def typeset(
     def passage(sentence: str, left: sympy.Basic, right: sympy.Basic, when: Sequence[sympy.Basic]) -> Passage:
         equation = layout.equation(left, right)
         shown: list[str | Equation] = []
-        for chain in ranges(when):
+        for chain in chained_conditions(when):
             latex = _chain(chain, expression_latex, r"\leq")
             shown += [latex] if width(latex) < line_width / 2 else [layout.equation(None, c) for c in chain]
         notation = [entry for entry in glossary([left, right]) if entry not in explained]
         explained.update(notation)
-        return Passage(_with_symbols(_in_type(sentence), names), equation, tuple(shown), tuple(notation))
+        return Passage(
+            _with_symbols(_with_print_signs(sentence), names), equation, tuple(shown), tuple(notation)
+        )
 
     # Where the last step states the result, it is not stated again.
     ends_in_result = bool(steps) and (steps[-1].before, steps[-1].after) == (label, expr)
@@ -161,10 +163,14 @@ def derivation_latex(
     line_width: float = ARTICLE_WIDTH,
 ) -> str:
     """A body for any document that loads amsmath. No line is wider than `line_width` ems."""
-    passages = typeset(label, expr, steps, conditions, line_width)
-    if len(passages) == 1:
+    return body_latex(typeset(label, expr, steps, conditions, line_width))
+
+
+def body_latex(passages: Sequence[Passage], opening: Sequence[str] = ()) -> str:
+    """A passage that stands alone gets no number."""
+    if len(passages) == 1 and not opening:
         return "\n".join([r"{\raggedright", passages[0].latex(), r"\par}"])
-    return numbered_latex(passages)
+    return numbered_latex(passages, opening=opening)
 
 
 def numbered_latex(passages: Sequence[Passage], first: int = 1, opening: Sequence[str] = ()) -> str:
@@ -223,7 +229,7 @@ def _sentence(reason: str) -> str:
     return opening + reason[1:] + ("" if reason.endswith((".", ":")) or not reason else ".")
 
 
-def _in_type(sentence: str) -> str:
+def _with_print_signs(sentence: str) -> str:
     """A sentence written for the terminal, with the signs that print has."""
     quoted = re.sub("`([^`]*)`", r"‘\1’", sentence)
     return re.sub(r"\^2(?![\d.]\d|\d)", "²", quoted).replace("<=", "≤").replace(">=", "≥")
@@ -258,7 +264,7 @@ def _equation_text(left: sympy.Basic, right: sympy.Basic, conditions: Sequence[s
 
 
 def _conditions_text(conditions: Sequence[sympy.Basic]) -> list[str]:
-    chains = [_chain(chain, expression_text, "<=") for chain in ranges(conditions)]
+    chains = [_chain(chain, expression_text, "<=") for chain in chained_conditions(conditions)]
     return [f"provided that {', '.join(chains)}"] if chains else []
 
 

@@ -11,16 +11,16 @@ from sympy.printing.latex import LatexPrinter
 
 from symevidence.render.arrange import (
     arrange_product,
-    as_sympy,
     decimal_form,
     has_fraction,
     is_negative,
+    node_count,
     ordered_terms,
     oriented,
     over_common_denominator,
     plain_power,
+    printable,
     shown_exponent,
-    size,
     without_sign,
 )
 from symevidence.render.escape import escape_latex
@@ -49,7 +49,7 @@ _RELATIONS = {"==": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=":
 
 def expression_latex(expr: Any) -> str:
     """`expr` is a sympy object, an int or a Fraction. The result goes in math mode."""
-    expr = as_sympy(expr)
+    expr = printable(expr)
     return str(_TextbookPrinter({symbol.name for symbol in expr.atoms(sympy.Symbol)})._print(expr))
 
 
@@ -129,7 +129,7 @@ class _TextbookPrinter(LatexPrinter):
 
     def _print_exp(self, expr: sympy.exp, exp: None = None) -> str:
         argument = expr.args[0]
-        if self._e_is_taken or size(argument) > _SMALL_EXPONENT or has_fraction(argument):
+        if self._e_is_taken or node_count(argument) > _SMALL_EXPONENT or has_fraction(argument):
             return self._apply(r"\exp", argument)
         return f"e^{{{self._script(argument)}}}"
 
@@ -154,7 +154,7 @@ class _TextbookPrinter(LatexPrinter):
             return sign + self._row(product.above + product.beside)
         # A quotient of two large things, such as integrals, reads best as one fraction.
         if self._in_script or (
-            not product.above and any(size(f) > 8 and f.args for f in product.below if not f.is_Pow)
+            not product.above and any(node_count(f) > 8 and f.args for f in product.below if not f.is_Pow)
         ):
             return sign + self._fraction(product.above + product.beside, product.below)
         fraction = self._fraction(product.above, product.below)

@@ -8,16 +8,17 @@ from itertools import islice
 import sympy
 from sympy.core.symbol import Str
 
-from symevidence.render.arrange import Name, arrange_product
+from symevidence.render.arrange import PartName, arrange_product
 from symevidence.render.latex import bracket, expression_latex, is_sum
 from symevidence.render.measure import boxes, break_lines, width
 from symevidence.render.notation import (
     ASSOCIATIVE,
-    Domain,
+    RangeSet,
     Shown,
     Solution,
     for_display,
     rebuilt,
+    replaced,
     with_products,
 )
 from symevidence.special.samples import OverSample
@@ -32,7 +33,7 @@ _SOLUTION = r"\text{{the }} {1} \in \left({2}, {3}\right) \text{{ with }} {0} = 
 
 
 @dataclass(frozen=True)
-class Substitution:
+class Display:
     """Rows of an aligned equation, each a left and a right part. Any medium with LaTeX math can show it."""
 
     rows: tuple[tuple[str, str], ...]
@@ -53,8 +54,8 @@ class Substitution:
 class Equation:
     """An equation, and the definitions of the names that it introduces."""
 
-    display: Substitution
-    definitions: tuple[Substitution, ...] = ()
+    display: Display
+    definitions: tuple[Display, ...] = ()
 
 
 class Layout:
@@ -62,9 +63,9 @@ class Layout:
 
     def __init__(self, formulas: list[sympy.Basic], line_width: float) -> None:
         self._line_width = line_width
-        self._names: dict[sympy.Basic, Name] = {}
+        self._names: dict[sympy.Basic, PartName] = {}
         self._depends_on: dict[sympy.Basic, set[sympy.Basic]] = {}
-        self._mentioned: list[Name] = []  # in order; the first `_defined` of them have been stated
+        self._mentioned: list[PartName] = []  # in order; the first `_defined` of them have been stated
         self._defined = 0
         symbols = {symbol for formula in formulas for symbol in formula.atoms(sympy.Symbol)}
         self._taken = {symbol.name for symbol in symbols if not symbol.is_Dummy}
@@ -96,7 +97,7 @@ class Layout:
         """Have the next equation stand by itself."""
         self._mentioned, self._defined = [], 0
 
-    def _mention(self, display: Substitution) -> Substitution:
+    def _mention(self, display: Display) -> Display:
         written = display.aligned()
         self._mentioned += [n for n in self._names.values() if n.name in written and n not in self._mentioned]
         return display
@@ -104,40 +105,40 @@ class Layout:
     def _prepared(self, formula: sympy.Basic) -> sympy.Basic:
         def with_names(node: sympy.Basic) -> sympy.Basic:
             node = rebuilt(node, tuple(map(with_names, node.args)))
-            return self._name(node) if isinstance(node, Domain | Solution) else node
+            return self._name(node) if isinstance(node, RangeSet | Solution) else node
 
         return with_names(with_products(for_display(formula, self._taken)))
 
-    def _definition(self, name: Name) -> Substitution:
+    def _definition(self, name: PartName) -> Display:
         part = next(part for part, known in self._names.items() if known == name)
         if not isinstance(part, Solution):
             return self._display(name, part)
         return self._display(name, Shown(Str(_SOLUTION), *part.args))
 
-    def _display(self, left: sympy.Basic | None, right: sympy.Basic) -> Substitution:
+    def _display(self, left: sympy.Basic | None, right: sympy.Basic) -> Display:
         if left is None:
             rows = self._rows(right, self._line_width - _INDENT)
-            return Substitution((("", rows[0]), *(("", rf"\quad {row}") for row in rows[1:])))
+            return Display((("", rows[0]), *(("", rf"\quad {row}") for row in rows[1:])))
         left_latex, right_latex = _latex(left), _latex(right)
         if width(left_latex) + _RELATION_WIDTH + width(right_latex) <= self._line_width:
-            return Substitution(((left_latex, f"= {right_latex}"),))
+            return Display(((left_latex, f"= {right_latex}"),))
         if width(left_latex) <= self._line_width / 4:
             first, *rest = self._rows(right, self._line_width - width(left_latex) - _INDENT)
-            return Substitution(((left_latex, f"= {first}"), *(("", rf"\quad {row}") for row in rest)))
+            return Display(((left_latex, f"= {first}"), *(("", rf"\quad {row}") for row in rest)))
         above = self._rows(left, self._line_width - _INDENT)
         first, *rest = self._rows(right, self._line_width - 2 * _INDENT)
         if not rest and len(above) == 1 and width(above[0] + "=" + first) <= self._line_width:
-            return Substitution(((above[0], f"= {first}"),))
+            return Display(((above[0], f"= {first}"),))
         below = [rf"\quad = {first}", *(rf"\qquad {row}" for row in rest)]
-        return Substitution(tuple(("", row) for row in above + below))
+        return Display(tuple(("", row) for row in above + below))
 
     def _rows(self, expr: sympy.Basic, limit: float) -> list[str]:
         if _width(expr) > limit:
-            expr = _replaced(expr, {part: name for part, name in self._names.items() if part != expr})
+            expr = replaced(expr, {part: name for part, name in self._names.items() if part != expr})
         if expr.is_Mul and _width(expr) > limit and (rows := _product_rows(expr, limit)):
             return rows
         while not _fits(expr, limit) and (part := self._part_to_name(expr, limit)) is not None:
-            expr = _replaced(expr, {part: self._name(part)})
+            expr = replaced(expr, {part: self._name(part)})
         if expr.func in ASSOCIATIVE and max(box.width for box in boxes(_latex(expr))) > limit:
             middle = len(expr.args) // 2  # a fraction with a great many factors
             halves = (expr.func(*half, evaluate=False) for half in (expr.args[:middle], expr.args[middle:]))
@@ -150,7 +151,7 @@ class Layout:
         parts = [
             n for n in nodes if isinstance(n, sympy.Expr) and _width(n) > (4 if n.args else 6) * _NAME_WIDTH
         ]
-        parts = [part for part in parts if not isinstance(part, Name)]
+        parts = [part for part in parts if not isinstance(part, PartName)]
         parts = [part for part in parts if _latex(part) != _latex(expr) and not _is_reciprocal(part)]
         if expr.is_Add:
             parts = [part for part in parts if any(_width(t) > limit and t.has(part) for t in expr.args)]
@@ -160,7 +161,7 @@ class Layout:
             return _width(part) <= room, nodes[part] * (_width(part) - _NAME_WIDTH)
 
         def without(part: sympy.Basic) -> sympy.Basic:
-            return _replaced(expr, {part: Name(r"A_{1}(x)" if self._variables_of(part) else "A_{1}")})
+            return replaced(expr, {part: PartName(r"A_{1}(x)" if self._variables_of(part) else "A_{1}")})
 
         if len(expr.args) > 4 * _TRIED and not expr.is_Add:
             return None
@@ -176,15 +177,15 @@ class Layout:
         # Of those that are enough, the smallest hides least.
         return min(enough, key=lambda part: (-nodes[part], _width(part))) if enough else best[0]
 
-    def _name(self, part: sympy.Basic) -> Name:
+    def _name(self, part: sympy.Basic) -> PartName:
         if part not in self._names:
             variables = self._variables_of(part)
             arguments = f"({', '.join(sorted(map(_latex, variables)))})" if variables else ""
             is_solution = isinstance(part, Solution)
-            stem = f"{{{_latex(part.args[1])}}}" if is_solution else self._letters[isinstance(part, Domain)]
+            stem = f"{{{_latex(part.args[1])}}}" if is_solution else self._letters[isinstance(part, RangeSet)]
             self._used[stem] += 1
             index = "" if is_solution and self._used[stem] == 1 else f"_{{{self._used[stem]}}}"
-            name = self._names[part] = Name(stem + index + "^{*}" * is_solution + arguments)
+            name = self._names[part] = PartName(stem + index + "^{*}" * is_solution + arguments)
             self._depends_on[name] = variables
         return self._names[part]
 
@@ -244,10 +245,3 @@ def _fits(expr: sympy.Basic, limit: float) -> bool:
 
 def _is_reciprocal(expr: sympy.Basic) -> bool:
     return bool(expr.is_Pow and expr.exp.is_Rational and expr.exp < 0)
-
-
-def _replaced(expr: sympy.Basic, names: dict[sympy.Basic, Name]) -> sympy.Basic:
-    """`xreplace`, but leaving the rest of the formula as it was written."""
-    if expr in names:
-        return names[expr]
-    return rebuilt(expr, tuple(_replaced(argument, names) for argument in expr.args))

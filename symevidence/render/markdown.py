@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from symevidence.render.derivation import Passage
 from symevidence.render.escape import one_line
-from symevidence.render.layout import Substitution
+from symevidence.render.layout import Display
 
 # An underscore inside a word is no markup; a colon or full stop could complete a link.
 _MARKUP = re.compile(r"[\\`*\[\]#|$~!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -24,7 +24,7 @@ def numbered_markdown(steps: Sequence[Passage], first: int = 1) -> str:
     return "\n\n".join(f"**Step {at}.** {passage_markdown(step)}" for at, step in enumerate(steps, first))
 
 
-def _display(display: Substitution) -> str:
+def _display(display: Display) -> str:
     if len(display.rows) == 1:
         return f"$$\n{display.line()}\n$$"
     return f"$$\n\\begin{{aligned}}\n{display.aligned()}\n\\end{{aligned}}\n$$"

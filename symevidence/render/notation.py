@@ -1,6 +1,6 @@
 """How a derivation shows what is defined by a property, and what it says of the less common functions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, count
 from typing import Any
 
@@ -32,7 +32,7 @@ class Shown(sympy.Expr):
         return str(self.args[0].name.format(*map(printer._print, self.args[1:])))
 
 
-class Domain(Shown):
+class RangeSet(Shown):
     """The set that an integral or sum runs over. It always gets a name."""
 
 
@@ -79,11 +79,11 @@ def with_products(expr: sympy.Basic) -> sympy.Basic:
     return sympy.Mul(*products, *[sympy.exp(sympy.Add(*rest), evaluate=False)] * bool(rest), evaluate=False)
 
 
-def opened(expr: sympy.Basic) -> sympy.Basic:
+def without_held(expr: sympy.Basic) -> sympy.Basic:
     """The formula with its held constants written out, for printing only."""
     if isinstance(expr, special.Held):
-        return opened(expr.value)
-    return rebuilt(expr, tuple(map(opened, expr.args))) if expr.has(special.Held) else expr
+        return without_held(expr.value)
+    return rebuilt(expr, tuple(map(without_held, expr.args))) if expr.has(special.Held) else expr
 
 
 def rebuilt(expr: sympy.Basic, arguments: tuple[sympy.Basic, ...]) -> sympy.Basic:
@@ -92,6 +92,13 @@ def rebuilt(expr: sympy.Basic, arguments: tuple[sympy.Basic, ...]) -> sympy.Basi
         return expr
     is_lazy = isinstance(expr, (*ASSOCIATIVE, sympy.Pow, sympy.Function, sympy.Rel))
     return expr.func(*arguments, evaluate=False) if is_lazy else expr.func(*arguments)
+
+
+def replaced(expr: sympy.Basic, changes: Mapping[sympy.Basic, sympy.Basic]) -> sympy.Basic:
+    """`xreplace`, but leaving the rest of the formula as it was written."""
+    if expr in changes:
+        return changes[expr]
+    return rebuilt(expr, tuple(replaced(argument, changes) for argument in expr.args))
 
 
 def for_display(expr: sympy.Basic, taken: set[str]) -> sympy.Basic:
@@ -114,7 +121,7 @@ def _unbound(node: special.Binder) -> sympy.Basic:
         level_set, inside, density = node.args[:3]
         x, body = level_set.args[1], r"\left({0}\right)" if density.is_Add else "{0}"
         template = r"\sum_{{{1} \in {2}}} " + body if x.is_integer else r"\int_{{{2}}} " + body + r" \, d{1}"
-        return Shown(Str(template), density, x, _level_set(Domain, level_set, bool(inside)))
+        return Shown(Str(template), density, x, _level_set(RangeSet, level_set, bool(inside)))
     if isinstance(node, special.Peak) and len(node.args[0]) == 1:
         ((function, lo, hi),), x = node.args
         operator = r"\arg\max" if isinstance(node, special.ArgMax) else r"\sup"

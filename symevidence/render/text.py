@@ -5,23 +5,21 @@ from sympy.printing.str import StrPrinter
 
 from symevidence.render.arrange import (
     arrange_product,
-    as_sympy,
     decimal_form,
     is_negative,
     ordered_terms,
     oriented,
     over_common_denominator,
     plain_power,
+    printable,
     shown_exponent,
     without_sign,
 )
 
-_RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
-
 
 def expression_text(expr: object) -> str:
     """`expr` is a sympy object, an int or a Fraction."""
-    return str(_TextPrinter()._print(as_sympy(expr)))
+    return str(_TextPrinter()._print(printable(expr)))
 
 
 def case_rows(expr: sympy.Piecewise) -> list[str]:
@@ -127,7 +125,7 @@ class _TextPrinter(StrPrinter):
         return f"({'; '.join(case_rows(expr))})"
 
     def _print_Relational(self, expr: sympy.Rel) -> str:
-        return f"{self._print(expr.lhs)} {_RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"
+        return f"{self._print(expr.lhs)} {expr.rel_op.replace('==', '=')} {self._print(expr.rhs)}"
 
     def _print_And(self, expr: sympy.And | sympy.Or) -> str:
         parts = (

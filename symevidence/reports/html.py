@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symevidence.render.derivation import DOCUMENT_WIDTH, Passage
 from symevidence.render.html import Markup, html_row, html_table, html_text
-from symevidence.render.layout import Substitution
+from symevidence.render.layout import Display
 from symevidence.reports.content import COLUMNS, Fact, Row
 from symevidence.reports.mathml import mathml
 
@@ -80,6 +80,6 @@ def head(title: str, style: str) -> str:
     )
 
 
-def _display(display: Substitution) -> str:
+def _display(display: Display) -> str:
     cells = "".join(mathml(left or "{}") + mathml("{}" + right) for left, right in display.rows)
     return f'<div class="display"><div>{cells}</div></div>'

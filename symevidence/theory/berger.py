@@ -8,8 +8,9 @@ from symevidence.calculus.steps import Step
 from symevidence.formula.api import derive
 from symevidence.formula.formula import Formula
 from symevidence.special import IfLess, Label
-from symevidence.theory.assembly import conclude, fresh, read, required
+from symevidence.theory.arguments import fresh, read, required
 from symevidence.theory.cases import Pick, by_cases
+from symevidence.theory.conclusions import conclude
 
 
 @by_cases

@@ -45,6 +45,8 @@ class ChosenCase:
 
 
 class Pick:
+    """Gives a result the case of each formula that lies on one path through all of them."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
 
@@ -90,7 +92,7 @@ def by_cases(result: Callable[Concatenate[Pick, Arguments], Formula]) -> Callabl
     """The result with all its cases. Its callers do not see its first argument, which picks one."""
 
     @wraps(result)
-    def whole(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Formula:
+    def on_all_cases(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Formula:
         leaves: list[Leaf[Statement]] = []
         label = None
         for leaf in explore(lambda path: result(Pick(path), *args, **kwargs), Domain()):
@@ -104,5 +106,5 @@ def by_cases(result: Callable[Concatenate[Pick, Arguments], Formula]) -> Callabl
         return GivenFormula(leaves, label)
 
     shown = signature(result)
-    whole.__signature__ = shown.replace(parameters=list(shown.parameters.values())[1:])  # type: ignore[attr-defined]
-    return whole
+    on_all_cases.__signature__ = shown.replace(parameters=list(shown.parameters.values())[1:])  # type: ignore[attr-defined]
+    return on_all_cases

@@ -13,7 +13,8 @@ from symevidence.finite import Space, examples
 from symevidence.formula.formula import Formula
 from symevidence.parsing import Scalar, to_sympy
 from symevidence.special import Label
-from symevidence.theory.assembly import conclude, read, required
+from symevidence.theory.arguments import read, required
+from symevidence.theory.conclusions import conclude
 
 _PRIOR, _POSTERIOR = Label("P(A)", "P(A)"), Label(r"P(A \mid C)", "P(A | C)")
 _MEASURES = {

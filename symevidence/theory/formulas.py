@@ -18,7 +18,7 @@ from symevidence.limits import MAX_SERIES_TERMS
 from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.render import expression_latex, expression_text
 from symevidence.special import Label, Parts
-from symevidence.theory.assembly import joined_steps
+from symevidence.theory.conclusions import joined_steps
 
 
 def limit_of(

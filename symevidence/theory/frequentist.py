@@ -11,8 +11,9 @@ from symevidence.errors import InputError, UnprovedError
 from symevidence.formula.api import derive, formula_of
 from symevidence.formula.formula import Formula
 from symevidence.special import Label, Phi, Root
-from symevidence.theory.assembly import conclude, fresh, read, required
+from symevidence.theory.arguments import fresh, read, required
 from symevidence.theory.cases import Pick, by_cases
+from symevidence.theory.conclusions import conclude
 
 
 @by_cases

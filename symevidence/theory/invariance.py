@@ -15,9 +15,10 @@ from symevidence.models.several import SeveralParameters
 from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.problem.problem import Problem
 from symevidence.special import Label
-from symevidence.theory.assembly import combined, conclude, fresh, read, required, simplified
+from symevidence.theory.arguments import fresh, inside, read, required
 from symevidence.theory.cases import ChosenCase, Pick, by_cases
-from symevidence.theory.transforms import Transform, inside
+from symevidence.theory.conclusions import combined, conclude, simplified
+from symevidence.theory.transforms import Transform
 
 _QUANTITIES = ("rb", "bf01", "strength", "ev", "mle", "map", "mrbe")
 _THETA, _PSI = sympy.symbols("theta psi")

@@ -15,8 +15,10 @@ from symevidence.formula.api import derive
 from symevidence.formula.formula import Formula
 from symevidence.options import OPTIONS
 from symevidence.special import GammaMass, Label, Phi
-from symevidence.theory.assembly import combined, conclude, fresh, read, required
+from symevidence.special.variables import differentiated
+from symevidence.theory.arguments import fresh, read, required
 from symevidence.theory.cases import Pick, by_cases
+from symevidence.theory.conclusions import combined, conclude
 from symevidence.theory.formulas import limit_of
 
 
@@ -37,7 +39,7 @@ def lindley_limit(
     if not isinstance(growing, Symbol):
         raise InputError(f"{grow} grows without bound, so it takes no value")
     return limit_of(
-        _normal(quantity, size, score * sd / sqrt(size), sd, width, null=0, **options), growing, oo
+        _normal_mean(quantity, size, score * sd / sqrt(size), sd, width, null=0, **options), growing, oo
     )
 
 
@@ -52,14 +54,16 @@ def interval_limit(
     score, edge, sd, width = read(z=z, b=b, sigma=sigma, tau=tau)
     required((edge > 0, f"b must be positive, not {edge}"))
     n = fresh("n", score, edge, sd, width)
-    return limit_of(_normal(quantity, n, edge + score * sd / sqrt(n), sd, width, null=(-edge, edge)), n, oo)
+    return limit_of(
+        _normal_mean(quantity, n, edge + score * sd / sqrt(n), sd, width, null=(-edge, edge)), n, oo
+    )
 
 
 def bias_limit(at: object = 0, sigma: object = "sigma", tau: object = "tau") -> Formula:
     """The probability of evidence against the null as n grows, when the true mean is `at`."""
     truth, sd, width = read(at=at, sigma=sigma, tau=tau)
     n = fresh("n", truth, sd, width)
-    return limit_of(_normal("bias_against", n, 0, sd, width, null=0, at=truth), n, oo)
+    return limit_of(_normal_mean("bias_against", n, 0, sd, width, null=0, at=truth), n, oo)
 
 
 @by_cases
@@ -67,9 +71,9 @@ def bias_cutoff(pick: Pick, n: object = "n", sigma: object = "sigma", tau: objec
     """The |z| past which the data are evidence against the null."""
     size, sd, width = read(n=n, sigma=sigma, tau=tau)
     z = fresh("z", size, sd, width)
-    rb = pick(_normal("rb", size, z * sd / sqrt(size), sd, width, null=0))
+    rb = pick(_normal_mean("rb", size, z * sd / sqrt(size), sd, width, null=0))
     logarithm = expanded_log(rb.expr)
-    square = tidy(-2 * logarithm.subs(z, 0) / logarithm.diff(z, 2))
+    square = tidy(-2 * logarithm.subs(z, 0) / differentiated(differentiated(logarithm, z), z))
     label = Label("c_n", "c_n")
     steps = [
         Step("logarithm", "The logarithm is a parabola in z.", Label(r"\ln \mathrm{RB}", "ln RB"), logarithm),
@@ -104,5 +108,5 @@ def _as_normal_tail(expr: Expr) -> Expr:
     return 2 * Phi(-sqrt(2 * scale) * abs(square.base)) if square.is_Pow and square.exp == 2 else expr
 
 
-def _normal(quantity: object, n: Expr, mean: Expr | int, sd: Expr, tau: Expr, **problem: Any) -> Formula:
+def _normal_mean(quantity: object, n: Expr, mean: Expr | int, sd: Expr, tau: Expr, **problem: Any) -> Formula:
     return derive(str(quantity), model=models.normal(n, mean, sd), prior=priors.normal(0, tau), **problem)

@@ -10,8 +10,9 @@ from symevidence.errors import UndefinedError, choice
 from symevidence.formula.api import derive
 from symevidence.formula.formula import Formula
 from symevidence.special import Label
-from symevidence.theory.assembly import combined, conclude, read, required
+from symevidence.theory.arguments import read, required
 from symevidence.theory.cases import Pick, by_cases
+from symevidence.theory.conclusions import combined, conclude
 
 _ODDS = Label(r"\mathrm{odds}(H_0 \mid x)", "odds(H0 | x)")
 

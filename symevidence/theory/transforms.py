@@ -1,7 +1,7 @@
 """A monotone change of variable on an interval: its inverse, its range and its Jacobian."""
 
 import sympy
-from sympy import Expr, Symbol, oo
+from sympy import Expr, Symbol
 
 from symevidence.calculus.asymptotics.limit import limit
 from symevidence.calculus.domain import Domain
@@ -10,11 +10,7 @@ from symevidence.calculus.steps import Step
 from symevidence.calculus.tidy import tidy
 from symevidence.errors import InputError
 from symevidence.special.variables import differentiated
-
-
-def inside(x: Expr, lo: Expr, hi: Expr) -> list[sympy.Basic]:
-    """That x is between two ends, which may be infinite."""
-    return [x > lo] * (lo is not -oo) + [x < hi] * (hi is not oo)
+from symevidence.theory.arguments import inside
 
 
 class Transform:

@@ -1,11 +1,11 @@
-"""Building a result from the engine's formulas: reading arguments, and joining steps."""
+"""A result put together from the engine's formulas, with their steps before its own."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
 import sympy
-from sympy import Basic, Expr, Symbol, oo
+from sympy import Basic, Expr
 
 from symevidence.balls.compiler import Guard
 from symevidence.calculus.branches import outer_nodes
@@ -14,45 +14,15 @@ from symevidence.calculus.domain import Domain
 from symevidence.calculus.steps import Step
 from symevidence.calculus.substitution import as_conditions
 from symevidence.calculus.tidy import size, tidy
-from symevidence.errors import InputError, UndefinedError
+from symevidence.errors import UndefinedError
 from symevidence.formula.api import formula_of
 from symevidence.formula.formula import Formula
 from symevidence.formula.given import GivenFormula, Statement
-from symevidence.parsing import parse_scalar, to_sympy
 from symevidence.special import IfLess, Label
 from symevidence.special.variables import UNDEFINED
 from symevidence.theory.cases import ChosenCase
 
 _LARGEST_TIDIED_POWER = 64
-
-
-def read(**arguments: object) -> list[Expr]:
-    """Exact numbers or formulas, in the order given."""
-    exprs = []
-    for name, value in arguments.items():
-        try:
-            exprs.append(to_sympy(parse_scalar(value)))
-        except InputError as error:
-            raise type(error)(f"{name}: {error}") from error
-        if exprs[-1] in (oo, -oo):
-            raise InputError(f"{name} must be finite; limit_of takes a formula to infinity")
-    return exprs
-
-
-def required(*needs: tuple[Basic, str]) -> list[Basic]:
-    """The conditions that are still open. One that is false is refused with its message."""
-    for condition, message in needs:
-        if condition is sympy.false:
-            raise InputError(message)
-    return [condition for condition, _ in needs if condition is not sympy.true]
-
-
-def fresh(name: str, *others: Basic) -> Symbol:
-    """A symbol with this name, or one like it that the others do not hold."""
-    taken = {symbol.name for other in others for symbol in other.free_symbols}
-    return next(
-        Symbol(text) for k in range(len(taken) + 1) if (text := f"{name}_{k}" if k else name) not in taken
-    )
 
 
 def combined(rule: Callable[..., Expr], *exprs: Expr) -> Expr:
