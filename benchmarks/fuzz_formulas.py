@@ -94,7 +94,7 @@ def main() -> int:
         texts += 1
         if found := finding(partial(read, quantity, has_list), text):
             findings += 1
-            print(f"text {texts}, {quantity}, {has_list=}, {found}: {text[:400]!a}", flush=True)
+            print(f"text {texts}, {quantity}, {has_list=}, {found}: {text!a}", flush=True)
     print(f"{texts:,} texts, findings: {findings}")
     return int(findings > 0)
 

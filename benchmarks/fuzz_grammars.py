@@ -253,15 +253,16 @@ def finding(read: Callable[[str], object], text: str, seconds: float = 1) -> str
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     except SymevidenceError:
         pass
-    except Stall:
-        return f"over {seconds:g} s"
+    except Stall as error:
+        return f"over {seconds:g} s{place_of(error)}"
     except Exception as error:
-        ours = [
-            frame for frame in traceback.extract_tb(error.__traceback__) if "symevidence/" in frame.filename
-        ]
-        place = f" in {Path(ours[-1].filename).name}:{ours[-1].lineno}" if ours else ""
-        return f"{type(error).__name__}{place}: {str(error)[:80]}"
+        return f"{type(error).__name__}{place_of(error)}: {str(error)[:80]}"
     return None
+
+
+def place_of(error: BaseException) -> str:
+    ours = [frame for frame in traceback.extract_tb(error.__traceback__) if "symevidence/" in frame.filename]
+    return f" in {Path(ours[-1].filename).name}:{ours[-1].lineno}" if ours else ""
 
 
 def stall(*_: object) -> None:
@@ -295,7 +296,7 @@ def main() -> int:
             texts += 1
             if found := finding(rng.choice(readers), text, seconds + len(text) // 1000):
                 findings += 1
-                print(f"{name} text {texts}, {found}: {text[:300]!a} ({len(text)} characters)", flush=True)
+                print(f"{name} text {texts}, {found}: {text!a}", flush=True)
         print(f"{name}: {texts:,} texts", flush=True)
     print(f"findings: {findings}")
     return int(findings > 0)

@@ -29,15 +29,18 @@ DIAGNOSIS_SECONDS = 2  # of counted work, after which no further slip is tried
 MAX_RADICAND_DIGITS = 500  # of the exact numbers under the roots of one product
 MAX_ARGUMENT_DIGITS = 100  # before the point, in a constant exponent or argument of a function
 MAX_FUNCTION_NESTING = 8  # functions within functions, on which the time that sympy takes is exponential
-MAX_OPENED_POWER = 50  # of a symbol inside sinh, cosh or tanh, where sympy multiplies it out
+MAX_OPENED_POWER = 50  # that sympy may multiply out to find a real part; a higher one is left as written
 READING_SECONDS = 5  # of processor time: a deadline in case sympy stalls
 MAX_OPERANDS = 1_000  # terms of one sum, or factors of one product, that are not plain numbers
+MAX_FORMULA_PARTS = 20_000  # symbols, numbers and operations, once the definitions are written out
+MAX_ARGUMENT_PARTS = 500  # the same, in the arguments of a named density or special function
 MAX_LETTER_RUN = 100  # letters side by side, or in a subscript
 MAX_READINGS = 32  # of one ambiguous formula
 
 # Several parameters
 MAX_STATEMENTS = 100  # of a model and its prior together
 MAX_INTEGRAL_DIMENSIONS = 2  # that are left when the rules have closed what they can
+MAX_FAR_CUTS_PER_BIT = 10  # of precision, in bounding the far tails of a double integrand
 MAX_SAMPLE_SIZE = 10_000_000
 MAX_SAMPLE_DIGITS = 1_000_000_000  # of all the numbers of one list, over their common denominator
 MAX_FACTORS = 4  # of an ANOVA: five would have 7,580 models

@@ -187,8 +187,9 @@ def guards_hold(program: Program, inputs: Sequence[Input]) -> bool:
     """Whether the guards of a program with a rational result hold."""
     try:
         return _settle([program], inputs, 15, lambda result, _: type(result) is fmpq or None) is not None
-    except UnprovedError:
-        cause = budget.obstacle or "two of the numbers in this problem cannot be told apart"
+    except UnprovedError as error:
+        within = " within the work budget" * isinstance(error, OutOfWork)
+        cause = budget.obstacle or f"two of the numbers in this problem cannot be told apart{within}"
         raise UnprovedError(f"could not prove: {cause}") from None
 
 

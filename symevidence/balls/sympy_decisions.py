@@ -6,18 +6,30 @@ one of five functions. `install` has balls answer those, and what balls cannot p
 
 That holds for the whole process, since sympy's cache and the facts that it keeps on an expression do. A
 constant that has no value here anyway, such as a complex one, still gets sympy's own answer.
+
+sympy also splits a formula into real and imaginary parts to learn small things, such as whether cosh(u) is
+real, and that multiplies everything out. Our values are real, so those questions too are left open, unless
+the formula holds the imaginary unit.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from sympy import Expr, Integer, S, preorder_traversal
+import sympy
+from sympy import Expr, I, Integer, Pow, S, cosh, preorder_traversal, sinh, tanh
 from sympy.core import relational
 from sympy.core.cache import clear_cache
 from sympy.core.evalf import PrecisionExhausted
 from sympy.functions.elementary import integers
 
 from symevidence.balls.constants import floor_of, is_foreign, sign_of
+from symevidence.limits import MAX_OPENED_POWER
+
+_Rule = Callable[[Expr], Expr | None]  # the `eval` of a function, which leaves a call as it is by giving None
+
+# What sympy reads off the parts of the argument. Each is true if the argument is real.
+_HYPERBOLIC_FACTS = {sinh: ("real",), cosh: ("real", "positive", "nonnegative"), tanh: ("real", "finite")}
 
 _guessed_sign = Expr._eval_is_extended_positive_negative
 _guessed_comparable = Expr._eval_is_comparable
@@ -71,6 +83,34 @@ def _truncated(self: Expr) -> int:
     return sign * whole
 
 
+def _unless_undecided(by_period: _Rule) -> _Rule:
+    """For asin(sin(x)), sympy places x within a period, and counts on every comparison to be decided."""
+
+    def value(argument: Expr) -> Expr | None:
+        try:
+            return by_period(argument)
+        except (TypeError, AttributeError):  # the second is what its cache makes of the first
+            return None
+
+    return value
+
+
+def _on_the_real_line(by_parts: Callable[[Expr], bool | None]) -> Callable[[Expr], bool | None]:
+    def holds(call: Expr) -> bool | None:
+        return by_parts(call) if call.has(I) else call.args[0].is_real or None
+
+    return holds
+
+
+def _unless_high_power(by_parts: _Rule) -> _Rule:
+    def value(argument: Expr) -> Expr | None:
+        degrees = (power.exp.as_coeff_Add(rational=True)[0] for power in argument.atoms(Pow))
+        is_high = any(abs(degree.p) > MAX_OPENED_POWER * degree.q for degree in degrees)
+        return None if is_high and not (argument.is_extended_real or argument.has(I)) else by_parts(argument)
+
+    return value
+
+
 @cache
 def install() -> None:
     Expr._eval_is_extended_positive_negative = _has_sign
@@ -78,6 +118,12 @@ def install() -> None:
     Expr.__int__ = _truncated
     relational._n2 = _sign_of_difference
     integers.get_integer_part = _whole_part
+    for kind, facts in _HYPERBOLIC_FACTS.items():
+        kind._prop_handler.update({fact: _on_the_real_line(kind._prop_handler[fact]) for fact in facts})
+    for kind in (sympy.re, sympy.im, sympy.arg, sympy.Abs):
+        kind.eval = staticmethod(_unless_high_power(kind.eval))
+    for kind in (sympy.asin, sympy.acos, sympy.atan):
+        kind.eval = staticmethod(_unless_undecided(kind.eval))
     clear_cache()  # of what was guessed before
 
 

@@ -67,12 +67,16 @@ def to_sympy(value: Scalar) -> sympy.Expr:
     if type(value) is int:
         whole = sympy.Integer(value)
         if value.bit_length() > MAX_RADICAND_BITS:
-            # Asked any other way for a sign, sympy tries facts in random order, and primality takes minutes.
-            _ = whole.is_extended_positive
+            _settle_sign(whole)
         return whole
     if type(value) is Fraction:
         return sympy.Rational.from_coprime_ints(value.numerator, value.denominator)
     return value
+
+
+def _settle_sign(number: sympy.Rational) -> None:
+    """Asked any other way for a sign, sympy tries facts in random order, and primality takes minutes."""
+    _ = number.is_extended_positive
 
 
 def from_sympy(expr: sympy.Expr) -> Scalar:
@@ -82,8 +86,10 @@ def from_sympy(expr: sympy.Expr) -> Scalar:
     for term in sympy.Add.make_args(expr):
         for factor in sympy.Mul.make_args(term):
             if factor.is_Rational:
-                if bits(factor) > MAX_BITS:
+                if (size := bits(factor)) > MAX_BITS:
                     raise too_large()
+                if size > MAX_RADICAND_BITS:
+                    _settle_sign(factor)
             elif factor in _NOT_REAL or isinstance(factor, sympy.AccumBounds):
                 raise ParseError("this is not a real number")
     return expr
@@ -111,6 +117,12 @@ def _depth(expr: sympy.Basic) -> int:
         return _depth(expr.value)
     is_level = expr.is_Function or (expr.is_Pow and not expr.exp.is_Integer)
     return bool(is_level) + max(map(_depth, expr.args), default=0)
+
+
+@lru_cache(maxsize=4096)
+def part_count(expr: sympy.Basic) -> int:
+    """Its symbols, numbers and operations. A part that stands in many places is visited once."""
+    return part_count(expr.value) if isinstance(expr, Held) else 1 + sum(map(part_count, expr.args))
 
 
 def is_deep(operands: Sequence[Scalar]) -> bool:
@@ -230,8 +242,7 @@ def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
         and (constant(base) or 0) < 0
     ):
         raise ParseError("a root or fractional power of a negative number is not real")
-    is_slow = has_high_power(exponent) or (base.is_Pow and has_high_power(base))
-    if not exponent.is_Integer and (is_deep((base, exponent)) or is_slow):
+    if not exponent.is_Integer and is_deep((base, exponent)):
         return held_if_constant(sympy.Pow(base, exponent, evaluate=False))
     if base.is_Rational and base > 0 and exponent.is_Rational and _is_hard_root(base.p * base.q, exponent.q):
         return Held(sympy.Pow(base, exponent, evaluate=False))
@@ -244,12 +255,6 @@ def _is_hard_root(number: int, degree: int) -> bool:
     """sympy would test what it cannot factor for primality, after raising it to a power below the degree."""
     unfactored = (number // gcd(number, 10 ** number.bit_length())).bit_length()
     return degree > 1 and unfactored > _HARD_BITS // min(degree - 1, 4)
-
-
-def has_high_power(expr: sympy.Expr) -> bool:
-    """To find its real part, sympy would multiply out such a power of a symbol that may be complex."""
-    powers = (power for power in expr.atoms(sympy.Pow) if power.exp.is_Integer and power.free_symbols)
-    return any(abs(power.exp) > limits.MAX_OPENED_POWER for power in powers)
 
 
 def _by_primes(factors: Sequence[sympy.Expr], exponent: sympy.Rational) -> sympy.Expr | None:
@@ -282,6 +287,7 @@ def exponential(value: Scalar) -> Scalar:
                 check_power(logarithm.args[0], term.xreplace({logarithm: sympy.S.One}))
     if not argument.has(sympy.log) or argument.has(sympy.oo, -sympy.oo):
         return from_sympy(sympy.exp(argument))
+    argument = _holding_inner_logarithms(argument)
     pairs = {term: term.as_coeff_Mul() for term in sympy.Add.make_args(argument)}
     logs = {term: (c, rest.args[0]) for term, (c, rest) in pairs.items() if isinstance(rest, sympy.log)}
     multiples = (term for term in argument.atoms(sympy.Mul) if term.has(sympy.log) and term not in logs)
@@ -289,6 +295,18 @@ def exponential(value: Scalar) -> Scalar:
         return held_if_constant(sympy.exp(argument, evaluate=False))
     powers = [power(from_sympy(base), from_sympy(c)) for c, base in logs.values()]
     return multiply([from_sympy(sympy.exp(argument - sympy.Add(*logs))), *powers])
+
+
+def _holding_inner_logarithms(argument: sympy.Expr) -> sympy.Expr:
+    """Whenever it builds an exp, sympy works out b^c for each c log(b) that lies deeper than its terms."""
+    held: dict[sympy.Expr, Held] = {}
+    for multiple in argument.atoms(sympy.Mul).difference(sympy.Add.make_args(argument)):
+        coefficient, factors = multiple.as_coeff_mul()
+        logarithms = [factor for factor in factors if isinstance(factor, sympy.log) and factor.is_number]
+        size = sum(bits(number) for factor in logarithms for number in factor.atoms(sympy.Rational))
+        if size * abs(coefficient.p) > MAX_BITS:
+            held |= {factor: Held(factor) for factor in logarithms}
+    return argument.xreplace(held)
 
 
 def _split(operands: Sequence[Scalar]) -> tuple[list[int | Fraction], list[sympy.Expr]]:

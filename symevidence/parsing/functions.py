@@ -6,10 +6,11 @@ from math import inf, lgamma, log
 
 import sympy
 
-from symevidence import limits, special
-from symevidence.errors import LimitError, ParseError, unknown_name
+from symevidence import special
+from symevidence.errors import ParseError, unknown_name
 from symevidence.parsing import arithmetic
 from symevidence.parsing.arithmetic import Scalar, from_sympy, held_if_constant, moderate, to_sympy
+from symevidence.special.variables import depends, stock_symbol, with_value
 
 _MAX_NATS = arithmetic.MAX_BITS * log(2)
 _LARGEST_EASY_ARGUMENT = 30
@@ -75,6 +76,8 @@ def _of_record(kind: type[special.Special]) -> Function:
             size = value if value.is_Rational else arithmetic.constant(value) or None
             if size is not None and (size <= 0 if is_strict else size < 0):
                 raise ParseError(kind.outside_domain())
+        if arithmetic.is_deep(arguments) and call.free_symbols:
+            return call
         return arithmetic.keeping_domain(build(*arguments), (), call)
 
     return Function(kind.__name__, checked, len(names), len(names))
@@ -93,24 +96,9 @@ def _within(function: Callable[..., sympy.Expr], bound: float) -> Callable[..., 
     def build(argument: Scalar) -> Scalar:
         if abs(moderate(argument) or 0) > bound:
             raise ParseError(f"{function.__name__} is not real outside [-{bound}, {bound}]")
-        try:
-            return from_sympy(function(to_sympy(argument)))
-        except (TypeError, AttributeError):  # the x of asin(sin(x)) was not placed within a period
-            return held_if_constant(function(to_sympy(argument), evaluate=False))
+        return from_sympy(function(to_sympy(argument)))
 
     return build
-
-
-def _hyperbolic(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:
-    """To see whether it is real, sympy works out the imaginary part of its argument."""
-
-    def build(argument: sympy.Expr) -> sympy.Expr:
-        if arithmetic.has_high_power(argument):
-            raise LimitError(f"a power inside {function.__name__} is beyond {limits.MAX_OPENED_POWER}")
-        has_root = any(power.free_symbols and not power.exp.is_Integer for power in argument.atoms(sympy.Pow))
-        return function(argument, evaluate=not has_root)
-
-    return _guarded(build)
 
 
 def _bessel_i(order: sympy.Expr, x: sympy.Expr) -> sympy.Expr:
@@ -186,10 +174,12 @@ def _over_range(name: str, build: Callable[..., sympy.Expr]) -> Function:
     def checked(body: Scalar, variable: Scalar, lo: Scalar, hi: Scalar) -> Scalar:
         if not isinstance(variable, sympy.Symbol):
             raise ParseError(f"the second argument of {name} is its variable, as in {name}(x^2 - 2, x, 0, 2)")
-        inner = to_sympy(body).atoms(sympy.Integral, sympy.Sum, special.Root)
-        if any(variable in node.bound_symbols and variable in node.free_symbols for node in inner):
-            raise ParseError(f"{variable} is the variable of {name} and of another inside it: rename one")
-        return build(to_sympy(body), variable, to_sympy(lo), to_sympy(hi))
+        term, ends = to_sympy(body), (to_sympy(lo), to_sympy(hi))
+        if any(depends(end, variable) for end in ends):
+            # In an end the name means something else, and a value for that must not reach the term.
+            own = stock_symbol(variable.name, arithmetic.part_count(term), **variable.assumptions0)
+            return build(with_value(term, variable, own), own, *ends)
+        return build(term, variable, *ends)
 
     return Function(name, checked, 4, 4, binds=True)
 
@@ -204,8 +194,7 @@ def _extreme(function: type[sympy.Min | sympy.Max]) -> Callable[..., Scalar]:
     return build
 
 
-_PLAIN = ("erf", "erfc", "sin", "cos", "tan", "asinh")
-_HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh)
+_PLAIN = ("erf", "erfc", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asinh")
 _INVERSES = ("asin", "acos", "atanh", "erfinv")
 _QUICK = (special.Phi, special.NormalMass, special.Logistic)  # in mpmath, at any size
 
@@ -233,7 +222,6 @@ FUNCTIONS = {
         Function("ceiling", _guarded(sympy.ceiling)),
         *(Function(name, _guarded(getattr(sympy, name)), node=getattr(sympy, name)) for name in _PLAIN),
         *(Function(name, _within(getattr(sympy, name), 1), node=getattr(sympy, name)) for name in _INVERSES),
-        *(Function(node.__name__, _hyperbolic(node), node=node) for node in _HYPERBOLIC),
         *map(_of_record, special.Special.named.values()),
         _over_range("root", special.Root),
         _over_range("integral", lambda body, *span: held_if_constant(sympy.Integral(body, span))),

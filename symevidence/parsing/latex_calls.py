@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import sympy
 
 from symevidence.errors import LimitError, ParseError
+from symevidence.limits import MAX_ARGUMENT_PARTS
 from symevidence.parsing import arithmetic, latex_names, latex_operators
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 INDICATORS = ("I", "Ibb", "Ibf", "1bb", "1bf", "1bm")
 _UNDER_A_POWER = ("log", "ln", "sin", "cos", "tan")  # log(x)^2 could be the logarithm of a square
-_MOST_PARTS = 500
 _BINDERS = ("integral", "sum", "root", "prod", "product")
 
 
@@ -236,10 +235,9 @@ def _by_convention(
 ) -> Scalar:
     if any(to_sympy(argument).has(IfLess) for argument in arguments):
         raise ParseError("a named density is not read as the argument of a special function")
-    parts = sympy.preorder_traversal(sympy.Tuple(*map(to_sympy, arguments)))
-    if next(islice(parts, _MOST_PARTS, None), None) is not None:
+    if sum(arithmetic.part_count(to_sympy(argument)) for argument in arguments) > MAX_ARGUMENT_PARTS:
         raise LimitError(
-            f"the arguments of {head.text[:40]} have more than {_MOST_PARTS} parts once written out"
+            f"the arguments of {head.text[:40]} have more than {MAX_ARGUMENT_PARTS} parts once written out"
         )
     conventions = tuple(meaning.convention for meaning in meanings)
     # A formula with one variance in sight follows that convention throughout.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import sympy
 
@@ -26,6 +26,14 @@ class Definition:
     text: str  # in which it is stated
     value: "Callable[[Reader], Scalar]"
     parameters: tuple[Key, ...] = ()
+
+
+class Expansion(NamedTuple):
+    """The value of a definition, and the factors and densities that were noted while it was read."""
+
+    value: Scalar
+    factors: list[sympy.Expr]
+    densities: list[tuple[sympy.Expr, ...]]
 
 
 def quotient(above: Scalar, below: Scalar) -> Scalar:

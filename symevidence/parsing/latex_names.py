@@ -10,7 +10,7 @@ from symevidence.errors import LimitError, ParseError
 from symevidence.limits import MAX_LETTER_RUN
 from symevidence.parsing import latex_calls, latex_operators
 from symevidence.parsing.arithmetic import Scalar, to_sympy
-from symevidence.parsing.latex_definitions import Definition
+from symevidence.parsing.latex_definitions import Definition, Expansion
 from symevidence.parsing.latex_notation import OPERATORS, is_notation
 from symevidence.parsing.latex_tokens import Cursor, Token, grouped, is_plain
 from symevidence.parsing.scope import LETTERS, Key, flatten, key_of
@@ -296,12 +296,29 @@ def expand(reader: "Reader", definition: Definition, values: dict[Key, Scalar]) 
     inner = replace(reader, text=definition.text, bound=visible | values)
     with definitions.expanding(definition):
         try:
-            return definition.value(inner)
+            return _read_once(inner, definition)
         except Located as refusal:
             if definition.text == reader.text:
                 raise
             error = refusal.within(definition.text)
             raise type(error)(f"{error}, which is used") from None
+
+
+def _read_once(reader: "Reader", definition: Definition) -> Scalar:
+    """A further use in one reading, with the same values bound, takes the value of the first."""
+    if reader.definitions.is_admitting:  # each trial must meet the unknown names for itself
+        return definition.value(reader)
+    factors, densities = reader.choices.factors, reader.definitions.densities
+    use = definition, tuple(reader.bound.items()), reader.sample_index
+    if (known := reader.choices.expansions.get(use)) is not None:
+        factors += known.factors
+        densities += known.densities
+        return known.value
+    first_factor, first_density = len(factors), len(densities)
+    value = definition.value(reader)
+    noted = (list(dict.fromkeys(entries)) for entries in (factors[first_factor:], densities[first_density:]))
+    reader.choices.expansions[use] = Expansion(value, *noted)
+    return value
 
 
 def _column(reader: "Reader", cursor: Cursor, stem: str, scripts: Scripts) -> tuple[str, str] | None:

@@ -13,11 +13,11 @@ from itertools import pairwise
 import sympy
 
 from symevidence import limits
-from symevidence.errors import ParseError
+from symevidence.errors import LimitError, ParseError
 from symevidence.parsing import arithmetic, latex_calls, latex_idioms, latex_names, latex_operators
 from symevidence.parsing.arithmetic import Scalar, numeral
 from symevidence.parsing.functions import FUNCTIONS
-from symevidence.parsing.latex_definitions import Definitions, quotient
+from symevidence.parsing.latex_definitions import Definitions, Expansion, quotient
 from symevidence.parsing.latex_tokens import Cursor, Token, grouped, is_plain, refusal, spelled, split_at
 from symevidence.parsing.scope import Key
 from symevidence.parsing.source import BUILD_ERRORS, Located, locate, too_deep
@@ -44,6 +44,7 @@ class Choices:
     settled: set[Hashable] = field(default_factory=set)  # those whose usual option the text itself confirms
     guesses: list[str] = field(default_factory=list)  # what the text leaves out, and how it was supplied
     factors: list[sympy.Expr] = field(default_factory=list)  # those that were read, outside any case
+    expansions: dict[Hashable, Expansion] = field(default_factory=dict)  # of definitions, by their use
 
     is_unusual: bool = False  # whether few authors would mean what was taken
 
@@ -130,7 +131,10 @@ class Reader:
         while cursor.peek().is_mark("+", "-"):
             terms.append(self._signed(cursor))
         with located(first):
-            return arithmetic.add(terms)
+            total = arithmetic.add(terms)
+            if isinstance(total, sympy.Expr) and arithmetic.part_count(total) > limits.MAX_FORMULA_PARTS:
+                raise LimitError(f"written out, the formula has more than {limits.MAX_FORMULA_PARTS:,} parts")
+        return total
 
     def _signed(self, cursor: Cursor) -> Scalar:
         sign = self._sign(cursor)

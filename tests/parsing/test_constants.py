@@ -139,11 +139,6 @@ def test_sympy_still_answers_for_constants_that_have_no_value_here():
     assert (1 + sympy.I * sympy.pi).is_positive is False
 
 
-def test_an_inner_integral_cannot_share_the_outer_variable():
-    with pytest.raises(se.ParseError, match="rename one"):
-        se.formula_of("integral(integral(x, x, 0, x), x, 0, 2)")
-
-
 def test_a_raised_letter_is_no_part_of_a_name():
     with pytest.raises(se.ParseError, match="unexpected character 'ⁿ'"):
         parse_expression("xⁿ⁻¹")

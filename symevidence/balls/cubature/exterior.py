@@ -9,14 +9,16 @@ from collections import deque
 from itertools import pairwise, product
 from math import inf
 
-from flint import arb
+from flint import arb, ctx
 
+from symevidence.balls import budget
 from symevidence.balls.cubature.intervals import Interval
 from symevidence.balls.cubature.mode import Mode
 from symevidence.balls.cubature.patches import GROUPS, Frame, Patch
 from symevidence.balls.cubature.surface import Surface
 from symevidence.balls.numbers import INF
 from symevidence.errors import UndefinedError, UnprovedError
+from symevidence.limits import MAX_FAR_CUTS_PER_BIT
 
 _FARTHEST = 2**36
 _MARGIN = 6  # a point matters unless its logarithm is this far below the tolerance
@@ -54,7 +56,7 @@ class Exterior:
 
     def __init__(self, surface: Surface, mode: Mode, log_tolerance: float) -> None:
         self.log_tolerance, self.bound = log_tolerance, arb(0)
-        self.is_open = [False, False]
+        self.is_open, self._far_cuts = [False, False], 0
         apex = round(_THIN * mode.u) / _THIN, round(_THIN * mode.v) / _THIN
         self.spans = [Interval(x - 1, x + 1) for x in apex]
         cones = (Frame(apex, *edges) for edges in pairwise(_EDGES))
@@ -117,4 +119,14 @@ class Exterior:
             log_bound, axis = patch.log_bound_by_model(self.log_tolerance)
             if self._is_dropped(log_bound):
                 return []
+        self._count_cut(patch)
         return patch.finer(axis, _cut, self.log_tolerance)
+
+    def _count_cut(self, patch: Patch) -> None:
+        """Far out, a smooth integrand needs few cuts. A ridge that narrows for ever would take all work."""
+        axis = int(patch.spans[1][0] > patch.spans[0][0])
+        self._far_cuts += bool(patch.spans[axis][0] >= _PLATEAU)
+        if self._far_cuts > MAX_FAR_CUTS_PER_BIT * ctx.prec:
+            cause = f"a double integrand has a ridge too narrow to follow as {_towards(patch, axis)}"
+            budget.note_obstacle(cause)
+            raise UnprovedError(f"could not prove: {cause}")

@@ -1,0 +1,99 @@
+"""Texts on which sympy, the reader or the cubature once stalled or crashed. Values are worked out by hand."""
+
+import math
+
+import pytest
+import sympy
+
+import symevidence as se
+from symevidence.calculus.substitution import with_values
+from symevidence.errors import LimitError, UnprovedError
+from symevidence.parsing import parse_expression, parse_formula, read_formula
+
+x, n = sympy.symbols("x n")
+
+
+@pytest.mark.parametrize(
+    ("text", "at", "expected"),
+    [
+        ("log10((tanh(x^0.123456789))!)", 2, math.log10(math.gamma(1 + math.tanh(2**0.123456789)))),
+        ("log(cosh(x^0.123456789))", 3, math.log(math.cosh(3**0.123456789))),
+        ("log(cosh(((x + 1)^20 - x)^20))", 0, math.log(math.cosh(1))),
+        ("sinh(tanh(x^999999937))", 1, math.sinh(math.tanh(1))),
+        ("(x^(10^90) + 1)^(1/(x + 1))", 1, math.sqrt(2)),
+        ("exp(exp(exp(1e45*x*log(0.001))*log(2))*log(3))", 0, 9),
+        ("exp(2*log(1 + exp(60000*x*log(1e400))))", 0, 4),
+    ],
+)
+def test_nothing_is_multiplied_out_to_see_whether_it_is_real(text, at, expected):
+    assert float(se.formula_of(text).evaluate(x=at)) == pytest.approx(expected, rel=1e-12)
+
+
+def test_sympy_still_splits_complex_formulas_and_low_powers():
+    a, b = sympy.symbols("a b", real=True)
+    assert sympy.re(x**2) == sympy.re(x) ** 2 - sympy.im(x) ** 2
+    assert sympy.re((a + sympy.I * b) ** 60).coeff(a, 58) == -math.comb(60, 2) * b**2
+    assert sympy.Abs(a**60) == a**60
+    assert sympy.sinh(a + sympy.I * sympy.pi, evaluate=False).is_real
+    assert sympy.cosh(a).is_positive
+
+
+@pytest.mark.parametrize(
+    "text", ["exp(" * 20 + "sqrt(x/1e-90)" + "*log(.001))" * 20, "Hh(" * 20 + "x" + ", 0)" * 20]
+)
+def test_deep_functions_reach_the_limit_on_depth(text):
+    with pytest.raises(LimitError, match="nested more than 8"):
+        parse_expression(text)
+
+
+@pytest.mark.parametrize("text", ["asin(sin(x))", "acos(cos(x))", "atan(tan(x))"])
+def test_an_inverse_of_an_angle_that_sympy_cannot_place(text):
+    third = parse_expression("integral(u^2, u, 0, 1)")
+    assert float(se.formula_of(with_values(parse_expression(text), {x: third})).evaluate()) == pytest.approx(
+        1 / 3
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("integral(x, x, 0, x)", 4.5),
+        ("integral(integral(x, x, 0, x), x, 0, x)", 4.5),
+        ("sum(x^2, x, 1, x)", 14),
+        ("root(x - 1, x, 0, x)", 1),
+    ],
+)
+def test_the_name_of_a_variable_may_stand_in_its_range(text, expected):
+    assert float(se.formula_of(text).evaluate(x=3)) == pytest.approx(expected)
+
+
+def test_a_list_may_be_the_end_of_an_integral_over_its_name():
+    model = "y ~ normal(a, integral(2*x, x, 0, x))"  # standard deviations 1 and 4
+    mean = se.evaluate("posterior_mean", model, "a ~ flat", data="y = [0, 17]; x = [1, 2]")
+    assert float(mean) == pytest.approx(1)
+
+
+def test_a_definition_is_read_once_however_often_it_is_used():
+    chain = ", ".join(f"w_{{{i}}} = w_{{{i + 1}}} + w_{{{i + 1}}}" for i in range(22))
+    assert parse_formula(f"B = w_{{0}}, {chain}, w_{{22}} = x", [x]) == 2**22 * x
+
+
+def test_a_definition_differs_with_its_arguments():
+    assert parse_formula("B = h(x) h(n) h(x), h(u) = u + 1", [x, n]) == (x + 1) ** 2 * (n + 1)
+
+
+def test_the_factors_of_a_definition_count_outside_the_case_that_first_used_it():
+    text = r"B = \begin{cases} w & x > 0 \\ 0 & \text{otherwise} \end{cases} + w, w = \frac{n}{x - 1}"
+    assert 1 / (x - 1) in read_formula(text, [x, n]).links[0].readings[0].factors
+
+
+def test_definitions_that_double_the_formula_are_refused():
+    with pytest.raises(LimitError, match="20,000 parts"):
+        parse_formula("B = " + "h(" * 20 + "x" + ")" * 20 + ", h(u) = (u + 1)(u + 2)", [x])
+
+
+def test_a_ridge_that_narrows_for_ever_is_named():
+    with pytest.raises(UnprovedError, match="ridge too narrow to follow as q"):
+        se.evaluate(
+            "mle", "y ~ normal(t, 0.5); t ~ student_t(2, 2.5, q)", "q ~ uniform(0, 0.5)", data="y = 0", of="q"
+        )
