@@ -90,6 +90,12 @@ def favoured(words: str) -> str:
     return "" if not found else "null" if found[1] else "alternative"
 
 
+def after_contrast(words: str) -> str:
+    """What follows the last clause such as "unlike the paired test", for words in lower case."""
+    *earlier, last = _PATTERNS[Cue.CONTRAST].split(words)
+    return last.partition(",")[2] if earlier else last
+
+
 class Cues:
     """A text that answers `Cue.PAIRED in cues`."""
 
@@ -108,6 +114,12 @@ class Cues:
         """Without the sentences that plan a sample, whose test need not be the one that was run."""
         sentences = re.split(r"(?<=\.) (?=[A-Z])", self.text)
         return Cues(" ".join(sentence for sentence in sentences if "power" not in sentence.lower()))
+
+    @cached_property
+    def before_contrast(self) -> "Cues":
+        """Up to the first word such as "whereas", which turns to another test."""
+        found = _PATTERNS[Cue.CONTRAST].search(self._lowered)
+        return Cues(self._lowered[: found.start()]) if found else self
 
     def only(self, cue: Cue, rival: Cue) -> bool:
         return cue in self and rival not in self

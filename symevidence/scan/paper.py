@@ -79,6 +79,7 @@ class Result:
     parts: list[Mention] = field(default_factory=list)
     text: str = ""  # from its first number to the words just after its last
     lead: str = ""  # the words of its sentence before its test and after any other, in lower case
+    introduction: str = ""  # the words before its test that describe no other, in lower case
     sentence: int = 0  # counted through the paper
 
     def test(self, symbol: str) -> Mention | None:

@@ -41,6 +41,16 @@ from symevidence.scan import scan
         ("F(1, 48) = 6.25, BF10 = 3.38", "one factor between equal groups"),
         ("t(48) = 2.50, p = .016. The Bayes factor was 2.55.", "that it belongs to t(48) = 2.50"),
         ("Unlike the paired t-test above, groups differed, t(48) = 2.50, BF10 = 3.38", "two groups"),
+        ("The paired t-test was null, whereas groups differed, t(48) = 2.50, BF10 = 3.38", "two groups"),
+        (
+            "A paired t-test was null, t(9) = 0.2, and groups differed, t(48) = 2.50, BF10 = 3.38",
+            "two groups",
+        ),
+        (
+            "It was null, t(9) = 0.2 (paired t-test), but groups differed, t(48) = 2.5, BF10 = 3.38",
+            "two groups",
+        ),
+        ("Groups differed, t(48) = 2.50, BF10 = 3.38, whereas, later, a paired t-test did not", "two groups"),
         ("With a wide prior (scale 1), BF10 = 7.\n\nA paired t-test: t(48) = 2.50, BF10 = 2.55", "sqrt(2)/2"),
         ("t(48) = 2.500, BF10 = 3.463 (r = 0.3)", "cauchy(0, 0.3)"),
         ("With the default prior, the correlation was r = .31, BF10 = 2.75, N = 60", "stretched_beta(1)"),
@@ -69,6 +79,28 @@ def test_a_match_names_what_it_assumes(last, text, guess):
 )
 def test_holds_when_nothing_is_guessed(last, text):
     assert last(text).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A paired t test showed a gain, t(48) = 2.50, BF10 = {paired}, whereas mood was flat.",
+        "A paired t test showed a gain, t(48) = 2.50, BF10 = {paired}, but not in the pilot, t(12) = 0.2.",
+        "A paired t test showed no loss, t(48) = 0.20, p = .84, and a gain, t(48) = 2.50, BF10 = {paired}.",
+        "An independent t test showed no loss, t(48) = 0.2, but a gain, t(48) = 2.50, BF10 = {groups}.",
+        "A paired t test was null, t(9) = 0.2, and an unpaired t test not, t(48) = 2.50, BF10 = {groups}.",
+        "Whereas mood was flat, a paired t test showed a gain, t(48) = 2.50, BF10 = {paired}.",
+    ],
+)
+def test_a_design_is_heeded_wherever_the_sentence_goes_on(text, tmp_path):
+    def verdict(**numbers):
+        (paper := tmp_path / "paper.txt").write_text(
+            "The Cauchy prior had scale 0.707. " + text.format(**numbers)
+        )
+        return next(outcome for outcome in scan(paper) if outcome.claim.quantity == "bf10").verdict
+
+    assert verdict(paired=2.55, groups=3.38) in ("holds", "consistent")
+    assert verdict(paired=3.38, groups=2.55) == "suspect"
 
 
 @pytest.mark.parametrize(

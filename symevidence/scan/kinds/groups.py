@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symevidence.scan.choices import Choice, Standing
-from symevidence.scan.cues import Cue
+from symevidence.scan.cues import Cue, Cues
 from symevidence.scan.kinds.base import Arguments, Design, Sides
 from symevidence.scan.kinds.samples import Sample
 from symevidence.scan.numerals import Span
@@ -86,6 +86,15 @@ def t_designs(
         yield from groups(run, least, min(most, moderate) - 1)
 
 
+def _named_design(finding: Finding) -> Cue | None:
+    """The one design that its own words name, or else those that introduce its test."""
+    own, is_turned = finding.own, Cue.CONTRAST in finding.own and Cue.CONTRAST in Cues(finding.quote[0])
+    for words in (Cues("") if is_turned else own.before_contrast, Cues(finding.result.introduction)):
+        if named := [cue for cue in (Cue.PAIRED, Cue.TWO_GROUPS) if cue in words]:
+            return named[0] if len(named) == 1 else None
+    return None
+
+
 def _standings(finding: Finding, total: int, t: Span | None) -> tuple[Standing, Standing]:
     """Those of one sample and of two groups, by the strongest sign that the paper gives."""
     effects = finding.result.all(Role.EFFECT)
@@ -94,10 +103,10 @@ def _standings(finding: Finding, total: int, t: Span | None) -> tuple[Standing, 
         bool(t and d and t.size.times(factor * (1 - SLACK), factor * (1 + SLACK)).meets(d.size))
         for factor in (1 / math.sqrt(total - 1), 2 / math.sqrt(total))
     )
-    own, sizes = finding.own, finding.study.sizes
-    if own.only(Cue.TWO_GROUPS, Cue.PAIRED) and Cue.CONTRAST not in own:
+    named, sizes = _named_design(finding), finding.study.sizes
+    if named is Cue.TWO_GROUPS:
         return Standing.UNSUGGESTED, Standing.SUGGESTED
-    is_said = own.only(Cue.PAIRED, Cue.TWO_GROUPS) and Cue.CONTRAST not in own
+    is_said = named is Cue.PAIRED
     if any(effect.name.endswith("z") for effect in effects) or (is_said and d_is_paired):
         return Standing.STATED, Standing.CONTRADICTED
     if is_said:

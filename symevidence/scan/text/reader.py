@@ -1,5 +1,6 @@
 """Reads a paper from beginning to end, before any number is judged."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from symevidence.errors import LimitError
 from symevidence.limits import MAX_PAPER_NUMBERS
-from symevidence.scan.cues import Cues
+from symevidence.scan.cues import Cue, Cues, after_contrast
 from symevidence.scan.formats.lines import Line
 from symevidence.scan.paper import CHECKED, Finding, Mention, Paper, Result, Role, Study, Tie
 from symevidence.scan.text.labels import label_of
@@ -22,6 +23,7 @@ from symevidence.scan.text.ties import tie_to_neighbours, ties
 _NEARBY_SENTENCES = 2
 _NEARBY_LENGTH = 600  # characters of each
 _MAX_PEERS = 200  # named numbers of a sentence that bear on one of them
+_NEW_CLAUSE = re.compile(r";|\b(?:and|but|while|whereas)\b")
 
 
 def read_paper(file: Path, lines: Sequence[Line]) -> Paper:
@@ -105,12 +107,24 @@ def _findings(
 
 
 def _note_leads(passage: Passage, results: Iterable[Result]) -> None:
-    end = 0
+    last: Result | None = None
     for result in sorted((r for r in results if r.tests), key=lambda result: result.tests[0].start):
-        start = result.tests[0].start
+        start, end = result.tests[0].start, last.tests[-1].end if last else 0
         before = passage.quote(start, start)[0]
         result.lead = " ".join(min(before, passage.text[end:start], key=len).lower().split())
-        end = result.tests[-1].end
+        result.introduction = _introduction(
+            result, last if last and last.sentence == result.sentence else None
+        )
+        last = result
+
+
+def _introduction(result: Result, last: Result | None) -> str:
+    """`last` is the test before it in its sentence, whose introduction serves both if their df agree."""
+    if last is None:
+        return after_contrast(result.lead)
+    _, *clauses = _NEW_CLAUSE.split(result.lead)  # the first may still describe the last test
+    is_alike = last.tests[0].degrees == result.tests[0].degrees and Cue.CONTRAST not in Cues(result.lead)
+    return after_contrast(" ".join([last.introduction] * is_alike + clauses[-1:]))
 
 
 def _note_methods(paper: Paper, passage: Passage, findings: list[Finding], first: int) -> None:
