@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,10 @@ class Elements:
     def at(self, position: int) -> dict[str, object]:
         return {name: array.item(position) for name, array in self._arrays.items()}
 
+    def missing_at(self, position: int) -> list[str]:
+        """The names whose cell is empty: None, masked, nan or pandas's NA."""
+        return [name for name, cell in self.at(position).items() if _is_missing(cell)]
+
     def floats(self, name: str, positions: Indices) -> FloatArray:
         """Floats that show the same numbers as these elements, and nan where there is none."""
         cells = self._arrays[name].flat[positions]
@@ -55,7 +59,12 @@ class Elements:
         return f"element [{place}]{label}, where {values}"
 
 
-def _array(name: str, given: object) -> NDArray[np.generic]:
+def _array(name: str, given: Any) -> NDArray[np.generic]:
+    # The parts of a DataFrame or of a list are read one by one, so that each keeps its type and its mask.
+    if hasattr(given, "columns") and len(set(given.dtypes)) > 1:
+        return _array(name, [column for _, column in given.items()]).T
+    if isinstance(given, list | tuple) and not set(map(type, given)) <= {int, float, str}:
+        given = [_array(name, x) if isinstance(x, list | tuple) or np.ndim(x) else x for x in given]
     try:
         # In a list each number keeps its type, or a large whole number beside a float would be rounded.
         array = np.array(given, dtype=object if isinstance(given, list | tuple | range) else None)
@@ -67,6 +76,10 @@ def _array(name: str, given: object) -> NDArray[np.generic]:
     if array.dtype.kind == "f" and array.dtype != np.float64:
         array = array.astype(str)
     return np.where(np.ma.getmaskarray(given), None, array) if np.ma.is_masked(given) else array  # type: ignore[call-overload]
+
+
+def _is_missing(cell: object) -> bool:
+    return type(cell) is not int and str(cell) in ("None", "nan", "<NA>")
 
 
 def _as_float(cell: object) -> float:

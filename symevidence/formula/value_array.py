@@ -44,7 +44,8 @@ class _Results:
         try:
             found = self.singly[position] = evaluate(self.elements.at(position))
         except SymevidenceError as error:
-            raise type(error)(f"{self.elements.name_of(position)}: {error}") from None
+            cause = "; ".join(f"{name} is missing" for name in self.elements.missing_at(position)) or error
+            raise type(error)(f"{self.elements.name_of(position)}: {cause}") from None
         if isinstance(found, Value):
             self.balls.high[position] = float(found)
 
@@ -132,6 +133,8 @@ class ValueArray:
         """With the index of the columns that were given."""
         import pandas
 
+        if self.ndim != 1:
+            raise InputError(f"a Series has one dimension, and these values have the shape {self.shape}")
         return pandas.Series(self.astype(dtype), self.index)
 
     def _compared(self, relation: Callable[[Any, Any], Mask], other: object) -> Mask:

@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import combinations, islice, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -102,7 +102,19 @@ def entries_of(
         raise InputError(f"the last row, {labels[-1]!r}, is a summary and not data; drop it")
     items = list(given.items())  # type: ignore[attr-defined]
     found = _columns([heading for heading, _ in items], names, latent)
+    _refuse_crossed_labels({name: items[at][1] for name, at in found.items()})
     return {name: _entry(name, items[at][1], is_frame) for name, at in found.items()}
+
+
+def _refuse_crossed_labels(lists: Mapping[str, Any]) -> None:
+    """Lists are matched by position, which is not what two Series mean if their labels match otherwise."""
+    labelled = [(name, x.index) for name, x in lists.items() if hasattr(x, "iloc")]
+    for (first, a), (second, b) in combinations(labelled, 2):
+        if len(a) == len(b) and not a.equals(b) and not set(a).isdisjoint(b):
+            raise InputError(
+                f"{first} and {second} have different indexes; "
+                "align them, or take them by position with .to_numpy()"
+            )
 
 
 def _read(name: str, entry: object, is_counts: bool) -> Scalar | Column | tuple[Scalar, ...]:

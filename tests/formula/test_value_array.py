@@ -97,11 +97,11 @@ def test_pandas_columns_keep_their_labels(t_test):
 @pytest.mark.parametrize(
     ("name", "bad", "cause"),
     [
-        ("t", np.nan, "nan is not a number"),
+        ("t", np.nan, "t is missing"),
         ("t", np.inf, "finite"),
-        ("t", None, "NoneType"),
+        ("t", None, "t is missing"),
         ("t", True, "bool"),
-        ("t", [1, 2], "list"),
+        ("t", [1, 2], "expected a number"),
         ("t", "x", "finite number"),
         ("n", 20.5, "whole"),
         ("n", -4, "not -4"),
@@ -143,3 +143,20 @@ def test_regions_and_integrals():
         np.asarray(regions)
     values = se.formula_of("integral(exp(-a*x), x, 0, 1)").evaluate(a=[1, 2])
     assert np.allclose(values, [1 - np.exp(-1), (1 - np.exp(-2)) / 2], 1e-14, 0)
+
+
+def test_the_parts_of_a_table_or_a_list_keep_their_types():
+    same, narrow = se.formula_of("x"), np.array([2.1], "f4")
+    for given in (pd.DataFrame({"a": [2.1], "b": narrow}), [narrow, narrow], [[2.1], narrow]):
+        assert same.evaluate(12, x=given).astype(str).ravel().tolist() == ["2.10000000000"] * 2
+    assert same.evaluate(x=pd.DataFrame({"a": [1, 2, 3], "b": [0.5] * 3})).shape == (3, 2)
+    with pytest.raises(se.InputError, match=r"element \[0, 1\].*x is missing"):
+        same.evaluate(x=[np.ma.array([2.1, 2.1], mask=[0, 1])])
+
+
+def test_samples_are_not_matched_against_their_labels():
+    formula = se.derive("mle", "y[i] ~ normal(b*x[i], 1)", "b ~ flat")
+    y, x = pd.Series([1, 2, 4]), pd.Series([1, 1, 3])
+    with pytest.raises(se.InputError, match="different indexes"):
+        formula.evaluate(y=y, x=x[::-1])
+    assert formula.evaluate(y=y, x=x.set_axis([7, 8, 9])).exact == Fraction(15, 11)
