@@ -30,6 +30,7 @@ _OPPOSITES = {
     "p_value": "the complement of the p-value",
 }
 _WIDTHS = ("scale", "sd", "r", "kappa")
+_LEAST_TELLING_DIGITS = 3  # fewer would often match by chance
 _MAX_CONVERTED_DIGITS = 60  # Decimal's logarithm is slow on many more
 
 
@@ -49,10 +50,22 @@ def known_slips(claim: Claim, printed: Printed) -> Iterator[Slip]:
         yield from (slip for slip in forms if slip.description.startswith("BF"))
         return
     yield from forms
+    yield from _shifted_points(printed)
     yield from _other_data(claim)
     yield from _other_priors(claim)
     yield from _other_sides(claim)
     yield from _other_conventions(claim)
+
+
+def _shifted_points(printed: Printed) -> Iterator[Slip]:
+    if _LEAST_TELLING_DIGITS <= printed.digits <= _MAX_CONVERTED_DIGITS:
+        for places in (1, -1, 2, -2, 3, -3):
+            steps = (partial(_times_ten_to, places),)
+            yield Slip("a misplaced decimal point", convert=partial(_convert, steps, printed.digits + 20))
+
+
+def _times_ten_to(places: int, context: Context, number: Decimal) -> Decimal:
+    return context.scaleb(number, places)
 
 
 def prior_width(claim: Claim) -> tuple[str, Fraction] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import cycle
-from math import isfinite, nan
+from math import isclose, isfinite, nan
 from typing import TYPE_CHECKING, Any
 
 from symevidence.errors import InputError
@@ -25,6 +25,8 @@ from symevidence.figures.tabulation import WIDE_RATIO, Tabulation, is_wide, tabu
 from symevidence.formula.api import quantity_named
 from symevidence.formula.formula import Formula
 from symevidence.formula.solve import Solution, read_condition, solve
+from symevidence.formula.value import Value
+from symevidence.parsing.arithmetic import Scalar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -104,7 +106,7 @@ def _mark(ax: "Axes", condition: str, table: Tabulation, arguments: dict[str, An
     problem = {name: value for name, value in arguments.items() if name in taken}
     start, stop = min(table.inputs, key=to_float), max(table.inputs, key=to_float)
     solution = solve(condition, table.symbol.name, start=start, stop=stop, digits=_DRAWN_DIGITS, **problem)
-    entry = f"{condition}: {_rounded(solution) or 'none here'}".replace("$", "")
+    entry = f"{condition}: {_rounded(solution, (start, stop)) or 'none here'}".replace("$", "")
     for found in solution:
         if isinstance(found, tuple):
             ax.axvspan(*map(float, found), color=GREEN, alpha=0.15, linewidth=0, label=entry)
@@ -115,8 +117,14 @@ def _mark(ax: "Axes", condition: str, table: Tabulation, arguments: dict[str, An
         ax.plot([], [], " ", label=entry)
 
 
-def _rounded(solution: Solution) -> str:
-    parts = (f"{x[0]:.3g} to {x[1]:.3g}" if isinstance(x, tuple) else f"{x:.6g}" for x in solution)
+def _rounded(solution: Solution, drawn: tuple[Scalar, Scalar]) -> str:
+    """An interval may go on past the range that is drawn, so an end at its edge is not given as a number."""
+
+    def end(value: Value) -> str:
+        is_edge = any(isclose(float(value), to_float(x), rel_tol=10**-_DRAWN_DIGITS * 10) for x in drawn)
+        return "the edge" if is_edge else f"{value:.3g}"
+
+    parts = (f"{end(x[0])} to {end(x[1])}" if isinstance(x, tuple) else f"{x:.6g}" for x in solution)
     return ", ".join([*parts, *[solution.caveat] * bool(solution.caveat)])
 
 

@@ -123,7 +123,10 @@ def of_first_case(steps: Sequence[Step], when: tuple[Basic, ...]) -> list[Step]:
     """The steps, saying that they derive one case of several, and which."""
     said = list(steps)
     if said:
-        said[0] = replace(said[0], reason=f"These steps derive the first case. {said[0].reason}")
+        said[0] = replace(
+            said[0],
+            reason=f"The formula has several cases, and these steps derive the first. {said[0].reason}",
+        )
         said[-1] = replace(said[-1], conditions=when)
     return said
 

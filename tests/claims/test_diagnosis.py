@@ -43,6 +43,7 @@ def test_steps_of_the_scale(check):
     ("number", "cause"),
     [
         (1 / bf10(), "BF01 in place of BF10"),
+        (bf10() / 10, "a misplaced decimal point"),
         (math.log(bf10()), "ln BF10 in place of BF10"),
         (-math.log10(bf10()), "log10 BF01 in place of BF10"),
         (1 / round(1 / bf10(), 2), "the reciprocal of a rounded BF01"),

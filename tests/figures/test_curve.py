@@ -90,3 +90,9 @@ def test_a_power_curve_needs_no_value_for_the_statistic():
     cutoff, centre = mpmath.sqrt(31 / 30 * mpmath.log(9 * 31)), mpmath.sqrt(30) / 2
     (power,) = figures.tabulate("power", model="normal(n, xbar, 1)", **study).columns["power"]
     assert float(power) == pytest.approx(mpmath.ncdf(centre - cutoff) + mpmath.ncdf(-centre - cutoff))
+
+
+def test_the_edge_of_a_plot_is_not_given_as_the_end_of_a_region():
+    problem = {"model": "t(t=2.9, n1=50)", "prior": "cauchy(0, r)", "null": 0, "points": 3}
+    ax = figures.plot_curve("bf10", mark="bf10 > 3", lo=0.01, hi=1.5, **problem)
+    assert "bf10 > 3: 0.0391 to the edge" in [text.get_text() for text in ax.get_legend().get_texts()]
