@@ -13,7 +13,7 @@ import sympy
 from sympy import Expr, Integral, Rational, S, Symbol, pi, sqrt
 
 from symevidence.budget import SECOND, spend, spent
-from symevidence.calculus.identity.estimates import Estimates, are_close
+from symevidence.calculus.identity.estimates import Draft, Estimates, are_close
 from symevidence.parsing.source import BUILD_ERRORS
 from symevidence.render import expression_text
 from symevidence.render.arrange import node_count
@@ -69,6 +69,8 @@ class _Place:
         assert self.outer
         node = self.outer.node
         parts = (*node.args[: self.index], new, *node.args[self.index + 1 :])
+        if is_draft and node.func in (sympy.Add, sympy.Mul, sympy.Pow, sympy.exp):
+            return Draft(node.func, *parts)
         return rebuilt(node, parts) if is_draft else node.func(*parts)
 
     def whole_with(self, new: Expr, is_draft: bool = False) -> Expr:

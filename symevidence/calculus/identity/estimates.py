@@ -52,6 +52,21 @@ _OVER_SAMPLE: dict[type, Callable[[Values], float]] = {
 }
 
 
+class Draft(Expr):
+    """A sum, product, power or function that is only to be estimated. sympy's own is far slower to build."""
+
+    __slots__ = ("func",)
+    is_commutative = True
+
+    def __new__(cls, func: type, *args: Basic) -> "Draft":
+        draft = super().__new__(cls, *args)
+        draft.func = func
+        return draft
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return self.func, *self.args
+
+
 class Estimates:
     """Values at one point, or nan. Each part is worked out once, so a small edit costs little."""
 
