@@ -3,7 +3,7 @@
 from functools import reduce
 from typing import NamedTuple
 
-from sympy import Abs, Add, Expr, Mul, Pow, S, Symbol, exp, log, oo
+from sympy import Abs, Add, Expr, Mul, Pow, S, Symbol, default_sort_key, exp, log, oo
 
 from symevidence.calculus.context import Context, Undecidable
 from symevidence.calculus.kernels import coefficients, kernel_of
@@ -114,7 +114,9 @@ def value_at(
         *(node.args[0] for node in kernel.rest.atoms(log)),
     }
     lines = [
-        base for base in bases if depends(base, x) and not elements_of(base) and coefficients(base, x, 1)
+        base
+        for base in sorted(bases, key=default_sort_key)
+        if depends(base, x) and not elements_of(base) and coefficients(base, x, 1)
     ]
 
     def limit(side: int) -> Expr:
