@@ -12,6 +12,7 @@ from symevidence.balls.numbers import NAN, UNIT, ZERO, Function, Number, ball, i
 from symevidence.balls.signs import DeepRoot, Stretch, level_chart, merged
 from symevidence.errors import UndefinedError
 
+_ROUGH_BITS = 8
 _LOST_BITS = 7  # of those that keep a ball from holding two roundings
 
 
@@ -52,7 +53,10 @@ def _tails_by_difference(
     if [stretch.sign for stretch in stretches] != [-1, 1, -1] or DeepRoot in map(type, stretches[1]):
         return None
     (a, b, _), bits, whole = stretches[1], ctx.prec - budget.spare_bits, ball(whole)
-    share = ball(density(a) * (b - a) / whole) / 8  # about that of the tails, for a normal density
+    # About the share of the tails, for a normal density. A rational end is the quicker.
+    with ctx.workprec(budget.spare_bits + _ROUGH_BITS):
+        height = density(b if type(a) is arb else a)
+    share = ball(height * (b - a) / whole) / 8
     lost = max(0, -float(share.log())) / log(2) if share > 0 else inf
     if lost > min(budget.spare_bits - 3, whole.rel_accuracy_bits() - bits + _LOST_BITS - 1):
         return None

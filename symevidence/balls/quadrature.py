@@ -66,11 +66,11 @@ def _not_finite_near(x: arb) -> _Undefined:
 def gauss_rule(size: int, precision: int) -> list[tuple[arb, arb]]:
     """The positive nodes, with their weights, of the rule with an even number of nodes."""
     budget.check_once((size, precision), size * (size / 4 + 20))
-    return _nodes(size, precision)
+    return legendre_nodes(size, precision)
 
 
 @lru_cache(maxsize=64)
-def _nodes(size: int, precision: int) -> list[tuple[arb, arb]]:
+def legendre_nodes(size: int, precision: int) -> list[tuple[arb, arb]]:
     with ctx.workprec(precision):
         return [arb.legendre_p_root(size, index, weight=True) for index in range(size // 2)]
 

@@ -1,5 +1,6 @@
 """Products against mpmath. At a few bits truncation errors are large, so too small a bound shows."""
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -8,7 +9,7 @@ from random import Random
 import mpmath as mp
 import pytest
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, arb_poly, ctx, fmpq
 
 import symevidence as se
 from symevidence.balls import budget
@@ -16,15 +17,17 @@ from symevidence.balls.compiler import Program
 from symevidence.balls.evaluator import prove
 from symevidence.balls.functions import hh_with_slope
 from symevidence.balls.numbers import INF, ONE, ZERO
-from symevidence.balls.products.factors import Hypergeometric, Noncentral
+from symevidence.balls.products.factors import ComplexRoots, Declined, Ellipse, Gaussian, RealRoot
 from symevidence.balls.products.levels import level_set
 from symevidence.balls.products.masses import mass
 from symevidence.balls.products.product import product_of
+from symevidence.balls.products.rules import rule_for
+from symevidence.balls.products.special_factors import Hypergeometric, Noncentral
 
 
 @pytest.fixture(autouse=True)
 def digits():
-    with mp.workdps(22):
+    with mp.workdps(30):
         yield
 
 
@@ -216,6 +219,74 @@ def test_two_modes_are_left_to_the_general_method():
         assert level_set(product, fmpq(100), -INF, INF) is None
 
 
+def test_a_tail_that_falls_as_a_power_has_no_trough():
+    """(x^2 + 1)^-5 is 1/32 at 1 and -1."""
+    with ctx.workprec(90), budget.for_value(15, spare=30):
+        student = product_of((ZERO,) * 3, ((ONE, ZERO, ONE, fmpq(-5)),), ())
+        _, (a, b, _), _ = level_set(student, fmpq(1, 32), -INF, INF)
+        assert holds(a, -1) and holds(b, 1)
+        powers = (ONE, ZERO, ONE, -ONE), (fmpq(401), fmpq(-40), ONE, -ONE)  # modes near 0 and 20
+        assert not product_of((ZERO,) * 3, powers, ()).has_no_trough(-INF, INF)
+
+
+def complex_factors(draw):
+    """Each factor, with its logarithm at complex points."""
+    place, power = draw.choice([-1, 1]) * draw.uniform(1.2, 4), 10 ** draw.uniform(-1, 3)
+    root, square, whole = rational(place), rational(10 ** draw.uniform(-1, 1)), fmpq(draw.randint(1, 300))
+    for at, p in ((root, rational(power)), (root, rational(-power)), (root / 4, whole)):
+        yield RealRoot(at, p), lambda z, at=at, p=p: real(p) * mp.log(z - real(at))
+        yield (
+            ComplexRoots(at, square, p),
+            lambda z, at=at, p=p: real(p) * mp.log((z - real(at)) ** 2 + real(square)),
+        )
+    yield Gaussian(root, -square), lambda z: real(root) * z - real(square) * z * z / 2
+    nu, half = draw.choice([0, 1, 7, 40]), fmpq(1, 2)
+    yield (
+        Noncentral(fmpq(nu), root, square),
+        lambda z: mp.log(mp.pcfd(-nu - 1, -(y := real(root) + real(square) * z))) - y * y / 4,
+    )
+    yield (
+        Hypergeometric(half, half, 5 * half, half, 1 / root / 2),
+        lambda z: mp.log(mp.hyp2f1(0.5, 0.5, 2.5, 0.5 + z / real(root) / 2)),
+    )
+
+
+def test_ceilings_lie_above_the_factors():
+    draw, checked = Random(4), 0
+    for _ in range(12):
+        half, minor = draw.uniform(0.05, 1), draw.uniform(0.05, 1)
+        with ctx.workprec(90):
+            square = arb(half) ** 2 + (top := arb(minor) ** 2)
+            ellipse = Ellipse(arb(0), square.sqrt(), top, top / square)
+            for factor, logarithm in complex_factors(draw):
+                with suppress(Declined):
+                    ceiling, checked = arb_poly(list(factor.ceiling(ellipse))), checked + 1
+                    for angle in (0, 0.5, 1.1, 1.6, 2.1, 2.7, mp.pi):
+                        u = float(ellipse.reach) * mp.cos(angle)
+                        rise = (logarithm(mp.mpc(u, minor * mp.sin(angle))) - logarithm(mp.mpc(0))).real
+                        assert float(rise) < ceiling(arb(float(u))).upper() + 1e-9
+    assert checked > 80
+
+
+@pytest.mark.parametrize("fraction", [ZERO, fmpq(1, 2), fmpq(3, 10)])
+def test_rules_are_exact_to_their_degree(fraction):
+    with ctx.workprec(90), budget.for_value(15):
+        nodes, weights, degree, norm = rule_for(8, fraction)
+        for k in range(degree + 2):
+            total = sum(w * (1 + t) ** (fraction + k) for t, w in zip(nodes, weights, strict=True))
+            assert total.overlaps(arb(2) ** (fraction + k + 1) / (fraction + k + 1)) == (k <= degree)
+        terms = (abs(w) * (1 + t) ** fraction for t, w in zip(nodes, weights, strict=True))
+        assert not sum(terms) + arb(2) ** (fraction + 1) / (fraction + 1) > norm
+
+
+def test_the_radius_of_a_limit_widens_a_mass():
+    with ctx.workprec(90), budget.for_value(15, spare=30):
+        found = mass(product_of((ZERO, -ONE, ZERO), (), ()), arb(1, 1e-6), arb(2, 1e-7))
+        for side in (-1, 1):
+            assert holds(found, mp.exp(-1 - side * mp.mpf(1e-6)) - mp.exp(-2 + side * mp.mpf(1e-7)))
+        assert found.rad() < 4e-7
+
+
 @pytest.mark.parametrize("nu", [1, 3, 30, 900, 10**6, 10**9])
 def test_hh_and_its_slope(nu):
     draw = Random(nu)
@@ -236,6 +307,8 @@ def test_hh_and_its_slope(nu):
         ("(x - 1)^3*(x + 1)^2", -2, 2, "-92/15"),
         ("sqrt(2 - x^2)", 0, 1, "1/2 + pi/4"),
         ("x^(5/2)*exp(-x)", 0, "oo", "15*sqrt(pi)/8"),
+        ("x^(3/10)*(1 - x)^(17/10)", 0, 1, "gamma(13/10)*gamma(27/10)/6"),
+        ("x^sqrt(2)*exp(-x)", 0, "oo", "gamma(1 + sqrt(2))"),
         ("1/(1 + x^2)", 0, "oo", "pi/2"),
     ],
 )

@@ -20,7 +20,7 @@ from symevidence.balls.functions.precision import (
     size_bits,
     with_guard_bits,
 )
-from symevidence.balls.functions.series import series_sum
+from symevidence.balls.functions.series import Quadratic, series_sum
 from symevidence.balls.numbers import HALF, ONE, ZERO, Number, ball
 from symevidence.errors import UndefinedError
 
@@ -29,18 +29,24 @@ _RANGE_TERMS = 300
 _LONGEST_SERIES = 100_000  # terms, where nothing else applies
 
 
-def gauss_series(a: Rational, b: Rational, c: Rational, z: fmpq, max_terms: int, start: Rational = 1) -> arb:
-    """The sum of (a)_k (b)_k z^k / ((c)_k (start)_k) for positive parameters and 0 <= z < 1, or nan."""
+def gauss_ratios(
+    a: Rational, b: Rational, c: Rational, z: fmpq, start: Rational = 1
+) -> tuple[Quadratic, Quadratic]:
+    """The top and the bottom of (a + k) (b + k) z / ((c + k) (start + k))."""
     a1, a2, b1, b2 = int(a.numerator), int(a.denominator), int(b.numerator), int(b.denominator)
     c1, c2, d1, d2 = int(c.numerator), int(c.denominator), int(start.numerator), int(start.denominator)
-    z1, z2 = int(z.p), int(z.q)
-    up, down = z1 * c2 * d2, z2 * a2 * b2
-    return series_sum(
+    up, down = int(z.p) * c2 * d2, int(z.q) * a2 * b2
+    return (
         (up * a1 * b1, up * (a1 * b2 + a2 * b1 + a2 * b2), 2 * up * a2 * b2),
         (down * c1 * d1, down * (c1 * d2 + c2 * d1 + c2 * d2), 2 * down * c2 * d2),
-        ctx.prec + z2.bit_length() - (z2 - z1).bit_length(),  # the tail's bound has a factor 1/(1 - z)
-        max_terms,
     )
+
+
+def gauss_series(a: Rational, b: Rational, c: Rational, z: fmpq, max_terms: int, start: Rational = 1) -> arb:
+    """The sum of (a)_k (b)_k z^k / ((c)_k (start)_k) for positive parameters and 0 <= z < 1, or nan."""
+    top, bottom = gauss_ratios(a, b, c, z, start)
+    tail_bits = bottom[2].bit_length() - (bottom[2] - top[2]).bit_length()  # its bound has a factor 1/(1 - z)
+    return series_sum(top, bottom, ctx.prec + tail_bits, max_terms)
 
 
 def _power(base: fmpq, exponent: Rational) -> arb:

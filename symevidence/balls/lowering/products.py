@@ -8,8 +8,8 @@ from sympy import Expr, S, Symbol, Tuple
 from symevidence import special
 from symevidence.balls.lowering.table import Call, lowers
 from symevidence.balls.numbers import Number
-from symevidence.balls.products.factors import Hypergeometric, Noncentral
 from symevidence.balls.products.product import Product, product_of
+from symevidence.balls.products.special_factors import Hypergeometric, Noncentral
 from symevidence.special.products import as_product
 from symevidence.special.variables import depends, with_value, written_degree
 
@@ -21,12 +21,12 @@ class Deferred:
     """A `Product` that is made on first use, as an integral may be remembered from an earlier call."""
 
     def __init__(self, *arguments: Number) -> None:
-        self._arguments, self._precision = arguments, ctx.prec
+        self.arguments, self._precision = arguments, ctx.prec
 
     @cached_property
     def product(self) -> Product | None:
         with ctx.workprec(self._precision):
-            return product_of(*self._arguments)
+            return product_of(*self.arguments)
 
 
 class _Product(special.Special):

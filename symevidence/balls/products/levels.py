@@ -7,42 +7,62 @@ from flint import arb
 from symevidence.balls import budget
 from symevidence.balls.functions.method import are_real
 from symevidence.balls.numbers import Number, around_zero, ball, hull, sign
-from symevidence.balls.products.factors import Declined
+from symevidence.balls.products.factors import NIL, Declined
 from symevidence.balls.products.product import Product, inside, or_none
 from symevidence.balls.signs import Stretch
 
-_MOST_STEPS = 30
+_MOST_STEPS = 60
+_NEAR_NATS = 0.01
 
 
-def _edge(
-    product: Product, log_level: arb, mode: float, guess: float, end: Number, way: int, aim: arb
-) -> Number:
-    """The root on the side of the mode that `way` points to; or the end, if it is above the level.
+def _rough_edge(product: Product, origin: float, gap: float, far: float, way: int) -> float:
+    """Roughly where the logarithm is `gap` less than at the origin, on the way to `far`."""
+    _, slope, curvature, spread = product.guess(origin, origin)
+    slope, bend, near = slope * way, max(-curvature, spread / 4), origin
+    x = origin + way * (slope + sqrt(slope * slope + 2 * bend * gap)) / bend
+    for _ in range(_MOST_STEPS):
+        if not (x - near) * way > 0 < (far - x) * way:
+            x = inside(*sorted((near, far)))
+        rise, slope, curvature, _ = product.guess(x, origin)
+        near, far = (x, far) if rise + gap > 0 else (near, x)
+        if slope * way < 0:
+            step = (rise + gap) / slope
+            x -= step / max(1 - curvature * step / (2 * slope), 0.5)  # Halley's step
+            if abs(curvature * step) < -0.02 * slope * way and (far - x) * way > 0:
+                return x
+    raise Declined
+
+
+def _edge(product: Product, level: arb, origin: float, gap: float, end: Number, way: int, aim: arb) -> Number:
+    """The root past the mode, on the way from the origin; or the end, if it is above the level.
 
     Iteration proposes x. If the slope keeps one sign on a box around x, and Newton's step by every such
     slope stays in the box, then by the mean value theorem those steps hold a root.
     """
-    near, far = mode, float(end)
-    if abs(far) < inf and not product.root_at(end) and product.at(ball(end))[0] > log_level:
+    near, far = origin, float(end)
+    if abs(far) < inf and not product.root_at(end) and product.point(ball(end)).size > level:
         return end
-    x = arb(guess if (guess - near) * way > 0 and (far - guess) * way > 0 else inside(*sorted((near, far))))
+    # A search for a level comes back with one that is near the last.
+    point = product.last_points.get(way)
+    if not (point and abs((point.size / level).log()) < _NEAR_NATS and (float(point.x) - near) * way > 0):
+        point = product.point(arb(_rough_edge(product, origin, gap, far, way)))
     for _ in range(_MOST_STEPS):
         budget.check(100)
-        height, slope = product.at(x)
-        gap, place = height - log_level, float(x)
-        step = gap / slope
-        if abs(step) < abs(x) * aim or gap.contains(0):
+        x, height, slope = product.last_points[way] = point
+        excess, place = (height / level).log(), float(x)
+        step = excess / slope
+        if abs(step) < abs(x) * aim or excess.contains(NIL):
             box = x + around_zero(4 * step)
-            slopes = hull(*product.bounds(box.lower(), box.upper())[:2])
-            root = x - gap / slopes
+            least, most, _ = product.bounds(box.lower(), box.upper())
+            root = x - excess / (slopes := least.union(most))
             # The general method can tell whether a root is exactly zero.
-            if slopes * way < 0 and sign(root) and box.contains(root) and (end - box) * way > 0:
+            if slopes * way < NIL and sign(root) and box.contains(root) and (end - box) * way > NIL:
                 return root
             break
-        near, far = (place, far) if gap > 0 else (near, place)
-        x = (x - gap / (slope - product.guess(place)[1] * step.mid() / 2)).mid()  # Halley's step
-        if not (near - float(x)) * way <= 0 <= (far - float(x)) * way or float(x) == float(end):
-            x = arb(inside(*sorted((near, far))))
+        near, far = (place, far) if excess > NIL else (near, place)
+        x = (x - excess / (slope - product.guess(place, place)[2] * step.mid() / 2)).mid()
+        is_inside = (near - float(x)) * way <= 0 <= (far - float(x)) * way and float(x) != float(end)
+        point = product.point(x if is_inside else arb(inside(*sorted((near, far)))))
     raise Declined
 
 
@@ -50,7 +70,7 @@ def _is_below(product: Product, top: arb, lo: arb, hi: arb, gap: arb) -> bool:
     """Whether the true mode is so near `top` that the gap there stays negative."""
     step = product.width(float(top)) * min(0.5, sqrt(-float(gap)) / 2)
     a, b = (top - step).mid(), (top + step).mid()
-    if (lo < a and not product.at(a)[1] > 0) or (b < hi and not product.at(b)[1] < 0):
+    if (lo < a and not product.point(a).slope > 0) or (b < hi and not product.point(b).slope < 0):
         return False
     a, b = a if lo < a else lo, b if b < hi else hi
     return bool(gap + hull(*product.bounds(a, b)[:2]) * (hull(a, b) - top) < 0)
@@ -61,33 +81,26 @@ def level_set(
     product: Product, level: Number, lo: Number, hi: Number, anchor: Number = None
 ) -> list[Stretch]:
     """The signs of the product's size less the level, which it equals at the anchor."""
-    aim = arb((1, -product.start_work() - 6))
-    log_level = ball(level).log()
+    aim, level = arb((1, -product.start_work() - 6)), ball(level)
     if not are_real(lo, hi):
         raise Declined
     product.sign_between(lo, hi)
-    if not (log_level.rad() < 2**-10 and product.has_no_trough(ball(lo), ball(hi))):
+    if not (level.rad() < level * 2**-10 and product.has_no_trough(lo, hi)):
         raise Declined
-    mode = float(top := product.rough_mode(lo, hi))
     if anchor is None:
-        gap = product.at(ball(top))[0] - log_level
-        if gap < 0 and _is_below(product, ball(top), ball(lo), ball(hi), gap):
+        top, height, _ = product.summit(lo, hi)
+        gap = (height / level).log()
+        if gap < 0 and _is_below(product, top, ball(lo), ball(hi), gap):
             return [Stretch(lo, hi, -1)]
         if not gap > 0:
             raise Declined
-        reach = product.width(mode) * sqrt(2 * float(gap))
-        a = _edge(product, log_level, mode, mode - reach, lo, -1, aim)
-        b = _edge(product, log_level, mode, mode + reach, hi, 1, aim)
+        a, b = (_edge(product, level, float(top), float(gap), *side, aim) for side in ((lo, -1), (hi, 1)))
     else:
         anchor = lo if anchor == lo else hi if anchor == hi else anchor
-        if not lo <= anchor <= hi:
+        if not (lo <= anchor <= hi and (way := product.slope_sign(ball(anchor)))):
             raise Declined
-        x = ball(anchor)
-        if not (way := sign(hull(*product.bounds(x, x)[:2])) or sign(product.at(x)[1])):
-            raise Declined
-        end, place = hi if way > 0 else lo, float(anchor)
-        if anchor is end:
+        if anchor is (end := hi if way > 0 else lo):
             return [Stretch(lo, hi, -1)]
-        a, b = (anchor, _edge(product, log_level, mode, 2 * mode - place, end, way, aim))[::way]
+        a, b = (anchor, _edge(product, level, float(anchor), 0.0, end, way, aim))[::way]
     parts = Stretch(lo, a, -1), Stretch(a, b, 1), Stretch(b, hi, -1)
     return [part for part in parts if part.lo is not part.hi]

@@ -1,241 +1,178 @@
-"""The integral of a product: Taylor panels outwards from a mode, until the slope bounds what is left."""
+"""The integral of a product: Gauss's rule on panels outwards from a mode, until the slope bounds the rest."""
 
 from itertools import pairwise
-from math import ceil, exp, inf, log, sqrt
-from typing import NamedTuple
+from math import asinh, ceil, inf, log, sqrt
+from operator import mul
 
-from flint import arb, arb_poly, arb_series, ctx, fmpq
+from flint import arb, arb_poly, fmpq
 
-from symevidence.balls import budget
 from symevidence.balls.functions.method import are_real
-from symevidence.balls.numbers import NAN, UNIT, Number, around_zero, ball, is_infinite, sign
-from symevidence.balls.products.factors import HEAD, Declined, Germ, RealRoot
+from symevidence.balls.numbers import UNIT, ZERO, Number, around_zero, ball, is_infinite, sign
+from symevidence.balls.products.factors import FARTHEST_NODE, NIL, Declined, Ellipse, Factor, RealRoot
 from symevidence.balls.products.product import Product, or_none
+from symevidence.balls.products.rules import is_gaussian, rule_for
+from symevidence.balls.quadrature import rule_size
 
-_WIDEST = 0.7  # the greatest ratio of a panel's reach to the radius of its disc
 _MOST_PANELS = 60  # on one side of the mode, at 60 bits
-_SHORT = 7  # widths, in a range that is marched from its end
-_STRETCH = 1.25  # by which a panel may pass its usual reach
-_LEAST_SPARE_NATS = 8
+_MOST_TRIES = 60  # for one panel
+_SHRINK = 0.62  # of a panel that would need too many nodes
+_STRETCH = 1.3  # by which a panel may pass its usual length, to reach the end
+_SHORT = 12  # widths, in a range that is marched from its end
+_LEAST_NATS = 8  # for which a panel is planned
 _LOST_BITS = 7  # by which a result may fall short of the accuracy asked for
-_MARGIN = 1 + 2**-10  # on the reach of a panel, for the rounding of floats
 
-
-class Panel(NamedTuple):
-    """Within `reach` of the centre, at w from it, an antiderivative is |w|^power polynomial(w) + error."""
-
-    centre: arb
-    reach: arb
-    power: arb | None
-    polynomial: arb_poly
-    length: int  # of the series whose integral that is
-    error: arb
-    log_heights: tuple[float, float]  # roughly, at its two ends
-
-    def _antiderivative(self, x: arb) -> arb:
-        w = x - self.centre
-        if not abs(w) < self.reach:
-            raise Declined
-        if self.power is None:
-            return self.polynomial(w)
-        if w.contains(0):
-            return around_zero(self.polynomial(w) * self.reach**self.power)
-        return self.polynomial(w) * abs(w) ** self.power
-
-    def height(self, x: arb) -> arb:
-        """The integrand within reach, if there is no power. Integration scaled its error by reach/length."""
-        return self.polynomial.derivative()(x - self.centre) + self.error * self.length / self.reach
-
-    def between(self, a: arb, b: arb) -> arb:
-        return self._antiderivative(b) - self._antiderivative(a) + 2 * self.error
-
-
-Step = tuple[Panel, arb, arb]  # where it stops, and its part of the integral
-
-
-def _usual_terms(bits: int) -> float:
-    """The length that a panel's series is made to need. Balls widen along a long one, so it grows slowly."""
-    return min(0.95 * bits, 40 + 0.3 * bits)
+Step = tuple[arb, arb]  # where a panel stops, and the height there unless that is a root
 
 
 def _log(x: arb) -> float:
-    return float(x.mid().log()) if x > 0 else -inf
+    return float(x.mid().log()) if x > NIL else -inf
 
 
-def _growth(product: Product, centre: arb, disc: arb, head: arb_series, germs: list[Germ]) -> tuple[arb, arb]:
-    """The slope at the centre, and a bound of log |f(centre + w)/f(centre)| for |w| <= disc.
-
-    `head` is the start of the series of the elementary slope. On the circle, where w = u + iv, the terms up
-    to second order make a parabola in u, as v^2 = disc^2 - u^2. Later terms are bounded by their sizes.
-    """
-    slope, curvature, across, rest, square = head[0], head[1], arb(0), arb(0), disc * disc
-    for k in range(HEAD, 2, -1):
-        rest = (rest + abs(head[k - 1]) / k) * disc
-    rest *= square
-    for root in product.roots:
-        rest += root.past_head(centre, disc)
-    for germ in germs:
-        tilt, lift, constant = germ.growth(disc)
-        slope, across, rest = slope + tilt, across + lift, rest + constant
-    pull, bend = slope.abs_upper(), (across / 2 - curvature).lower()
-    is_rising = bend <= 0 or pull >= 2 * bend * disc
-    along = pull * disc - bend * square if is_rising else pull * pull / (4 * bend)
-    return slope, (rest + along + (across - curvature) * square / 2).upper()
+def _growth(factors: list[Factor], centre: arb, half: arb, minor: arb) -> tuple[arb, arb]:
+    """A bound of log |f/f(centre)| in the ellipse with foci at centre +- half; and its rho, as in `Rule`."""
+    top = minor * minor
+    square = top + half * half
+    reach, height, slope, bend = square.sqrt(), NIL, NIL, NIL
+    ellipse = Ellipse(centre, reach, top, top / square)
+    for factor in factors:
+        first, second, third = factor.ceiling(ellipse)
+        height, slope, bend = height + first, slope + second, bend + third
+    pull, bend = slope.abs_upper(), bend.upper()
+    is_rising = bend >= NIL or pull >= -2 * bend * reach
+    along = pull * reach + bend * square if is_rising else pull * pull / (-4 * bend)
+    return (height + along).upper(), (reach + minor) / half
 
 
 class _Integration:
     """The integral of a product's size over a range in which it has no zero."""
 
     def __init__(self, product: Product, bits: int) -> None:
-        self.product, self.total, self.log_total = product, arb(0), -inf
-        self.nats, self.terms = bits * log(2), _usual_terms(bits)
-        self.tolerance = arb((1, 2 - bits))
-        self.made: list[Panel] = []
-        self.reach = 0.0  # of the last panel made on this march
+        self.product, self.nats, self.tolerance = product, bits * log(2), arb((1, 3 - bits))
+        self.total = self.blur = NIL  # the second is what the radii of the limits add
 
-    def _sizes(self, product: Product, x: float, nats: float) -> tuple[float, float]:
-        """How far from x a series of the usual length has this accuracy, and the disc that shows it."""
-        slope, curvature, radius = product.guess(x)
-        slope, curvature, terms = abs(slope), abs(curvature), self.terms
-        if size := slope + sqrt(slope * slope + 4 * curvature * terms):
-            radius = min(radius, 2 * terms / size)
-        reach = radius * min(exp(-(nats + radius * (slope + curvature * radius / 2)) / terms), _WIDEST)
-        spare = max(product.precision * log(2) - nats, _LEAST_SPARE_NATS)  # that may cancel in a series
-        if curvature * reach * reach > spare / 2:
-            reach = sqrt(spare / 2 / curvature)
-        for special in product.specials:
-            reach = min(reach, special.most_reach(x, spare))
-        return reach, radius
+    def _length(self, x: float, way: int, room: float, fall: float) -> tuple[float, float]:
+        """How far from x the logarithm falls this much, or the room if that is near; and the width at x."""
+        _, slope, curvature, spread = self.product.guess(x, x)
+        slope, bend, width = slope * way, max(-curvature, spread / 4), 1 / (abs(slope) + sqrt(spread))
+        root = sqrt(slope * slope + 2 * bend * fall)
+        length = (root + slope) / bend if slope > 0 else 2 * fall / (root - slope)
+        if length > 2 * room:
+            return room, width
+        for _ in range(3):
+            length = min(length, room / _STRETCH)
+            rise, slope, _, _ = self.product.guess(x + way * length, x)
+            if slope * way < 0 and not -fall - 2 < rise < -fall:
+                step = (rise + fall + 1) / (slope * way)
+                length = min(length - step, 3 * length) if rise > -4 * fall else length / 2
+            elif rise < -fall:
+                break
+            else:
+                length *= 2
+            if length * _STRETCH > room:
+                return room, width
+        return length, width
 
-    def _panel(self, product: Product, centre: arb, reach: float, radius: float, power: arb | None) -> Panel:
-        """Of the product g, times |w|^power.
+    def _panel(self, edge: arb, end: arb, way: int, root: RealRoot | None, known: float, fall: float) -> Step:
+        """Add the longest panel that is worth having, over which the logarithm falls by no more than `fall`.
 
-        If |g| <= M in the disc, and q is |w| over its radius, then by Cauchy's estimate the terms of g from
-        the N-th on add up to at most M q^N/(1 - q). That is integrated from the centre.
+        `known` is roughly the logarithm of the total so far over the height at the edge.
         """
-        radius = min(radius, 1e6 * reach)
-        ratio = reach * _MARGIN / radius
-        if not ratio < 0.9:
+        x, room = float(edge), float((end - edge) * way)
+        length, width = self._length(x, way, room, fall)
+        for _ in range(_MOST_TRIES):
+            half, is_last = length / 2, length == room
+            rise, slope, _, spread = self.product.guess(x + way * half, x)
+            # The panel's mass is at least about that beside its edge, and that around its middle.
+            beside, around = log(min(width, half)), rise - log(abs(slope) + sqrt(spread) + 1 / half)
+            nats = self.nats + log(half) + rise - max(known, beside, around)
+            planned = max(self.nats + min(log(half) + max(rise, 0) - known, 0), _LEAST_NATS)
+            minor = min(sqrt(planned / spread), planned / (abs(slope) + 1e-300), 1e6 * half)
+            stop = end if is_last else arb(x + way * length)
+            if step := self._add(edge, stop, root if is_last else None, minor, nats, planned):
+                return step
+            length *= _SHRINK
+        raise Declined
+
+    def _add(
+        self, edge: arb, stop: arb, root: RealRoot | None, minor: float, nats: float, planned: float
+    ) -> Step | None:
+        """Add a panel, unless it needs too many nodes. `root` is that at its stop, if there is one.
+
+        The accuracy is `nats` beside the height in the middle, and `planned` beside the greatest height.
+        """
+        factors, fraction = self.product.factors, ZERO
+        if root and not root.is_polynomial:
+            whole = RealRoot(root.root, fmpq(int(float(root.power))))
+            factors, fraction = [whole if x is root else x for x in factors], root.exponent - whole.exponent
+        first, last = edge.mid(), stop if root else stop.mid()
+        centre, reach = (first + last) / 2, (first - last) / 2
+        middle, half = float(centre), abs(float(reach))
+        for factor in factors:
+            minor = min(minor, factor.clearance(middle, half, planned))
+        gain, most = (2, self.nats + 20) if is_gaussian(fraction) else (1, self.nats / 10 + 44)
+        if planned > 0.8 * most * gain * asinh(minor / half):
+            return None
+        growth, rho = _growth(factors, centre, abs(reach), arb(minor))
+        size = ((nats + float(growth) + log(8 / float(rho - 1))) / log(float(rho)) + 2) / gain
+        if not size <= most:
+            return None
+        nodes, weights, degree, norm = rule_for(rule_size(size), fraction)
+        ends = [(edge - centre) / reach, NIL if root else (stop - centre) / reach]
+        if not (abs(ends[0]) < FARTHEST_NODE and abs(ends[1]) < FARTHEST_NODE):
             raise Declined
-        near, disc, line = arb(reach * _MARGIN), arb(radius), arb_poly([centre, 1])
-        top, bottom = product.elementary_slope
-        top, bottom, value = top(line), bottom(line), product.log_elementary(centre).exp()
-        germs = [special.near(centre, near) for special in product.specials]
-        for germ in germs:
-            value *= germ.value
-        ctx.cap = HEAD
-        slope, growth = _growth(product, centre, disc, head := arb_series(top) / arb_series(bottom), germs)
+        line = arb_poly([centre, reach])
+        *heights, in_middle, at_edge, at_stop = self.product.sizes(line, [*nodes, NIL, *ends], planned)
+        error = 2 * norm * in_middle * growth.exp() / (rho**degree * (rho - 1))
+        self.total += sum(map(mul, weights, heights), around_zero(error)) * abs(reach)
+        self.blur += at_edge * edge.rad() + (NIL if root else at_stop * stop.rad())
+        return stop, at_stop
 
-        order, log_value = 1.0 if power is None else float(power) + 1, _log(value)
-        rise, drop = float(slope) * reach, float(head[1]) * reach * reach / 2
-        log_share = (max(0, abs(rise) + drop) if power is None else 0) - log(order + abs(rise))
-        nats = self.nats + 1 - max(log_share, self.log_total - log_value - order * log(reach))
-        length = max(2, ceil((nats + float(growth) - log((1 - ratio) * self.terms)) / -log(ratio)))
-        if length > 4 * self.terms:
-            raise Declined
-        budget.check(400 + 2 * length**1.5)
-
-        ctx.cap = length
-        series = (arb_series(top, prec=length - 1) / arb_series(bottom, prec=length - 1)).integral().exp()
-        for germ in germs:
-            series *= germ.series(length)
-            value *= germ.blur
-        share = near / disc
-        error = value * growth.exp() * share**length / (1 - share) * near / length
-        if power is None:
-            polynomial = arb_poly(series.coeffs()).integral()
-        else:
-            polynomial = arb_poly([0, *(term / (power + k) for k, term in enumerate(series.coeffs(), 1))])
-            error *= near**power
-        heights = log_value + drop - rise, log_value + drop + rise
-        self.made.append(Panel(centre, near, power, polynomial * value, length, around_zero(error), heights))
-        return self.made[-1]
-
-    def _add_rest(self, panel: Panel, edge: arb, end: arb, way: int) -> bool:
+    def _add_rest(self, edge: arb, height: arb, end: arb, way: int) -> bool:
         """If it is negligible. It is at most the height at the edge, times the length or over the slope."""
         a, b = (edge, end) if way > 0 else (end, edge)
         least, most, _ = self.product.bounds(a, b)
         fall = -most if way > 0 else least
         if not (fall > 0 or end.is_finite()):
             return False
-        if not (fall > 0 or (self.product.at(edge)[1] * way < 0 and self.product.has_no_trough(a, b))):
+        if not (fall > 0 or (self.product.slope_sign(edge) == -way and self.product.has_no_trough(a, b))):
             return False
         is_steep = fall > 0 and not (end.is_finite() and fall * (b - a) < 1)
-        length, allowed = 1 / fall if is_steep else b - a, 2 * self.total * self.tolerance
-        rest = panel.height(edge) * length if panel.power is None else NAN
-        if not (rest < allowed or (rest := self.product.at(edge)[0].exp() * length) < allowed):
-            return False
-        self.total += rest.upper() * UNIT
-        return True
-
-    def _by_known_panel(self, edge: arb, end: arb, way: int) -> Step | None:
-        """One that was made for another integral, if it serves here."""
-        for panel in reversed(self.product.panels):
-            if abs(edge - panel.centre) < panel.reach:
-                stop = (panel.centre + way * panel.reach / _MARGIN).mid()
-                if abs(end - panel.centre) < panel.reach:
-                    stop = end
-                elif not (stop - edge) * way > panel.reach / 64:
-                    continue
-                part = panel.between(edge, stop) * way
-                if panel.error.rad() < part.max(self.total) * self.tolerance:
-                    return panel, stop, part
-        return None
-
-    def _by_new_panel(self, edge: arb, end: arb, way: int, root: RealRoot | None, nats: float) -> Step:
-        """One that is made for this accuracy. `root` is that at the end, if there is one."""
-        product, x, reach = self.product, float(edge), self.reach
-        room = abs(float(end) - x)
-        if root and room < 4 * _STRETCH * (reach or inf):
-            most, radius = self._sizes(rest := product.without(root), float(end), nats)
-            if room < most:
-                panel = self._panel(rest, end, room, radius, root.power)
-                return panel, end, panel.between(edge, end) * way
-        reach = self._sizes(product, x + way * min(reach, room / 2), nats)[0]
-        reach = room / 2 if 2 * _STRETCH * reach > room else reach
-        while reach > _STRETCH * (sizes := self._sizes(product, x + way * reach, nats))[0]:
-            reach = max(sizes[0], reach / _STRETCH**2)
-        self.reach, panel = reach, self._panel(product, arb(x + way * reach), reach, sizes[1], None)
-        stop = end if 2 * reach == room else arb(x + 2 * way * reach)
-        return panel, stop, panel.between(edge, stop) * way
+        rest = height / fall if is_steep else height * (b - a)
+        if is_negligible := rest < self.total * self.tolerance:
+            self.total += rest.upper() * UNIT
+        return is_negligible
 
     def march(self, edge: arb, end: Number, way: int) -> None:
         """Add the integral from the edge to the end, which is to its right if `way` is 1."""
         product, root, end = self.product, self.product.root_at(end), ball(end)
-        nats, self.reach = self.nats, 0.0
+        known, fall = -inf, self.nats
         if root and not root.power > 0:
             raise Declined
         for _ in range(ceil(_MOST_PANELS * max(1, self.nats / 42))):
-            known = self._by_known_panel(edge, end, way)
-            panel, stop, part = known or self._by_new_panel(edge, end, way, root, nats)
-            self.total += part
-            if stop is end:
+            edge, height = self._panel(edge, end, way, root, known, fall)
+            if edge is end:
                 return
-            edge, self.log_total, width = stop, _log(self.total), product.width(float(stop))
-            if not (end - edge) * way > 0 or (not known and self.reach * _MOST_PANELS < 4 * width):
+            if not (end - edge) * way > 0:
                 break
-            height = panel.log_heights[way > 0] + log(width)
-            nats = self.nats + min(0, height - self.log_total)
-            if nats < 2 and self._add_rest(panel, edge, end, way):
+            known = _log(self.total / height)
+            fall = min(self.nats, self.nats + log(product.width(float(edge))) - known)
+            if fall < 2 and self._add_rest(edge, height, end, way):
                 return
-            nats = max(nats, 2)
+            fall = fall + 1 if fall > 0 else self.nats if fall < -4 else 4
         raise Declined
 
 
 def _between_zeros(product: Product, lo: Number, hi: Number, bits: int) -> arb:
-    known, top = product.sign_between(lo, hi), product.rough_mode(lo, hi)
-    work = _Integration(product, max(bits, product.bits))
-    if float(hi) - float(lo) < _SHORT * product.width(float(top)) and not product.root_at(lo):
-        top = lo  # a cut at the top would cost a panel
+    known, a, b = product.sign_between(lo, hi), float(lo), float(hi)
+    work = _Integration(product, bits)
+    is_short = b - a < inf and (b - a) * sqrt(product.guess(middle := (a + b) / 2, middle)[3]) < _SHORT
+    top = lo if is_short and not product.root_at(lo) else product.rough_mode(lo, hi)  # a cut costs a panel
     for end, way in ((hi, 1), (lo, -1)):
         if top is not end:
             work.march(ball(top), end, way)
-    product.panels += work.made
-    if (accuracy := work.total.rel_accuracy_bits()) < min(bits, product.bits) - _LOST_BITS:
-        blurs = (x.rad() / product.width(float(x)) for x in (lo, hi) if type(x) is arb and x.is_finite())
-        if not any(blur > arb((1, -accuracy - _LOST_BITS)) for blur in blurs):  # unless a limit explains it
-            raise Declined
-    return work.total * known
+    if work.total.rel_accuracy_bits() < min(bits, product.bits) - _LOST_BITS:
+        raise Declined
+    return (work.total + around_zero(work.blur)) * product.constant * known
 
 
 @or_none
@@ -244,8 +181,9 @@ def mass(product: Product, lo: Number, hi: Number) -> arb:
     if not (are_real(lo, hi) and lo < hi):
         raise Declined
     bits, gaussian = product.start_work(), product.gaussian
-    if not gaussian.bend < 0 and any(is_infinite(x) and not gaussian.tilt * sign(x) < 0 for x in (lo, hi)):
-        raise Declined  # no slope bounds a tail that falls as a power
+    for end in (lo, hi):
+        if is_infinite(end) and not (gaussian and (gaussian.bend < 0 or gaussian.tilt * sign(end) < 0)):
+            raise Declined  # no slope bounds a tail that falls as a power
     roots = (root.root for root in product.roots if type(root) is RealRoot)
-    zeros = sorted(x for x in roots if type(x) is fmpq and lo < x < hi)
-    return sum((_between_zeros(product, a, b, bits) for a, b in pairwise([lo, *zeros, hi])), arb(0))
+    zeros = sorted([x for x in roots if type(x) is fmpq and lo < x < hi])
+    return sum([_between_zeros(product, a, b, bits) for a, b in pairwise([lo, *zeros, hi])], NIL)
