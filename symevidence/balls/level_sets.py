@@ -74,6 +74,8 @@ def set_mass(
     whole: Number | None = None,
 ) -> Number:
     """The sum of `mass` over the positive stretches, or over the negative ones."""
+    if whole is not None and all(stretch.sign == (1 if inside else -1) for stretch in stretches):
+        return whole if stretches else ZERO
     if whole is not None and density and (rest := _tails_by_difference(stretches, mass, density, whole)):
         return rest
 

@@ -16,10 +16,15 @@ from symevidence.errors import UnprovedError
 
 SEARCH_BITS = 26  # enough for most comparisons, however many digits the result needs
 _BALL_WORK = SECOND / 3
+_STEEP = 100  # times its height, that a function falls within a bracket
 _MOST_BITS_TO_REACH = 128  # data are sought up to two to this power
 
 
-def _measured(function: Function, x: arb, bits: int = 0) -> arb:
+# A ball that holds the limit of a ratio at an end, or nan. The point is far towards that end.
+Limit = Callable[[End, arb], arb]
+
+
+def measured(function: Function, x: arb, bits: int = 0) -> arb:
     """function(x), at little more than `bits` of precision if that tells its leading digits.
 
     Few precisions are used, as an integral is made anew for each.
@@ -56,7 +61,7 @@ def refine(function: Function, span: Range, below: tuple[arb, arb], above: tuple
         step_before, last_step = last_step, abs(x - latest[0])
         previous, latest = (
             latest,
-            (x, _measured(function, x, 3 * max(0, arb(x, last_step).rel_accuracy_bits()))),
+            (x, measured(function, x, 3 * max(0, arb(x, last_step).rel_accuracy_bits()))),
         )
         below, above = (latest if latest[1] < 0 else below), (latest if latest[1] > 0 else above)
     # Close the bracket from both sides with points whose signs are proved.
@@ -66,7 +71,7 @@ def refine(function: Function, span: Range, below: tuple[arb, arb], above: tuple
         while abs(gap) < abs(point - x) and not gap.is_zero():
             budget.check()
             trial = (x + gap).mid()
-            if sign(_measured(function, trial, ctx.prec)) == sign(value):
+            if sign(measured(function, trial, ctx.prec)) == sign(value):
                 point = trial
                 break
             gap *= 256
@@ -74,18 +79,34 @@ def refine(function: Function, span: Range, below: tuple[arb, arb], above: tuple
     return hull(*ends)
 
 
+def _no_limit(end: End, x: arb) -> arb:
+    return NAN
+
+
+def _is_levelling(values: list[arb]) -> bool:
+    """Whether values on the way to an end seem to have a limit, which is costly to find."""
+    return len(values) > 3 and 2 * abs(values[-1] - values[-2]).mid() <= abs(values[-2] - values[-3]).mid()
+
+
 def _march(
-    function: Function, end: End, wanted: int, start: tuple[arb, arb], to_any_depth: bool = True
+    function: Function, end: End, wanted: int, start: tuple[arb, arb], limit: Limit | None = None
 ) -> tuple[tuple[arb, arb], ...]:
-    """The last point towards the end without the `wanted` sign, and the first with it, if there is one."""
+    """The last point towards the end without the `wanted` sign, and the first with it, if there is one.
+
+    With a `limit`, the function is the logarithm of a unimodal ratio, and is not followed to any depth. Then
+    no point is given if the ratio is above 1 at the end too.
+    """
+    values = []
     for x in end.approach():
         if sign(x - start[0]) == -end.inward:
-            value = _measured(function, x)
+            values.append(value := measured(function, x))
             if sign(value) == wanted:
                 return start, (x, value)
             if sign(value):
                 start = x, value
-        if not to_any_depth and end.is_deep(x):
+        if limit and _is_levelling(values) and limit(end, x) > 1:
+            return ()
+        if limit and end.is_deep(x):
             break
     return (start,)
 
@@ -97,7 +118,7 @@ def crossing(function: Function, lo: Number, hi: Number) -> Number:
     with ctx.workprec(ctx.prec + GUARD_BITS):
         span = Range(lo, hi)
         x = span.cut(*(end.start for end in span.ends))
-        value = _measured(function, x)
+        value = measured(function, x)
         if not span.is_resolved or not sign(value):
             return NAN
         end = span.ends[1 if value < 0 else 0]
@@ -164,13 +185,15 @@ def climb(
                 heights.insert(index, ball(ratio(x)))
 
 
-def _uphill(ratio: Function, first: arb, end: End) -> Top:
+def _uphill(ratio: Function, first: arb, end: End, limit: Limit) -> Top:
     """The same for a ratio that never falls on the way to an end."""
-    low = first
+    low, heights = first, []
     for x in chain([first], end.approach()):
-        height = _measured(ratio, x)
+        heights.append(height := measured(ratio, x))
         if height > 1:
             return Top(x, None, None)
+        if _is_levelling(heights) and end.is_far(x) and limit(end, x) < 1:
+            return Top(first, first, first, is_low=True)
         if not height < 1 or end.is_deep(x):
             break
         low = x
@@ -181,8 +204,23 @@ def _uphill(ratio: Function, first: arb, end: End) -> Top:
     return Top(low, None, low) if end.inward > 0 else Top(low, low, None)
 
 
+def _edge(gap: Function, top: arb, span: Range, inner: tuple[arb, arb], outer: tuple[arb, arb]) -> arb:
+    """`refine`, for a gap that falls from about `top`.
+
+    Secants close in slowly on a steep parabola. A positive factor, which keeps the signs, makes it a line.
+    """
+
+    def straightened(value: arb) -> arb:
+        return value / (top.sqrt() + (top - value).mid().max(arb(0)).sqrt()).mid()
+
+    if not (outer[1].is_finite() and outer[1] < -_STEEP * top):
+        return refine(gap, span, outer, inner)
+    below, above = ((x, straightened(value)) for x, value in (outer, inner))
+    return refine(lambda x: straightened(gap(x)), span, below, above)
+
+
 def unimodal_set(
-    ratio: Function, lo: Number, hi: Number, guess: Number, rises: bool, falls: bool
+    ratio: Function, lo: Number, hi: Number, guess: Number, rises: bool, falls: bool, limit: Limit = _no_limit
 ) -> list[Stretch]:
     """Where a ratio that rises and then falls is above 1."""
 
@@ -197,14 +235,12 @@ def unimodal_set(
         first = ball(guess).mid() if lo < guess < hi else span.cut(*(end.start for end in span.ends))
         ends = Range(lo, first).ends[0], Range(first, hi).ends[1]
         if rises and falls:
-            top = climb(
-                partial(_measured, ratio), first, [end.approach() for end in ends], cut, on_balls=True
-            )
+            top = climb(partial(measured, ratio), first, [end.approach() for end in ends], cut, on_balls=True)
         elif rises or falls:
-            top = _uphill(ratio, first, ends[rises])
+            top = _uphill(ratio, first, ends[rises], limit)
         else:
             top = Top(first, first, first, is_low=True)
-        height = _measured(gap, top.point)
+        height = measured(gap, top.point)
         if height < 0:
             a, b = lo if top.left is None else top.left, hi if top.right is None else top.right
             if top.is_low:
@@ -217,9 +253,9 @@ def unimodal_set(
         for side, crosses in ((0, rises), (1, falls)):
             half = Range(*((lo, top.point), (top.point, hi))[side])
             end = half.ends[side]
-            points = _march(gap, end, -1, (top.point, height), to_any_depth=False) if crosses else ()
+            points = _march(gap, end, -1, (top.point, height), limit) if crosses else ()
             if len(points) == 2:
-                edge = refine(gap, half, *points[::-1])
+                edge = _edge(gap, height, half, *points)
             else:
                 edge = points[0][0] if points else top.point
             sides.append((beside(end, edge, (1, 0, -1)[len(points)]), edge))

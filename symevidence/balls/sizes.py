@@ -13,6 +13,7 @@ from symevidence.balls.signs import Stretch
 from symevidence.balls.whole_searches import Undecided, is_at_most
 
 _FLOOR_BITS = 6
+_HARMLESS_BITS = 16  # of a size
 
 
 class Run(NamedTuple):
@@ -111,7 +112,10 @@ def least_size(
     def rules_out(index: int, first: fmpq, last: fmpq) -> bool:
         # For one size, the function itself costs no more than its closest floor, which comes last.
         tried = floors[index][: -1 if first == last else None] if floors else ()
-        with ctx.workprec(min(ctx.prec, budget.spare_bits + _FLOOR_BITS + last.height_bits() // 2)):
+        # A floor must resolve the run's share of the size, and a large size cancels bits of its own.
+        bits = last.height_bits()
+        bits += max(0, bits - _HARMLESS_BITS) - (last - first + 1).height_bits()
+        with ctx.workprec(budget.spare_bits + _FLOOR_BITS + bits):
             if any(inexact(floor(first, last)) > bound for floor in tried):
                 return True
         return first == last and not is_at_most(functions[index], first, bound, strictly)

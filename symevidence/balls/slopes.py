@@ -1,7 +1,7 @@
 """Logarithms of products and their derivatives, in forms that stay tight on wide balls and near poles."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from sympy import (
     Abs,
@@ -40,7 +40,7 @@ from symevidence.special import (
 from symevidence.special.products import as_product
 from symevidence.special.rewriting import IN_FEWER_KINDS, in_stable_terms
 from symevidence.special.samples import SampleSum, elements_of, sum_over_sample
-from symevidence.special.variables import depends, free_symbols, with_value
+from symevidence.special.variables import depends, differentiated, free_symbols, with_value
 
 _MOST_STEPS = 10  # of floor or ceiling on each side of zero; further ones are found by halving
 _MOST_CASES = 16  # of one expression with absolute values, maxima and minima in it
@@ -153,7 +153,7 @@ def derivative(expr: Expr, x: Symbol) -> Expr:
         return node if parts == list(node.args) else node.func(*parts)
 
     plain = marked(expr)
-    slope = plain.diff(x)
+    slope = differentiated(plain, x)
     if plain != expr:
         slope = slope.replace(_WithSlope, lambda value, _: value)
     return Add(slope, *set(_jumps(plain, x)))
@@ -162,7 +162,26 @@ def derivative(expr: Expr, x: Symbol) -> Expr:
 def log_slope(expr: Expr, x: Symbol) -> Expr:
     """The derivative of the logarithm."""
     _, exponent, powers = as_product(expr, x)
-    return Add(derivative(exponent, x), *(Mul(power, _base_slope(base, x)) for base, power in powers.items()))
+    paired = list(_slopes_of_quotients(powers, x))
+    slopes = (Mul(power, _base_slope(base, x)) for base, power in powers.items())
+    return Add(derivative(exponent, x), *paired, *slopes)
+
+
+def _slopes_of_quotients(powers: dict[Expr, Expr], x: Symbol) -> Iterator[Expr]:
+    """Take out of `powers` each (one line/another)^p, where p is in symbols and may be a sample size.
+
+    The slopes of the two factors cancel far out, as they cannot on a ball. That of the quotient is one term.
+    """
+    lines = [base for base, power in powers.items() if base.is_Add and not S(power).is_Number]
+    for first, second in combinations(lines, 2):
+        shared = set(Add.make_args(powers[first])) & set(Add.make_args(-powers[second]))
+        if all(term.is_Number for term in shared):
+            continue
+        rates = differentiated(first, x), differentiated(second, x)
+        if first.is_polynomial(x) and second.is_polynomial(x) and not any(depends(r, x) for r in rates):
+            power, starts = Add(*shared), [with_value(line, x, S.Zero) for line in (first, second)]
+            powers[first], powers[second] = powers[first] - power, powers[second] + power
+            yield power * (rates[0] * starts[1] - rates[1] * starts[0]) / first / second
 
 
 def _base_slope(base: Expr, x: Symbol) -> Expr:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from sympy import Add, Dummy, Expr, S, Symbol, oo
 
-from symevidence.calculus.densities import Term
+from symevidence.calculus.densities import Atom, Density, Term, summed
 from symevidence.calculus.level_sets import above, log_parabola
 from symevidence.calculus.tidy import tidy
 from symevidence.distributions.base import Prior
@@ -22,7 +22,8 @@ from symevidence.evidence.quantity import View, quantity
 from symevidence.evidence.relative_belief import cell, rb
 from symevidence.evidence.setting import Setting
 from symevidence.special import LevelSet, UnimodalSet
-from symevidence.special.outcomes import CountSet, ExcessSet, LeastSize
+from symevidence.special.outcomes import CountSet, ExcessSet, LeastSize, RatioSet, StudentSet
+from symevidence.special.variables import with_value
 
 DEFAULT_THRESHOLD = S(3)
 UNTESTED_SIDE = "no size will do: the prior has no mass on the side of the null where at is"
@@ -55,15 +56,32 @@ class Event:
         return cell(self.setting) or self.setting.null
 
     @cached_property
+    def _inner_ends(self) -> Sequence[Expr]:
+        return [end for end in self._null if end not in self.setting.space] or self._null[:1]
+
+    @property
+    def _centre(self) -> Expr:
+        return Add(*self._inner_ends) / len(self._inner_ends)
+
+    @cached_property
     def _planned(self) -> Setting:
         return self.setting.varied(model=self.setting.unobserved)
 
     @cached_property
     def _ratio(self) -> Term:
         """The ratio as a function of the data, on the outcomes that the null allows."""
-        setting, ratio = self.setting, (bf01 if self.by_bayes_factor else rb)(self._planned)
-        ends = setting.model.outcomes(self._null[1])
-        return Term(tidy(setting.context.expanded_in(ratio, statistic(setting))), *ends)
+        ends = self.setting.model.outcomes(self._null[1])
+        return Term(self._ratio_in(self._planned, statistic(self.setting)), *ends)
+
+    def _ratio_in(self, planned: Setting, x: Symbol) -> Expr:
+        return tidy(planned.context.expanded_in((bf01 if self.by_bayes_factor else rb)(planned), x))
+
+    def _over_reals(self) -> UnimodalSet:
+        """`unimodal_set` for a count that need not be whole."""
+        assert self.unimodal_set is not None
+        model, x = self.setting.model, Dummy("x", positive=True)
+        planned = self.setting.varied(model=model.substituted(**{model.statistic or "": x}))
+        return UnimodalSet(self._ratio_in(planned, x), x, *self.unimodal_set.args[2:])
 
     def competing_sides(self) -> tuple[bool, bool]:
         """Whether low values of the parameter, and whether high values, compete with the null."""
@@ -97,12 +115,42 @@ class Event:
         sides, way = self.competing_sides(), direction(setting)
         if way is None or not (has_fixed_range(setting) or bounds_data(setting)):
             return None
-        ends = [end for end in self._null if end not in setting.space] or self._null[:1]
-        guess = ends[0] if bounds_data(setting) else Outcomes(setting, Add(*ends) / len(ends)).typical
-        return UnimodalSet(ratio, x, lo, hi, self.level, (), guess, self.closed, *sides[::way])
+        guess = self._inner_ends[0] if bounds_data(setting) else Outcomes(setting, self._centre).typical
+        return RatioSet(ratio, x, lo, hi, self.level, (), guess, self.closed, *sides[::way])
+
+    def _hypotheses(self) -> tuple[Density, Density]:
+        """The two priors, up to constants, of whose marginals the ratio is taken."""
+        context, prior, (lo, hi) = self.setting.context, self.setting.prior_kernel, self._null
+        if lo is hi:
+            return Density(prior.x, (), (Atom(S.One, lo),)), prior
+        null = prior.restricted(context, lo, hi)
+        if not self.by_bayes_factor:
+            return null, prior
+        below, beyond = (prior.restricted(context, *ends, closed=False) for ends in ((-oo, lo), (hi, oo)))
+        return null, Density(prior.x, below.terms + beyond.terms, below.atoms + beyond.atoms, False)
+
+    def _student_set(self, df: Expr, se: Expr) -> StudentSet:
+        context, theta, x = self.setting.context, self.setting.theta, self.outcomes.x
+        kernel = context.expanded_in(self._planned.kernel, x)
+
+        def fields(prior: Density) -> tuple[Expr, tuple[Term, ...], tuple[Atom, ...]]:
+            prior = prior.proper(context, "the prior")
+            terms = (
+                summed(piece) for term in prior.terms for piece in Density(theta, (term,)).pieces(context)
+            )
+            marginal = context.expanded_in(prior.times(kernel).total(context), x)
+            return tidy(marginal / with_value(kernel, theta, self._centre)), tuple(terms), prior.atoms
+
+        with context.unrecorded():
+            both = tuple(map(fields, self._hypotheses()))
+        ratio, lo, hi = self._ratio
+        where = ratio, x, lo, hi, self.level, (), *self.outcomes.interval
+        return StudentSet(*where, theta, df, se, self._centre, both)
 
     def _general_level_set(self) -> LevelSet:
         setting, x, (ratio, lo, hi) = self.setting, self.outcomes.x, self._ratio
+        if (error := setting.model.student_error()) and setting.prior_kernel.terms:
+            return self._student_set(*error)
         if not has_fixed_range(setting):
             raise UnprovedError(f"could not order the outcomes of {setting.model.name}, whose range varies")
         if x.is_integer:
@@ -142,7 +190,7 @@ class Event:
         probability = self.setting.context.expanded_in(
             self.outcomes.of_set(self.unimodal_set, self.inside), n
         )
-        return floors_over_sizes(self.outcomes, probability, n, last)
+        return floors_over_sizes(self.outcomes, probability, n, last, self._over_reals)
 
 
 def _truth(setting: Setting, may_be_null: bool = False) -> Expr | Prior:
@@ -224,7 +272,9 @@ def sample_size(setting: Setting) -> Expr:
     context, model, point = setting.context, setting.unobserved, setting.point("the sample size")
     if isinstance(at := _truth(setting), Expr):
         context.require(at, "!=", point, "at must differ from the null: it is the effect to detect")
-    if getattr(model, model.size or "", None) is None:
+    if model.size is None:
+        raise UndefinedError(f"sample_size is not defined for {model.name}, which does not state a size")
+    if getattr(model, model.size, None) is None:
         raise InputError(f"the sample size needs the {model.name} model with its argument {model.size}")
     n, start = Dummy(model.size, integer=True, positive=True), model.least_size()
     context.assume(n, ">=", start)

@@ -72,19 +72,27 @@ def _is_shifted(setting: Setting) -> bool:
     return direction(setting) == 1 and setting.space == (-oo, oo) and tidy(moved / f) == 1
 
 
-def _is_even(setting: Setting) -> bool:
-    """Whether the prior and the model both stay as they are when every sign is turned."""
+def _middle(setting: Setting) -> Expr:
+    """That of the prior's support if it has two ends, and else zero."""
+    _, lo, hi = setting.prior_kernel.terms[0]
+    return S.Zero if lo is -oo or hi is oo else (lo + hi) / 2
+
+
+def _is_even(setting: Setting, centre: Expr) -> bool:
+    """Whether the prior and the model both stay as they are when they are mirrored in the centre."""
     (prior, lo, hi), theta, x = setting.prior_kernel.terms[0], setting.theta, statistic(setting)
-    functions = prior, setting.sampling_density()
-    is_even = all(tidy(f.xreplace({theta: -theta, x: -x}) / f) == 1 for f in functions)
-    return is_even and setting.context.equal(lo, -hi)
+    functions, mirrored = (prior, setting.sampling_density()), {y: 2 * centre - y for y in (theta, x)}
+    is_even = all(tidy(f.xreplace(mirrored) / f) == 1 for f in functions)
+    return is_even and setting.context.equal(lo, 2 * centre - hi)
 
 
-def _both_tails(outcomes: Outcomes, size: Expr) -> Expr:
-    """The probability of a statistic at least this large in size, under an even predictive density."""
+def _both_tails(outcomes: Outcomes, centre: Expr, size: Expr) -> Expr:
+    """The probability of a statistic at least this far from the centre, about which its density is even."""
     setting, (a, b, mass) = outcomes.setting, outcomes.interval
-    tails = 1 - 2 * with_value(with_value(mass, a, S.Zero), b, size)
+    tails = 1 - 2 * with_value(with_value(mass, a, centre), b, centre + size)
     tail = setting.model.lower_tail(setting.theta, size)
+    if tail is None:  # far out, the difference cancels
+        return Either(tails, 2 * with_value(with_value(mass, a, centre + size), b, oo))
     if not (isinstance(tail, NoncentralBelow) and outcomes.term.expr.has(NamedIntegral)):
         return tails
     # One integral in place of two, where the series of the noncentral t distribution is short.
@@ -105,8 +113,9 @@ def prior_conflict(setting: Setting) -> Expr:
         return outcomes.no_likelier_than(seen)
     if log_parabola(context, f, x) is None and _has_one_mode(setting):
         is_shifted = _is_shifted(setting)
-        if (is_shifted or setting.model.keeps_central_mode) and _is_even(setting):
-            return _both_tails(outcomes, Abs(seen))
+        centre = _middle(setting) if is_shifted else S.Zero
+        if (is_shifted or setting.model.keeps_central_mode) and _is_even(setting, centre):
+            return _both_tails(outcomes, centre, Abs(seen - centre))
         if is_shifted:
             near = seen + 1 / pi  # the search for the top cannot start where the density is at the level
             likelier = UnimodalSet(f, x, lo, hi, with_value(f, x, seen), (), near, False, True, True)

@@ -27,6 +27,7 @@ from symevidence.special import (
 from symevidence.special.outcomes import CountSet
 from symevidence.special.variables import depends, with_value
 
+_LIGHT_TAIL_DF = S(500)  # from which on the integral of a density is the quicker
 _MOST_TERMS = 2000  # of a sum over counts, past which an integral is quicker
 
 
@@ -136,6 +137,13 @@ class Outcomes:
             return summed_between(f, self.x, lo, hi, a, b)
         return self._at_value(self._counts.between(context, a, b))
 
+    def upper_tail(self, x: Expr) -> Expr:
+        """The probability of x or more, where x is possible and is not the least outcome."""
+        if self.x.is_integer and self._counts is not None:
+            return self._at_value(self._counts.split(x, True))
+        with self.setting.context.unrecorded():
+            return self.between(x, self.term.hi)
+
     def _averaged_counts(self, a: Expr, b: Expr) -> Expr | None:
         """`between` under a prior, as integrals whose work does not grow with the number of counts.
 
@@ -175,7 +183,18 @@ class Outcomes:
             averaged = self._averaged(a, b)
         if averaged is not None:
             return a, b, averaged
-        return a, b, Density.of(self.x, *self.normalised).total_between(self.setting.context, a, b)
+        mass = Density.of(self.x, *self.normalised).total_between(self.setting.context, a, b)
+        return a, b, self._with_tails(a, b, mass)
+
+    def _with_tails(self, a: Dummy, b: Dummy, mass: Expr) -> Expr:
+        """The model's distribution function is tried first for a tail, as its density may fall slowly."""
+        if not isinstance(self.at, Expr):
+            return mass
+        way, cut = IfLess(-oo, a, S.NegativeOne, S.One), IfLess(-oo, a, -a, b)
+        if (tail := self.setting.model.lower_tail(way * self.at, cut)) is None:
+            return mass
+        tail = IfLess(cut, oo, IfLess(tail.args[0], _LIGHT_TAIL_DF, tail, oo), S.One)
+        return Either(IfLess(b - a, oo, oo, tail), mass)
 
     def _averaged(self, a: Dummy, b: Dummy) -> Expr | None:
         """Under a prior whose predictive density has no elementary form: the mean of the probability."""
@@ -215,7 +234,8 @@ class Outcomes:
         a, b, mass = self.interval
         if outcomes.args[3] != self.term.hi:
             mass = IfLess(a, self.term.hi, mass, S.Zero)
-        return SetMass(outcomes, inside, self.term.expr, a, b, mass)
+        whole = [S.One] if outcomes.args[2:4] == self.term[1:] else []
+        return SetMass(outcomes, inside, self.term.expr, a, b, mass, *whole)
 
     def of_spans(self, spans: list[Span], inside: bool) -> Expr:
         """The same for intervals that are known in closed form."""

@@ -65,7 +65,7 @@ def for_statistic(setting: Setting, condition: Condition) -> Expr | None:
     ratio, y, lo, hi, _, anchors, guess, *sides = interval.args
     lo, hi, guess = (end if end in (oo, -oo) else (end - line[0]) / line[1] for end in (lo, hi, guess))
     ratio = with_value(ratio, y, line[0] + line[1] * x)
-    return condition.on(UnimodalSet(ratio, x, lo, hi, level, anchors, guess, *sides), way)
+    return condition.on(interval.func(ratio, x, lo, hi, level, anchors, guess, *sides), way)
 
 
 def for_effect(setting: Setting, condition: Condition) -> Expr | None:

@@ -124,6 +124,10 @@ class Model(Family):
         """The probability of a statistic below x, where that is a special function and the model is even."""
         return None
 
+    def student_error(self) -> tuple[Expr, Expr] | None:
+        """If the statistic is the parameter plus a Student error: its degrees of freedom and its scale."""
+        return None
+
     def nested(self) -> tuple[Self, Self] | None:
         """If the null is a smaller model: that model, and one for what the larger adds to it."""
         return None

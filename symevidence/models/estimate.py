@@ -51,6 +51,9 @@ class Estimate(Model):
     def totally_positive(self) -> bool:  # type: ignore[override]
         return self.df is None  # under a shifted t, a wild estimate says nothing
 
+    def student_error(self) -> tuple[Expr, Expr] | None:
+        return None if self.df is None else (self.df, self.se)
+
     def standard(self, context: Context) -> "Estimate":
         if self.se is not None:
             return self

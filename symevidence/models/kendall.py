@@ -10,7 +10,7 @@ from sympy import Expr, S, Symbol, sqrt
 from symevidence.calculus.context import Context
 from symevidence.calculus.families import REAL, Argument, argument, whole_from
 from symevidence.distributions.normal import Normal
-from symevidence.models.base import Model, Wording
+from symevidence.models.base import GrowingEstimate, Model, Resize, Wording
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,6 +33,20 @@ class Kendall(Model):
             context.require(self.tau, relation, end, "tau in kendall must be from -1 to 1, not {a}")
 
     def density(self, context: Context, theta: Symbol) -> Expr:
-        variance = 2 * (2 * self.n + 5) / (9 * self.n * (self.n - 1))
-        sd = sqrt(context.define("v", variance, "The variance of tau under independence.", positive=True))
+        reason = "The variance of tau under independence."
+        sd = sqrt(context.define("v", self._variance, reason, positive=True))
         return Normal.of(3 * sqrt(self.n) * sd * theta / 2, sd).density(self.tau)
+
+    @property
+    def _variance(self) -> Expr:
+        return 2 * (2 * self.n + 5) / (9 * self.n * (self.n - 1))
+
+    def over_sizes(self, null: Expr, first: Resize, last: Resize) -> GrowingEstimate:
+        """As for a normal mean, which tau is once it is divided by its slope in the parameter."""
+        n, slope = self.n, 3 * sqrt(self.n * self._variance) / 2
+
+        def carried(tau: Expr, own: Resize) -> tuple[Expr, Expr]:
+            score = own(n) * (tau / own(slope) - null)
+            return last(slope) * (null + score / first(n)), last(slope) * (null + score / last(n))
+
+        return GrowingEstimate(sqrt(first(n) / last(n)), carried, last(9 * n / 4))

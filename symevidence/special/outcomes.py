@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from symevidence.special.binders import Binder, LevelSet
+from symevidence.special.binders import Binder, LevelSet, UnimodalSet
 from symevidence.special.functions import Special
 
 
@@ -12,6 +12,14 @@ class NoncentralBelow(Special):
     template = r"T_{{{0}; {1}}}\left({2}\right)"
     meaning = r"T_{\nu; \lambda}", "is the noncentral t distribution function"
     analytic_in = ()
+
+
+class RatioSet(UnimodalSet):
+    """A UnimodalSet whose f is a ratio of two marginals, with a likelihood ratio that is monotone in x.
+
+    Towards an end of the range, each integral in f therefore tends to that of its integrand's limit, by
+    monotone convergence.
+    """
 
 
 class CellSet(LevelSet):
@@ -46,6 +54,17 @@ class ExcessSet(LevelSet):
     bound_positions = (1, 6, 7)
 
 
+class StudentSet(LevelSet):
+    """StudentSet(f, x, lo, hi, level, (), a, b, mass, theta, df, se, centre, hypotheses): where f > level.
+
+    x is theta plus a Student error, and f is the ratio of its densities under two hypotheses. Each of those
+    is (its density over that at theta = centre, the terms of its prior, the point masses). `mass` is as in
+    an ExcessSet.
+    """
+
+    bound_positions = (1, 6, 7, 9)
+
+
 class Floor(Binder):
     """A bound below a probability, its first argument, at every size from n to m, its next two.
 
@@ -59,6 +78,15 @@ class Floor(Binder):
 
 class SumFloor(Floor):
     """SumFloor(probability, n, m, mean): for a sum of terms that are not negative, with this null mean."""
+
+
+class GammaFloor(Floor):
+    """GammaFloor(probability, n, m, mean, x, form, is_below, is_count): a closer one for some such sums.
+
+    `form` has the shapes and the threshold of the tail from x upwards: see `balls.gamma_floors`.
+    """
+
+    bound_positions = (4,)
 
 
 class EstimateFloor(Floor):

@@ -1,10 +1,12 @@
 """Power, prior conflict and sample sizes, against sums and integrals written out by hand."""
 
 from fractions import Fraction
-from math import comb, exp, factorial, inf, lgamma, pi, sqrt
+from math import ceil, comb, exp, factorial, inf, lgamma, log, log1p, pi, sqrt
 
+import numpy as np
 import pytest
 from mpmath import fp
+from scipy import special
 
 import symevidence as se
 from symevidence.balls import sizes
@@ -19,6 +21,12 @@ def value(*problem, **options):
 
 def phi(z):
     return fp.erfc(-z / sqrt(2)) / 2
+
+
+def t_ratio_at_infinity(delta):
+    """The likelihood ratio of two values as t grows: the mean of the positive part of a normal variable."""
+    shift = delta * sqrt(2)
+    return exp(-shift * shift / 2) + sqrt(2 * pi) * shift * phi(shift)
 
 
 def beta_binomial(n, k, a, b):
@@ -121,6 +129,13 @@ def test_conflict_for_a_t_statistic():
         ("t(t, n, 2*n)", "normal(0.3, 0.5)", 0, "two-sided", -0.45),
         ("t(t, n)", "cauchy(0, 1)", 0, "greater", "normal(0.4, 0.1)"),
         ("correlation(r, n)", "stretched_beta(1)", 0, "two-sided", 0.35),
+        ("binomial(n, k)", "beta(20, 30)", 0.437, "two-sided", 0.47),
+        ("negative_binomial(n, m)", "beta(30, 30)", 0.5, "less", 0.47),
+        ("poisson(c, n)", "gamma(90, 30)", 3, "two-sided", 2.8),
+        ("exponential(n, s)", "gamma(60, 60)", 1, "two-sided", 1.1),
+        ("normal_variance(n, s)", "inverse_gamma(30, 30)", 1, "greater", 1.15),
+        ("uniform(n, x)", "gamma(200, 100)", 2, "two-sided", 1.98),
+        ("kendall(tau, n)", "truncated(normal(0.1, 0.3), -1, 1)", 0.1, "two-sided", 0.3),
     ],
 )
 @pytest.mark.parametrize("quantity", ["power", "power_null"])
@@ -170,3 +185,59 @@ def test_a_sample_size_prints_as_a_whole_number():
 def test_no_size_detects_an_effect_on_the_untested_side():
     with pytest.raises(se.UndefinedError, match="no size will do"):
         se.evaluate("sample_size", "binomial(6, 6)", "beta(2, 2)", 0.5, "greater", at=0.15)
+
+
+@pytest.mark.parametrize(("null", "at", "target"), [(0.5, 0.54, 0.05), (0.1371, 0.11, 0.2)])
+def test_a_large_sample_size_for_counts_is_the_first_of_all_sizes(null, at, target):
+    def is_enough(n):
+        k = np.arange(max(0, int(n * null - 3 * sqrt(n))), min(n, int(n * null + 3 * sqrt(n))) + 1)
+        kept = k[special.betaln(2 + k, 3 + n - k) + log(12) < k * log(null) + (n - k) * log(1 - null)]
+        if not kept.size:
+            return False
+        favoured = special.bdtr(kept[-1], n, [null, at]) - special.bdtrc(n - kept[0], n, [1 - null, 1 - at])
+        return 1 - favoured[0] <= target and favoured[1] <= target
+
+    got = se.evaluate("sample_size", "binomial(1, 1)", "beta(2, 3)", null, at=at, target=target)
+    assert got == next(n for n in range(1, 20_000) if is_enough(n)) > 1000
+
+
+def test_a_sample_size_of_billions():
+    """The greatest of n uniform values is at most the null with a probability of (null/at)^n."""
+    got = se.evaluate("sample_size", "uniform(1, 1)", "pareto(2, 0.1)", 50, "greater", at="50.00000005")
+    assert got == ceil(log(20) / log1p(1e-9))
+
+
+@pytest.mark.parametrize(
+    ("quantity", "model", "prior", "side", "ratio_at_end"),
+    [
+        ("power", "t(0, 4)", "normal(0, 0.5)", "two-sided", lambda: (1 + 4 * 0.5**2) ** 1.5),
+        ("power", "t(0, 2)", "uniform(0, 1)", "greater", lambda: fp.quad(t_ratio_at_infinity, [0, 1])),
+        (
+            "power_null",
+            "t(0, 2)",
+            "uniform(0, 1)",
+            "greater",
+            lambda: 1 / fp.quad(t_ratio_at_infinity, [-1, 0]),
+        ),
+    ],
+)
+def test_a_power_is_zero_just_if_the_threshold_is_past_the_factor_at_the_end(
+    quantity, model, prior, side, ratio_at_end
+):
+    power = se.derive(quantity, model, prior, 0, side, at=0.5, threshold="k")
+    assert power.evaluate(k=ratio_at_end() * 1.001).exact == 0
+    assert power.evaluate(5, k=ratio_at_end() * 0.999) > 0
+
+
+def test_a_one_sided_correlation_of_four_pairs_cannot_give_strong_evidence():
+    def mean(r):
+        def weighted(rho):
+            return (1 - rho**2) ** 3.5 * (1 - r * rho) ** -2.5 * fp.hyp2f1(0.5, 0.5, 3.5, (1 + r * rho) / 2)
+
+        return fp.quad(weighted, [0, 0.99]) / fp.quad(lambda rho: (1 - rho**2) ** 2, [0, 1])
+
+    assert mean(1) / fp.hyp2f1(0.5, 0.5, 3.5, 0.5) < 5
+    assert (
+        se.evaluate("power", "correlation(0, 4)", "stretched_beta(1/3)", 0, "greater", at=0.5, threshold=10)
+        == 0
+    )

@@ -78,3 +78,15 @@ def test_t_with_a_cauchy_prior():
 
     expected = float(mp.quad(integrand, [0, 1, 3, 10], method="gauss-legendre"))
     assert value("t(2.5, 12)", "cauchy(0, sqrt(2)/2)") == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("mean", [0.37, 3.96, 5])
+def test_a_normal_mean_under_a_uniform_prior_whose_predictive_density_is_all_but_flat(mean):
+    def beyond(z):  # the integral of a normal's upper tail, from z on
+        return mp.npdf(z) - z * mp.ncdf(-z)
+
+    got = se.evaluate("prior_conflict", f"normal(100, {mean}, 0.2)", "uniform(-3, 4)")
+    with mp.workdps(30):
+        edge = 0.5 + abs(mp.mpf(str(mean)) - 0.5)
+        wanted = 2 * (beyond((edge - 4) * 50) - beyond((edge + 3) * 50)) / (7 * 50)
+        assert abs(mp.mpf(str(got)) / wanted - 1) < 1e-14

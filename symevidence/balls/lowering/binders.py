@@ -1,5 +1,7 @@
 """Roots, maxima and level sets."""
 
+from functools import partial
+
 import sympy
 from sympy import Expr, Symbol
 
@@ -12,6 +14,7 @@ from symevidence.balls import (
     searches,
     whole_searches,
 )
+from symevidence.balls.curve import End
 from symevidence.balls.lowering.integrands import function_of
 from symevidence.balls.lowering.products import Deferred, split_product
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers, real_variable
@@ -19,6 +22,8 @@ from symevidence.balls.numbers import Number, ball, is_infinite
 from symevidence.balls.products import levels as product_levels
 from symevidence.balls.slopes import critical_lines, derivative, log_of, log_slope, prepared
 from symevidence.errors import UndefinedError
+from symevidence.special.outcomes import RatioSet
+from symevidence.special.variables import free_symbols
 
 calls(special.Span, level_sets.span)
 calls(special.Parts, level_sets.parts)
@@ -29,7 +34,7 @@ def _curve(f: Expr, x: Symbol) -> tuple[Fn, Fn]:
     return function_of(x, log_of(f, x)), function_of(x, log_slope(f, x))
 
 
-def _piece(f: Expr, x: Symbol, lo: Expr, hi: Expr) -> tuple[Fn | Expr, ...]:
+def piece_of(f: Expr, x: Symbol, lo: Expr, hi: Expr) -> tuple[Fn | Expr, ...]:
     value, slope = _curve(f, x)
     curvature = function_of(x, log_slope(prepared(f, x), x).diff(x))
     return value, slope, curvature, function_of(x, _size(f, x)), lo, hi
@@ -76,13 +81,13 @@ def _peak(node: special.Peak) -> Call:
     pieces, x = node.args
     routine = extrema.arg_max if isinstance(node, special.ArgMax) else extrema.peak
     kinks = tuple(line for f, _, _ in pieces if f.has(sympy.Abs) for line in critical_lines(f, x))
-    return Call(routine, tuple(_piece(f, x, lo, hi) for f, lo, hi in pieces), kinks, careful=routine)
+    return Call(routine, tuple(piece_of(f, x, lo, hi) for f, lo, hi in pieces), kinks, careful=routine)
 
 
 @lowers(special.PeakAverage)
 def _peak_average(node: special.PeakAverage) -> Call:
     f, d, hi, total, lo = node.args
-    return Call(extrema.peak_average, _piece(f, d, lo, hi), Fn((d,), total))
+    return Call(extrema.peak_average, piece_of(f, d, lo, hi), Fn((d,), total))
 
 
 @lowers(special.LevelSet)
@@ -110,18 +115,32 @@ def _level_set(node: special.LevelSet) -> Call:
     return Call(quick, *split_product(prepared(f, x), x), *arguments, careful=careful)
 
 
-@lowers(special.UnimodalSet)
+@lowers(special.UnimodalSet, RatioSet)
 def _unimodal_set(node: special.UnimodalSet) -> Call:
     f, x, lo, hi, level, anchors, guess, closed, rises, falls = node.args
-    arguments = Fn((x,), f / level), lo, hi, guess, bool(rises), bool(falls)
+    ratio = f / level
+    arguments = Fn((x,), ratio), lo, hi, guess, bool(rises), bool(falls)
     if x.is_integer:
         return Call(whole_searches.unimodal_set, *arguments, bool(closed), tuple(anchors))
-    return Call(searches.unimodal_set, *arguments)
+    if type(node) is not RatioSet:
+        return Call(searches.unimodal_set, *arguments)
+    symbols = tuple(sorted(free_symbols(ratio) - {x}, key=sympy.default_sort_key))
+
+    def with_limits(values: tuple[Number, ...], *arguments: Number) -> Number:
+        def limit(end: End, point: Number) -> Number:
+            from symevidence.balls.ratio_limits import limit_at  # few problems need it
+
+            return limit_at(ratio, x, dict(zip(symbols, values, strict=True)), end, point)
+
+        return partial(searches.unimodal_set, limit=limit)(*arguments)
+
+    return Call(with_limits, symbols, *arguments)
 
 
 @lowers(special.SetMass)
 def _set_mass(node: special.SetMass) -> Call:
     level_set, inside, density, a, b, mass, *whole = node.args
     x = level_set.args[1]
-    near_ends = () if type(level_set) is not special.LevelSet else (Fn((x,), density), _curve(density, x)[1])
+    is_general = type(level_set) is special.LevelSet
+    near_ends = (Fn((x,), density), _curve(density, x)[1]) if is_general else (None, None)
     return Call(level_sets.set_mass, level_set, bool(inside), Fn((a, b), mass), *near_ends, *whole)

@@ -98,7 +98,14 @@ def _has_tangents(factor: Expr, x: Symbol) -> bool:
 
 
 def _integrate(constant: Number, rest: Deferred | None, general: Named, lo: Number, hi: Number) -> Number:
-    found = rest and rest.product and mass(rest.product, inexact(lo), inexact(hi))
+    found = None
+    if rest and rest.product:
+        ends = inexact(lo), inexact(hi)
+        exponent, powers, special_factors = rest.arguments
+        if (found := mass(rest.product, *ends)) is None and not special_factors:
+            from symevidence.balls.power_tails import mass_with_tails  # few problems need it
+
+            found = mass_with_tails(rest.product, exponent, powers, *ends)
     return integrate_again(general, lo, hi) if found is None else constant * found
 
 
