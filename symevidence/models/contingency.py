@@ -34,7 +34,13 @@ def _read_plan(given: Any) -> str:
     return choice("sampling plan", given.name if isinstance(given, Symbol) else given, PLANS)
 
 
+def _is_margin(labels: Any) -> bool:
+    return len(labels) > 2 and str(labels[-1]).strip().lower() in ("all", "total", "sum")
+
+
 def _read_table(given: Any) -> Any:
+    if hasattr(given, "columns") and any(map(_is_margin, (given.index, given.columns))):
+        raise InputError("the last row or column holds totals, and not counts; drop it")
     rows = given.to_numpy() if hasattr(given, "to_numpy") else given  # a DataFrame would give its headings
     try:
         return list_of(list_of(COUNT)).read(rows)

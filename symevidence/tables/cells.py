@@ -14,8 +14,15 @@ NOT_UTF8 = 'not UTF-8 text; save the table as "CSV UTF-8" or as .xlsx'
 
 _UNREAD_BYTE = re.compile("[\udc80-\udcff]")
 _FORMULA_STARTS = ("=", "+", "-", "@")
-# Each is valid arithmetic, which its author did not mean: an accountant's negative, a range, a date.
-_LOOKALIKE = re.compile(r"\(\s*[\d.]+\s*\)|-?[\d.,]+(?:\s*[-–]\s*[\d.,]+)+|\d+/\d+/\d+")
+# Each is valid arithmetic, which its author did not mean.
+_LOOKALIKE = re.compile(
+    r"\(\s*[\d.]+\s*\)"  # an accountant's negative
+    r"|-?[\d.,]+(?:\s*[-–]\s*[\d.,]+)+"  # a range
+    r"|\d+/\d+/\d+|0\d/\d+"  # a date
+    r"|[-+]?[\d.·]+\s*[×*·⋅]\s*10\s*(?:[-–+]\s*\d+|[1-9]\d?)"  # a power of ten that has lost its superscript
+    r"|[-+]?\d+·\d+"  # a raised decimal point
+    r"|[-+]?(?!10\b|10[¹²³⁴-⁹])[\d.]+(?:[¹²³⁴-⁹]|!)"  # the mark of a footnote
+)
 
 
 def read_mark(name: str) -> str:

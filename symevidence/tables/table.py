@@ -1,5 +1,6 @@
 """A table whose header has been found among the titles and blank rows that people leave around it."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
@@ -38,10 +39,20 @@ class Table:
         separator = self.dialect.separator if self.dialect else None
         marks = marks_shown(cells[column] for column in columns for cells in self.sample)
         if not marks and separator != ",":
-            marks = marks_shown(cell for cells in self.sample for cell in cells)
+            others = [cell for cells in self.sample for cell in cells]
+            marks = marks_shown(others)
+            # Another column may hold labels, such as the df 1,38 or the section 2.1.
+            is_usual = marks == {"," if separator == ";" else "."}
+            if marks and not (is_usual or marks_shown(filter(_is_measurement, others))):
+                return None
         if not marks and separator != ";":  # a spreadsheet turns to semicolons when the comma is taken
             marks = {"."}
         return marks.pop() if len(marks) == 1 else None
+
+
+def _is_measurement(cell: object) -> bool:
+    """Whether the cell begins as no label does: with a minus sign, or with a fraction."""
+    return isinstance(cell, str) and re.match(r"\s*(?:[-−]|0?[.,])", cell) is not None
 
 
 def filled(rows: Iterable[Numbered]) -> Iterator[Numbered]:

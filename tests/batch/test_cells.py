@@ -46,7 +46,10 @@ def test_a_stated_mark_makes_the_other_one_thousands():
     assert numeral_in("1,234", ".", stated=True) == numeral_in("1.234", ",", stated=True) == "1234"
 
 
-@pytest.mark.parametrize("cell", ["(2.5)", "20-25", "2024-01-05", "1/2/2024"])
+@pytest.mark.parametrize(
+    "cell",
+    ["(2.5)", "20-25", "2024-01-05", "1/2/2024", "03/2020", "2.5 × 10−3", "2.5*103", "2·5", "25²", "2.5!"],
+)
 def test_arithmetic_that_nobody_meant_is_refused(cell):
     with pytest.raises(InputError, match="not one plain number"):
         numeral_in(cell, ".")

@@ -69,6 +69,12 @@ def test_semicolons_alone_do_not_show_the_decimal_mark(run):
     assert run("x;n;p\n1,000;10;0,5\n", ECHO, ";")[0]["value"] == "1,00000"
 
 
+def test_labels_in_another_column_do_not_show_the_decimal_mark(run):
+    assert "--decimal" in run("df\tx\tn\n1,38\t1,234\t20\n", ECHO)[0]["error"]
+    assert "--decimal" in run("section;x;n\n2.1;1.234;20\n", ECHO, ";")[0]["error"]
+    assert run("p;x;n\n0.04;1.234;20\n", ECHO, ";")[0]["value"] == "1.23400"
+
+
 def test_one_column_needs_no_quotes(run):
     rows = run("model\nbinomial(n=20, k=8)\n", COIN | {"model": None})
     assert float(rows[0]["value"]) == coin(20, 8)

@@ -90,3 +90,9 @@ def test_p_values():
 def test_refusals(model, prior, cause):
     with pytest.raises(se.InputError, match=cause):
         se.evaluate("bf10", model, prior)
+
+
+def test_the_margins_of_a_crosstab_are_not_counts():
+    table = pandas.crosstab(pandas.Series([*"aabbbab"]), pandas.Series([*"xyxxyyy"]), margins=True)
+    with pytest.raises(se.InputError, match="totals"):
+        se.models.contingency(table)
