@@ -99,6 +99,14 @@ class LinkChecker:
             return judge_approximation(outcome, self._derived, self._domain())
         return self._allowing_for_rounding(link, outcome) if is_constant else outcome
 
+    def equates(self, expr: Expr, link: Link) -> bool:
+        """Whether the link is proved to equal expr, in each case in which the quantity is not just zero."""
+        parts = self._derived.parts_on(self._domain())
+        cases = [part.leaf for part in parts if isinstance(part, Case) and part.expr != 0]
+        given = GivenFormula([Leaf(leaf.forks, leaf.needs, Statement(expr)) for leaf in cases])
+        checker = LinkChecker(replace(self._claim, quantity=None), given, False, {})
+        return checker.check(replace(link, relation="="), True, False).verdict == "holds"
+
     def _without_met_conditions(self, reading: Reading) -> Reading:
         """What is left of sqrt(n)^2 need not be shown where the problem makes n positive."""
         if not (marks := reading.expr.atoms(Defined)):
@@ -266,7 +274,7 @@ def _best(
         )
     if reading.guesses:
         outcome = replace(outcome, verdict="undecided", witness={}) if outcome.verdict == "fails" else outcome
-        notes.append(f"An integral has no limits: this takes {' and '.join(dict.fromkeys(reading.guesses))}.")
+        notes += dict.fromkeys(reading.guesses)
     return replace(outcome, diagnosis=" ".join(filter(None, (outcome.diagnosis, *notes))))
 
 

@@ -34,6 +34,10 @@ from symevidence.special.samples import Element, SampleSize
 
 _LONGEST_QUOTE = 60
 _EULER = re.compile(r"\be\b")
+_EQUATION_NUMBER = re.compile(r"(?<=[\s~,;}])(\(\d[\d.]*[a-z]?\))[\s.,$]*$")
+_DENSITY_OF_A_LETTER = re.compile(
+    r"(\\pi|π|(?<![\\A-Za-z])pi?)\s*(?:\\left)?\(\s*(?:\\[a-z]+|[^\W\d]+)\s*(?:\\right)?\)"
+)
 _TWO_SIDED_FACTOR = re.compile(r"BF?_?(?:01|10)")
 
 
@@ -45,7 +49,8 @@ def check_formula(claim: Claim, text: str, diagnose: bool = True) -> Outcome:
         outcome = check_formula(replace(claim, assume=plain, let=(*claim.let, *typeset)), text, diagnose)
         return replace(outcome, claim=claim)
     outcome = _check_as_written(claim, text, diagnose)
-    for exact, guess in _mended(claim, text) if outcome.verdict == "fails" else ():
+    mend = {"fails": _mended, "undecided": _with_the_prior}.get(outcome.verdict)
+    for exact, guess in mend(claim, text) if mend else ():
         with suppress(InputError):
             if (other := _check_as_written(claim, exact, diagnose=False)).verdict in ("holds", "undecided"):
                 is_right = other.verdict == "holds"
@@ -63,6 +68,19 @@ def _mended(claim: Claim, text: str) -> Iterator[tuple[str, str]]:
     )
     if common != text and (claim.quantity or "").startswith("log10"):
         yield common, "log is to base 10"
+    if number := _EQUATION_NUMBER.search(text):
+        yield text[: number.start()], f"{number[1]} is the number of the equation"
+
+
+def _with_the_prior(claim: Claim, text: str) -> Iterator[tuple[str, str]]:
+    """The text with a pi(theta) or a p(theta) that it leaves undefined as the density of the prior."""
+    names = set(_DENSITY_OF_A_LETTER.findall(text))
+    free = [letter for letter in "uvwz" if not re.search(rf"\b{letter}\b", problem_text(claim))]
+    if len(names) == 1 and free and claim.prior:
+        with suppress(SymevidenceError):
+            prior = replace(claim, quantity="prior_density", options={"at": free[0]}, limit=None).derive()
+            density = f"{names.pop()}({free[0]}) = {expression_latex(prior.expr)}"
+            yield rf"{text} \quad {density}", f"it means the prior density, {density}"
 
 
 def _check_assumed(claim: Claim, known: Iterable[Basic]) -> None:
@@ -92,7 +110,8 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
     if printed.approach and not (is_approach_of(claim, printed.approach) or (has_arrow and not claim.limit)):
         provisos.append(printed.approach)
         unchecked += [printed.approach] * bool(claim.limit)
-    is_chain, results = len(printed.links) + len(printed.subjects) > 1, []
+    is_chain = len(printed.links) + len(printed.subjects) > 1
+    results: list[tuple[Link, Outcome]] = []
     for link, own_side in _equations(claim, printed, side):
         if not (derived.symbols or own_side.is_quantity) and "." in link.text:
             link = replace(link, relation="≈")  # rounding does not carry over to what is worked out from it
@@ -106,7 +125,11 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
                 _check_free_of(limit, link)
             formula = subject.derive() if limit else before_limit
             checker = LinkChecker(subject, formula, diagnose, printed.abbreviations)
-            results.append((link, checker.check(own_side.solved(link), is_chain, not own_side.is_quantity)))
+            solved = own_side.solved(link)
+            found = checker.check(solved, is_chain, not own_side.is_quantity)
+            if link.equals_last and link.relation != "=" and formula.symbols and results:
+                found = _if_equal_to_last(checker, solved, found, results[-1][1])
+            results.append((link, found))
         except SymevidenceError:
             if not is_aside or len(printed.links) == 1:
                 raise
@@ -118,6 +141,14 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
         notes.append(f"Checked where {conditions_text(assumed)}.")
     outcome = replace(outcome, claim=claim, diagnosis=" ".join(filter(None, notes)))
     return _allowing_for(outcome, unchecked, [*provisos, *(() if side.is_known else side.unchecked)])
+
+
+def _if_equal_to_last(checker: LinkChecker, link: Link, outcome: Outcome, last: Outcome) -> Outcome:
+    """Two forms that are both near the quantity, or proportional to it, need not equal each other."""
+    are_accepted = {outcome.verdict, last.verdict} <= {"holds", "consistent"}
+    if not are_accepted or last.read_as is None or checker.equates(last.read_as, link):
+        return outcome
+    return replace(outcome, verdict="undecided", diagnosis="It is not shown to equal the form before it.")
 
 
 def _check_free_of(limit: str, link: Link) -> None:

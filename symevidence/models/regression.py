@@ -25,7 +25,14 @@ _ANSWERED = (
     "posterior_null",
     "p_value",
 )
-_ABOUT_G = ("posterior_mean", "posterior_sd", "posterior_quantile", "credible_interval", "posterior_density")
+_ABOUT_G = (
+    "posterior_mean",
+    "posterior_sd",
+    "posterior_quantile",
+    "credible_interval",
+    "posterior_density",
+    "prior_density",
+)
 
 
 def _squares(df: Expr, variance: Expr) -> Gamma:

@@ -196,7 +196,8 @@ class _Chain:
         for at, part in parts.items():
             relation = _relation(signs, anchor, at)
             if isinstance(part, Link):
-                links.append(replace(part, relation=relation, is_limit=at > arrow))
+                equals_last = isinstance(parts.get(at - 1), Link) and signs[at - 1].is_mark("=")
+                links.append(replace(part, relation=relation, is_limit=at > arrow, equals_last=equals_last))
             else:
                 subjects.append(replace(part, relation=relation))
         unchecked = [source(self._text, form) for form in (*(forms[at] for at in unread), growth) if form]

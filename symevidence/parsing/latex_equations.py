@@ -92,6 +92,7 @@ def define(definitions: Definitions, equations: Iterable[Equation]) -> list[Equa
     for equation in equations:
         heads = [_head(equation.text, side) for side in equation.sides]
         is_new = [bool(head and (head[1] or head[0] not in definitions.scope)) for head in heads]
+        is_new[0] = is_new[0] and not (heads[0] and _fixes_a_mean(definitions, heads[0][0], equation))
         count = next((index for index, new in enumerate(is_new[:-1]) if not new), len(heads) - 1)
         for name, parameters in filter(None, heads[:count]):
             value = partial(equation.common_value, equation.sides[count:])
@@ -100,6 +101,17 @@ def define(definitions: Definitions, equations: Iterable[Equation]) -> list[Equa
     while solved := [equation for equation in rest if _define_by_solving(definitions, equation)]:
         rest = [equation for equation in rest if equation not in solved]
     return rest
+
+
+def _fixes_a_mean(definitions: Definitions, name: str, equation: Equation) -> bool:
+    """Whether it sets the mean of a list to what holds no list, and so is a condition on the sample."""
+    if definitions.summary(name) is None:
+        return False
+    try:
+        value = equation.value(Reader("", definitions, Choices({})), equation.sides[-1])
+    except Located:
+        return False
+    return not to_sympy(value).has(Element)
 
 
 def _define_by_solving(definitions: Definitions, equation: Equation) -> bool:

@@ -185,9 +185,19 @@ def read_name(reader: "Reader", cursor: Cursor) -> Scalar:
         if stem.lower() in _OF_AN_ESTIMATE and cursor.peek().text == "(" and len(cursor.peek().children) == 1:
             whole = reader.source(head, cursor.peek())
             cursor.at += not reader.choose(head, [f"`{whole}` as one name", f"`{whole}` as a product"])
+        elif _looks_applied(cursor):
+            whole = reader.source(head, cursor.peek())
+            reader.choices.guesses.append(f"`{whole}` is taken as a product: if it is a function, define it.")
     return (
         value if scripts.power is None else reader.raised(value, scripts.power, reader.inside(scripts.power))
     )
+
+
+def _looks_applied(cursor: Cursor) -> bool:
+    """Whether a lone letter follows in round brackets, which a product would hardly have, as in pi(theta)."""
+    bracket = cursor.peek()
+    is_lone = bracket.text == "(" and [token.kind for token in bracket.children] in (["letter"], ["name"])
+    return is_lone and not cursor.peek(1).is_mark("!", "^", "_")
 
 
 def _is_eulers(reader: "Reader", cursor: Cursor, head: Token, scripts: Scripts) -> bool:

@@ -12,6 +12,7 @@ from functools import cache
 _NORMAL = "N Normal Norm phi varphi Gaussian NormalPDF"
 _GAMMA = "Gamma Ga Gam G"
 _INVERSE_GAMMA = "IG InvGamma InverseGamma InvGam IGamma"
+_BINOMIAL = "Bin Binom Binomial Bi"
 _COUNTS = "NB NegBin NegBinom Negbin Nb"
 _STUDENT = "t St Student T"
 _VARIANCE, _SD = "a normal's second argument as its variance", "a normal's second argument as its sd"
@@ -78,7 +79,8 @@ _TABLE: tuple[tuple[str, ...], ...] = (
         "B as the beta density",
     ),
     ("B", "(k | n, p)", "dbinom(k | n, p)", "B as the binomial probability"),
-    ("Bin Binom Binomial Bi dbinom", "(k | n, p)", "binomial(n, k)*p^k*(1 - p)^(n - k)"),
+    (f"{_BINOMIAL} dbinom", "(k | n, p)", "binomial(n, k)*p^k*(1 - p)^(n - k)", "a binomial's size as first"),
+    (_BINOMIAL, "(k | p, n)", "dbinom(k | n, p)", "a binomial's size as last"),
     ("Bern Bernoulli Ber", "(k | p)", "p^k*(1 - p)^(1 - k)"),
     ("BetaBin BetaBinomial BB Bb", "(k | n, a, b)", "binomial(n, k)*beta(a + k, b + n - k)/beta(a, b)"),
     ("Poisson Pois Poi Po Pn dpois", "(k | m)", "m^k*exp(-m)/factorial(k)"),
@@ -136,7 +138,7 @@ INVERSES = {"Phi": "qnorm", "erf": "erfinv", "logit": "expit", "tanh": "atanh", 
 INVERSES |= {"sin": "asin", "cos": "acos", "tan": "atan"}
 # These take what follows them without brackets.
 OPERATORS = {"exp", "log", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "sec", "sech"}
-OPERATORS |= {"arcsin", "arccos", "arctan", "logit", "sqrt", "Gamma", "Phi"}
+OPERATORS |= {"arcsin", "arccos", "arctan", "arctanh", "artanh", "logit", "sqrt", "Gamma", "Phi"}
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,8 @@ def read_integral(reader: "Reader", sign: Token, cursor: Cursor) -> Scalar:
             raise refusal("an integral needs both of its limits, or neither", sign)
         ends = named or _natural_range(to_sympy(integrand), x)
         if not named:
-            reader.choices.guesses.append(f"{name} to run from {ends[0]} to {ends[1]}".replace("oo", "inf"))
+            run = f"from {ends[0]} to {ends[1]}".replace("oo", "inf")
+            reader.choices.guesses.append(f"An integral has no limits: this takes {name} to run {run}.")
     _heed_supports(reader, sign, x, [*map(to_sympy, ends)], earlier)
     return FUNCTIONS["integral"](integrand, x, *ends)
 
@@ -234,27 +235,38 @@ def _is_subscript(reader: "Reader", letter: str, tokens: Sequence[Token]) -> boo
 def _operand(reader: "Reader", sign: Token, indices: Sequence[str], term: Sequence[Token]) -> list[Token]:
     """The part of a term that a sum or product takes in. Factors after its last index may lie outside."""
 
-    def is_indexed(token: Token) -> bool:
-        return any(inner.text in indices for inner in descendants([token]))
+    def is_sibling(below: Token | None) -> bool:
+        """Whether another sum or product with this lower limit has an index of the same name."""
+        return below is None or any(token.text in indices for token in below.children[:1])
+
+    def is_indexed(tokens: Sequence[Token]) -> bool:
+        cursor = Cursor(tokens, 0)
+        while cursor:
+            token = cursor.take()
+            if token.is_mark(r"\sum", r"\prod") and is_sibling(
+                read_limits(Cursor(cursor.tokens[cursor.at :], 0))[0]
+            ):
+                return False
+            if token.text in indices or is_indexed(token.children):
+                return True
+        return False
 
     cursor, ends, last = Cursor(term, 0), [], None
     while cursor:
         start, token = cursor.at, cursor.take()
         if token.is_mark(r"\sum", r"\prod"):
-            below, _ = read_limits(cursor)
-            is_sibling = below is None or any(t.text in indices for t in below.children[:1])
-            if start and is_sibling:
+            if is_sibling(read_limits(cursor)[0]) and start:
                 break
             continue
         arity = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1}.get(token.text, 0)
         cursor.at += arity
         while cursor.peek().is_mark("_", "^", "!", "'") or (
-            cursor.peek().kind == "bracket" and token.kind != "bracket"
+            cursor.peek().kind == "bracket" and token.kind != "bracket" and cursor.at == start + 1
         ):
             cursor.at += 1 + cursor.peek().is_mark("_", "^")
         if not (token.is_mark("*", "/") or (token.is_upright and cursor.at == start + 1 and cursor)):
             ends.append(min(cursor.at, len(term)))
-            last = len(ends) - 1 if any(map(is_indexed, term[start : cursor.at])) else last
+            last = len(ends) - 1 if is_indexed(term[start : cursor.at]) else last
     if not ends:
         raise refusal(f"{sign.text} needs an argument", sign)
     ends = ends[-1:] if last is None or sign.text == r"\sum" else ends[last:]

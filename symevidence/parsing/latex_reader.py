@@ -246,8 +246,8 @@ class Reader:
                     return self._noted(value)
 
     def raised(self, base: Scalar, script: Token, exponent: Scalar) -> Scalar:
-        """a^{(n)} is a power, or else a rising factorial."""
-        may_rise = script.kind == "group" and [token.text for token in script.children] == ["("]
+        """a^{(n)} or a^{[n]} is a power, or else a rising factorial."""
+        may_rise = script.kind == "group" and [token.text for token in script.children] in (["("], ["["])
         may_rise = may_rise and not re.search(r"\(-|/|frac", spelled([script]))
         options = ["a^{(n)} as a power", "a^{(n)} as a rising factorial"]
         if may_rise and arithmetic.constant(base) is None and self.choose(script, options, key="rising"):
@@ -275,6 +275,9 @@ class Reader:
         token = cursor.peek()
         if token.kind == "group" and latex_names.unwrap_name(cursor):
             token = cursor.peek()
+        if token.kind == "group" and self._is_as_printed(cursor):
+            cursor.split_next(*Cursor(token.children, 0).tokens)
+            return self._primary(cursor)
         if token.kind in ("letter", "name"):
             return latex_names.read_name(replace(self, depth=self.depth + 1), cursor)
         cursor.take()
@@ -298,6 +301,19 @@ class Reader:
             return FUNCTIONS[_ENCLOSING[token.text]](value) if token.text in _ENCLOSING else value
         return self._command(token, cursor)
 
+    def _is_as_printed(self, cursor: Cursor) -> bool:
+        """Whether to drop the next braces. TeX does not print them, but a typist may mean brackets."""
+        inner = cursor.peek().children
+        is_raised = len(inner) > 1 and cursor.peek(1).is_mark("^", "!")
+        is_whole = len(cursor.tokens) == 1 or any(token.is_mark(*_NOT_OPERANDS) for token in inner)
+        if is_whole or not (is_raised or has_several_terms(inner)):
+            return False
+        options = [
+            "braces as brackets, although TeX does not print them",
+            "braces as TeX prints them: as nothing",
+        ]
+        return bool(self.choose(cursor.peek(), options, key="braces"))
+
     def _number(self, token: Token, cursor: Cursor) -> Scalar:
         """With any power of ten, and the decimal marks that could be something else: 2e-1, 1·5, 1{,}961."""
         signed = cursor.peek(1).is_mark("+", "-")
@@ -312,7 +328,7 @@ class Reader:
                 cursor.at += 2 + signed
                 return numeral(written.replace("−", "-"))
         dot, digits = cursor.peek(), cursor.peek(1)
-        is_raised_point = self.source(dot, dot) == "·" and cursor.touches() and cursor.touches(1)
+        is_raised_point = self.source(dot, dot) in ("·", r"\cdot") and cursor.touches() and cursor.touches(1)
         if is_raised_point and token.text.isdigit() and digits.text.isdigit():
             options = [f"`{self.source(token, digits)}` as a {kind}" for kind in ("product", "decimal")]
             if self.choose(token, options):

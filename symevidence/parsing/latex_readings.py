@@ -41,6 +41,7 @@ class Link:
     readings: tuple[Reading, ...]
     doubt: ParseError | None = None  # how to write it so that it has one reading
     is_limit: bool = False  # whether it follows an arrow
+    equals_last: bool = False  # whether = joins it to the form before, which is a link too
 
 
 def read_link(text: str, form: Sequence[Token], relation: str, definitions: Definitions) -> Link:

@@ -17,6 +17,7 @@ _SKIPPED = (
     rf"\s|(?<!\d)%(?:[ %]*[A-Za-z]{{3}}.*?|\s*?)(?:\n|$)"
     rf"|[~$`\u200b\u2061\u2062]|\\[,;:!> ]|\\[][()]|\\begin\{{(?:array|alignat\*?)\}}{_BRACED}"
     rf"|\\(?:begin|end)\{{(?:{_DISPLAYS})\*?\}}|\\(?:tag\*?|label|color|textcolor|hspace\*?|[hv]?phantom){_BRACED}"
+    r"|\\l?eqno\s*(?:\([\w.]+\)|\{[\w.()]+\})"
     r"|\\(?:(?:display|text|(?:script){1,2})style|(?:no)?limits|nonumber|notag|mathstrut|strut|(?:neg)?thinspace"
     rf"|enspace|allowbreak|ensuremath|smash|[lL]arge|small|rm|it|sf|bf|cal|(?:under|over)brace(?!\s*\{{)){_END}"
 )
