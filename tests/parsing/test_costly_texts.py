@@ -6,6 +6,7 @@ import pytest
 import sympy
 
 import symevidence as se
+from symevidence.budget import SECOND, Budget
 from symevidence.calculus.substitution import with_values
 from symevidence.errors import LimitError, UnprovedError
 from symevidence.parsing import parse_expression, parse_formula, read_formula
@@ -97,3 +98,9 @@ def test_a_ridge_that_narrows_for_ever_is_named():
         se.evaluate(
             "mle", "y ~ normal(t, 0.5); t ~ student_t(2, 2.5, q)", "q ~ uniform(0, 0.5)", data="y = 0", of="q"
         )
+
+
+def test_degrees_of_freedom_too_spread_for_a_series_give_our_own_error():
+    data = "y = [-1.5, 0, 4]; x = [1e-90, 1, 1e90]"
+    with pytest.raises(UnprovedError), Budget(SECOND / 5, "evaluate"):
+        se.evaluate("map", "y ~ student_t(s*x, 0, s)", "s ~ inverse_gamma(1, 0.15)", data=data, of="s")

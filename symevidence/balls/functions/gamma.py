@@ -56,7 +56,8 @@ def _on_tail(m: int, z: Tail) -> Tail | None:
     if not values.is_finite():
         return _stirling(m, z, UNIT)
     if not values > 0:
-        return _on_tail(m, z + 1) - _step(m, z)
+        shifted = _on_tail(m, z + 1)  # a very wide range reaches below zero even then
+        return None if shifted is None else shifted - _step(m, z)
     return z.through(lambda x, length: [_real(m + k, x) / factorial(k) for k in range(length)])
 
 
