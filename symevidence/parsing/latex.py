@@ -13,11 +13,10 @@ from sympy import Basic, Expr, Symbol
 from symevidence.errors import InputError, LimitError, ParseError
 from symevidence.parsing.arithmetic import mirrored
 from symevidence.parsing.latex_clauses import LINKS, clauses_of, is_consequence, name_in, restricting_words
-from symevidence.parsing.latex_conditions import read_conditions
+from symevidence.parsing.latex_conditions import RELATIONS, read_side_conditions
 from symevidence.parsing.latex_definitions import Definitions
 from symevidence.parsing.latex_equations import Equation, define, ties
 from symevidence.parsing.latex_notation import is_notation
-from symevidence.parsing.latex_operators import RELATIONS
 from symevidence.parsing.latex_reader import Choices, Reader
 from symevidence.parsing.latex_readings import Link, read_link
 from symevidence.parsing.latex_subjects import (
@@ -110,7 +109,7 @@ def _read(text: str, let: Sequence[str], definitions: Definitions, purpose: Purp
         if _has(clause, _ARROW) and not _has(clause, *LINKS) and approach is None:
             approach = as_approach(spelled(clause).removeprefix("as").strip("()"))
         elif not _has(clause, "="):
-            found = read_conditions(Reader(entry, definitions, Choices({})), clause)
+            found = read_side_conditions(Reader(entry, definitions, Choices({})), clause)
             conditions += found or ()
             provisos += [source(entry, clause)] * (found is None)
             unchecked += [source(entry, clause)] * (found is None and _may_assert(entry, clause, text, main))

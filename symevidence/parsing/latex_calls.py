@@ -8,7 +8,7 @@ import sympy
 
 from symevidence.errors import LimitError, ParseError
 from symevidence.limits import MAX_ARGUMENT_PARTS
-from symevidence.parsing import arithmetic, latex_names, latex_operators
+from symevidence.parsing import arithmetic, latex_conditions, latex_names, latex_sums
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definitions
@@ -119,7 +119,7 @@ def is_function(reader: "Reader", cursor: Cursor, stem: str, scripts: "Scripts")
 
 def is_indicator(stem: str, condition: Token | None) -> bool:
     tokens = descendants(condition.children if condition else ())
-    return stem in INDICATORS and any(token.is_mark(*latex_operators.RELATIONS, r"\in") for token in tokens)
+    return stem in INDICATORS and any(token.is_mark(*latex_conditions.RELATIONS, r"\in") for token in tokens)
 
 
 def read_call(reader: "Reader", cursor: Cursor, head: Token, stem: str, scripts: "Scripts") -> Scalar | None:
@@ -136,7 +136,7 @@ def read_call(reader: "Reader", cursor: Cursor, head: Token, stem: str, scripts:
     if stem in INDICATORS and is_indicator(stem, condition := scripts.subscript or bracket):
         cursor.at += condition is bracket
         assert condition
-        return latex_operators.read_indicator(reader, condition)
+        return latex_conditions.read_indicator(reader, condition)
     order = scripts.power or (cursor.peek(1) if cursor.peek().is_mark("^") else None)
     if order and [token.text for token in order.children] == ["("]:
         raise ParseError(f"a derivative of {stem[:40]} is not read")
@@ -153,7 +153,7 @@ def read_call(reader: "Reader", cursor: Cursor, head: Token, stem: str, scripts:
         power == -1 and stem != "Gamma" and (scripts.subscript or not bracket or separated(bracket)[1] != ",")
     ):
         raise ParseError(f"{stem}^{{-1}} could be the inverse or the reciprocal")
-    if (value := latex_operators.read_over_sample(reader, cursor, head, stem, scripts.subscript)) is None:
+    if (value := latex_sums.read_over_sample(reader, cursor, head, stem, scripts.subscript)) is None:
         value = _applied(reader, cursor, head, stem, scripts, bracket)
     return value if power is None else arithmetic.power(value, power)
 
@@ -189,7 +189,7 @@ def _applied(
         cursor.take()
         parts, _ = separated(bracket)
         if stem in _BINDERS:
-            return latex_operators.read_plain_binder(reader, stem, parts, bracket)
+            return latex_sums.read_plain_binder(reader, stem, parts, bracket)
         if any(token.is_mark("=") for token in bracket.children):
             raise ParseError(f"give the arguments of {stem[:40]} in order, without their names")
         arguments = [reader.read(part, bracket.end - 1) for part in parts]

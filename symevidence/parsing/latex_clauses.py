@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from symevidence.errors import ParseError
+from symevidence.parsing.latex_conditions import RELATIONS
 from symevidence.parsing.latex_definitions import Definitions
 from symevidence.parsing.latex_ellipses import without_ellipses
 from symevidence.parsing.latex_equations import written_name
 from symevidence.parsing.latex_notation import OPERATORS
-from symevidence.parsing.latex_operators import RELATIONS
 from symevidence.parsing.latex_reader import COMMANDS
 from symevidence.parsing.latex_tokens import (
     IMPLIES,

@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from symevidence.parsing import arithmetic, latex_calls, latex_names, latex_operators
+from symevidence.parsing import (
+    arithmetic,
+    latex_calls,
+    latex_conditions,
+    latex_names,
+)
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_tokens import Cursor, spelled, split_at
@@ -84,4 +89,4 @@ def _set_indicator(reader: "Reader", cursor: Cursor) -> Scalar | None:
         return None
     cursor.at += 4
     condition = (*argument.children, replace(mark, text=r"\in"), *below.children)
-    return latex_operators.read_indicator(reader, replace(argument, children=condition))
+    return latex_conditions.read_indicator(reader, replace(argument, children=condition))

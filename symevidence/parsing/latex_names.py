@@ -8,7 +8,7 @@ import sympy
 
 from symevidence.errors import LimitError, ParseError
 from symevidence.limits import MAX_LETTER_RUN
-from symevidence.parsing import latex_calls, latex_operators
+from symevidence.parsing import latex_calls, latex_sums
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.latex_definitions import Definition, Expansion
 from symevidence.parsing.latex_notation import OPERATORS, is_notation
@@ -356,4 +356,4 @@ def _indexed(reader: "Reader", cursor: Cursor, stem: str, scripts: Scripts) -> S
     if index == "(n)" and str(reader.definitions.length(element) or "n") != "n":
         raise ParseError(f"the length of {name} is not n")
     extreme = {"(1)": "min", "(n)": "max", "min": "min", "max": "max"}.get(index)
-    return latex_operators.EXTREMES[extreme](element) if extreme else element
+    return latex_sums.EXTREMES[extreme](element) if extreme else element

@@ -14,17 +14,26 @@ import sympy
 
 from symevidence import limits
 from symevidence.errors import LimitError, ParseError
-from symevidence.parsing import arithmetic, latex_calls, latex_idioms, latex_names, latex_operators
+from symevidence.parsing import (
+    arithmetic,
+    latex_calls,
+    latex_conditions,
+    latex_idioms,
+    latex_integrals,
+    latex_names,
+    latex_sums,
+)
 from symevidence.parsing.arithmetic import Scalar, numeral
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_definitions import Definitions, Expansion, quotient
 from symevidence.parsing.latex_tokens import Cursor, Token, grouped, is_plain, refusal, spelled, split_at
-from symevidence.parsing.scope import Key
+from symevidence.parsing.scope import Key, key_of
 from symevidence.parsing.source import BUILD_ERRORS, Located, locate, too_deep
 from symevidence.special import IfLess
 
 _ENCLOSING = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceiling"}
-COMMANDS = (r"\frac", r"\binom", r"\sqrt", r"\infty", r"\int", r"\sum", r"\prod", "|", "_", "^")
+_FACTOR_STARTS = (r"\frac", r"\binom", r"\sqrt", r"\infty", r"\int", r"\sum", r"\prod", "|", "_")
+COMMANDS = (*_FACTOR_STARTS, "^")
 _NOT_OPERANDS = (r"\over", r"\choose", r"\in", r"\to", r"\wedge", r"\vee")
 
 
@@ -72,6 +81,11 @@ class Reader:
 
     def binding(self, values: Mapping[Key, Scalar]) -> "Reader":
         return replace(self, bound={**self.bound, **values})
+
+    def variable(self, name: str) -> sympy.Symbol:
+        """The variable of an integral or a sum, kept apart from any symbol of the same name."""
+        is_taken = name in self.definitions.scope or key_of(name) in self.bound
+        return sympy.Dummy(name) if is_taken else sympy.Symbol(name)
 
     def source(self, first: Token, last: Token) -> str:
         return self.text[first.start : last.end]
@@ -215,7 +229,7 @@ class Reader:
     def starts_factor(self, cursor: Cursor) -> bool:
         token = cursor.peek()
         return token.kind not in ("end", "keyword") and (
-            token.kind != "mark" or token.is_mark(*COMMANDS[:-1])
+            token.kind != "mark" or token.is_mark(*_FACTOR_STARTS)
         )
 
     def factor(self, cursor: Cursor) -> Scalar:
@@ -287,7 +301,7 @@ class Reader:
             return self.definitions.phrases[token.text]
         if token.kind == "cases":
             noted = len(self.choices.factors)
-            value = latex_operators.read_cases(self, token)
+            value = latex_conditions.read_cases(self, token)
             del self.choices.factors[noted:]
             return value
         if token.kind == "bracket" and token.text + token.closer in ("(]", "[)"):
@@ -372,9 +386,9 @@ class Reader:
             case "|":
                 return FUNCTIONS["abs"](self.read(_between_bars(token, cursor), cursor.peek().start))
             case r"\int":
-                return latex_operators.read_integral(replace(self, depth=self.depth + 1), token, cursor)
+                return latex_integrals.read_integral(replace(self, depth=self.depth + 1), token, cursor)
             case r"\sum" | r"\prod":
-                return latex_operators.read_series(replace(self, depth=self.depth + 1), token, cursor)
+                return latex_sums.read_series(replace(self, depth=self.depth + 1), token, cursor)
         raise self._unexpected(token)
 
     def _radicand(self, sign: Token, cursor: Cursor) -> Scalar:

@@ -15,12 +15,21 @@ from symevidence.parsing import latex_names
 from symevidence.parsing.arithmetic import to_sympy
 from symevidence.parsing.functions import FUNCTIONS
 from symevidence.parsing.latex_clauses import name_in
+from symevidence.parsing.latex_conditions import RELATIONS
 from symevidence.parsing.latex_definitions import Definitions
 from symevidence.parsing.latex_equations import written_name
 from symevidence.parsing.latex_notation import OPERATORS
-from symevidence.parsing.latex_operators import RELATIONS, read_limits
 from symevidence.parsing.latex_reader import COMMANDS, Choices, Reader
-from symevidence.parsing.latex_tokens import Cursor, Token, descendants, grouped, source, spelled, split_at
+from symevidence.parsing.latex_tokens import (
+    Cursor,
+    Token,
+    descendants,
+    grouped,
+    read_limits,
+    source,
+    spelled,
+    split_at,
+)
 from symevidence.parsing.scope import key_of
 from symevidence.parsing.source import Located
 

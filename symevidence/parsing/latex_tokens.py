@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from symevidence import limits
 from symevidence.errors import ParseError
@@ -99,8 +100,8 @@ _USUAL = {synonym: mark for mark, synonyms in _SYNONYMS.items() for synonym in s
 _COMBINING = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
 _CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", r"\lvert": r"\rvert", r"\lfloor": r"\rfloor"}
 _CLOSERS |= {r"\lceil": r"\rceil", "{": "}", "cases": "end_cases"}
-_OPERATORS = {"exp", "log", "ln", "min", "max", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf"}
-_OPERATORS |= {"erfc", "Pr", "arcsin", "arccos", "arctan", "sec", "sech", "logit", "det"}
+_UPRIGHT = {"exp", "log", "ln", "min", "max", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf"}
+_UPRIGHT |= {"erfc", "Pr", "arcsin", "arccos", "arctan", "sec", "sech", "logit", "det"}
 
 
 @dataclass(frozen=True)
@@ -235,8 +236,8 @@ def _mark(mark: str, side: str, start: int, end: int) -> Token:
         mark = r"\lvert" if side == "left" or side.endswith("l") else r"\rvert"
     mark = {("]", "left"): "(", ("[", "right"): ")"}.get((mark, side), mark)  # an open interval in French
     if mark[0] == "\\":
-        is_name = mark[1:] in LETTERS or mark[1:] in _OPERATORS
-        upright = mark[1:] in _OPERATORS
+        is_name = mark[1:] in LETTERS or mark[1:] in _UPRIGHT
+        upright = mark[1:] in _UPRIGHT
         return (
             Token("name", mark[1:], start, end, is_upright=upright)
             if is_name
@@ -365,3 +366,23 @@ def spelled(tokens: Sequence[Token]) -> str:
         f"({spelled(t.children)})" if t.kind == "bracket" else spelled(t.children) or t.text
         for t in Cursor(tokens, 0).tokens
     )
+
+
+def read_limits(cursor: Cursor) -> tuple[Token | None, Token | None]:
+    """The subscript and the superscript of an integral or a sum, in either order."""
+    found: dict[str, Token] = {}
+    while len(found) < 2 and (mark := cursor.accept("_", "^")):
+        sign = cursor.accept("+", "-")
+        script = cursor.argument()
+        found[mark.text] = grouped([sign, script]) if sign else script
+    return found.get("_"), found.get("^")
+
+
+def split_term(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
+    """The tokens up to the next plus or minus that joins two terms, and the rest."""
+    bars = 0
+    for index, (before, token) in enumerate(pairwise(tokens), start=1):
+        bars += before.is_mark("|")
+        if token.is_mark("+", "-", ",", ";") and not before.is_mark("*", "/", "^", "_") and not bars % 2:
+            return list(tokens[:index]), list(tokens[index:])
+    return list(tokens), []
