@@ -23,6 +23,7 @@ _MOST_DF_FOR_SERIES = 400  # with more, the integrand is a narrow peak and the t
 _NARROW_BITS = 24  # a sum of squares known this well is taken at its middle
 _SERIES_FROM_BITS = 150  # the trapezoid rule's work grows with the cube of the bits
 _MAX_TERMS_PER_BIT = 8
+_LEAST_SHAPE_TO_LEAP = 500  # with fewer degrees of freedom, the bounds of the tails soon serve
 _ONE = arb(1)
 
 # (a, df, sum of squares, the effects in its stratum)
@@ -105,6 +106,10 @@ class _Trapezoid:
     That is, |f(u + iy)| <= cos(y)^-shape f(u + shift) for |y| < pi/2. By theorem 5.1 of Trefethen and
     Weideman (2014), a step of d then has a relative error of at most 2 cos(y)^-shape/(exp(2 pi y/d) - 1), for
     any such y.
+
+    Each function is also s^shape times a log-convex function of s, which is x or 1/x, and so is the mixture.
+    Between two points that are D apart in u, it is therefore at most the greater value times
+    exp(shape D^2/8), by Hoeffding's lemma. That lets the sum leap over negligible terms.
     """
 
     def __init__(self, shape: float, bits: int) -> None:
@@ -116,7 +121,7 @@ class _Trapezoid:
         self.step = arb(2 * math.pi * y / (nats + shape * math.log1p(math.tan(y) ** 2) / 2))
         error = 2 / (arb(y).cos() ** shape * (2 * arb.pi() * y / self.step).expm1())
         self._scale = self.step / (1 + around_zero(error))
-        self._tolerance = arb(2) ** -bits
+        self._tolerance, self._shape = arb(2) ** -bits, shape
         self._nodes: dict[int, arb] = {}
 
     def node(self, k: int) -> arb:
@@ -124,19 +129,36 @@ class _Trapezoid:
             self._nodes[k] = (k * self.step).exp()
         return self._nodes[k]
 
+    def _leap(self, term: Callable[[int], arb], k: int, side: int, value: arb, most: arb) -> tuple[int, arb]:
+        """A number of the terms after the k-th, which is `value`, and a bound of their sum below `most`."""
+        room = float((most / value.upper()).log()) - 20
+        count = int(math.sqrt(6 * room / self._shape) / float(self.step)) if 0 < room < math.inf else 0
+        if count > 3:
+            stride = 1 << (count.bit_length() - 1)
+            count = stride - side * k % stride  # other sums then land on the same nodes
+            budget.check(100)
+            rise = (self._shape * (count * self.step) ** 2 / 8).exp()
+            if (part := count * rise * value.max(term(k + side * count))) < most:
+                return count, part.upper()
+        return 0, arb(0)
+
     def integral(self, term: Callable[[int], arb], near: arb, beyond: Callable[[int, int], arb]) -> arb:
         """Summed outwards from the node at `near`. `beyond(k, side)` bounds the terms on that side of k."""
         start = round(float(near.log() / self.step))
         total, tolerance = term(start), self._tolerance
         for side in (1, -1):
-            k = start
+            k, count = start, 0
             while True:
                 k += side
                 value = term(k)
                 total += value
                 negligible = tolerance * total
-                if value < negligible and (tail := beyond(k, side)) < negligible:
-                    break
+                if value < negligible:
+                    if (tail := beyond(k, side)) < negligible:
+                        break
+                    if self._shape > _LEAST_SHAPE_TO_LEAP and (count or not k & 7):
+                        count, part = self._leap(term, k, side, value, negligible / 256)
+                        k, total = k + side * count, total + UNIT * part
                 if not k & 15:
                     budget.check(100)
             total += UNIT * tail
@@ -308,4 +330,6 @@ class _Mean:
 
         budget.check(100 + 400 * len(self._inner))
         pressed_down = (2 * a * base * base / df).root(3).min(2 * a)  # the mode if the data ask for h = 0
+        if df > _MOST_DF_FOR_SERIES and (fall := df / (2 * base) - t * self._ss / (base * base)) > 0:
+            pressed_down = pressed_down.min((a / fall).sqrt())  # and if they ask for less
         return self._rule.integral(term, (2 * (t * self._ss + a) / (df + 1) - base).max(pressed_down), beyond)

@@ -162,3 +162,23 @@ def test_the_ends_of_the_scale_hold_the_values_on_the_way(kind, order):
         for s in ((reach / z) ** order for z in (1, 10, 10**8)):
             value = anova_marginal(*scaled(kind, lambda c, p, s=s: c * s if p else c))
             assert bound.overlaps(value * arb(s) ** power)
+
+
+@pytest.mark.parametrize("f", [0.02, 0.99])
+def test_a_stratum_of_ten_million_with_less_variance_than_the_error(f):
+    """Its h is pressed to a narrow peak near zero, far from where the bounds of the tails serve."""
+    df, ss = 10**7, int(f * 10**7)
+    with mpmath.workdps(30):
+
+        def log_integrand(u):
+            h = mpmath.exp(u)
+            return -u / 2 - 1 / h - df * mpmath.log1p(h) / 2 - 2 * df * mpmath.log(3 * df + ss / (1 + h))
+
+        top = max(mpmath.linspace(-9, -2, 141), key=log_integrand)
+        points = mpmath.linspace(top - 1, top + 1, 21)
+        area = mpmath.quad(lambda u: mpmath.exp(log_integrand(u) - log_integrand(top)), points)
+        wanted = log_integrand(top) + mpmath.log(area / mpmath.sqrt(mpmath.pi))
+    with ctx.workprec(70):
+        got = marginal(3 * df, 3 * df, effect(1, df, ss))
+    with ctx.workprec(120):
+        assert abs(got.log() - arb(mpmath.nstr(wanted, 28))) < 1e-11
