@@ -138,6 +138,7 @@ def design(draw: Draw) -> dict[str, Any]:
             (f"t(1, {n}, {n})", f"cauchy(0, {scale})", 0, 1.4),
             (f"t(1, {n})", f"normal(0, {scale})", 0, 1),
             (f"normal({n}, 0, 2)", f"cauchy(0, {scale})", 0, 2),
+            (f"estimate(0, {_text(1 / sqrt(n))}, {n})", draw.line_prior(), 0, 1),
             (f"correlation(0, {n})", f"stretched_beta({scale})", 0, 0.4),
             (f"binomial({n}, 1)", f"beta({scale}, {scale})", 0.5, 0.2),
         ]

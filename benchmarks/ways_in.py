@@ -76,7 +76,7 @@ def catalogue(random: Random, digits_list: list[int]) -> None:
         for model, prior, null, at in cases:
             for name, quantity in QUANTITIES.items():
                 options = {"at": at} if "at" in quantity.options else {}
-                if name == "sample_size" or name.startswith(_REPEATS):
+                if name.startswith(_REPEATS):
                     continue
                 with suppress(se.SymevidenceError):
                     se.derive(name, model, prior, null, **options)._derivation.program  # noqa: B018
