@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sympy import Abs, Add, Dummy, Expr, Integral, Max, Mul, S, Symbol, exp, log, oo, sqrt
+from sympy import Abs, Add, Dummy, Expr, Integral, Max, Min, Mul, S, Symbol, exp, log, oo, sqrt
 
 from symevidence.balls.polynomials import factored
 from symevidence.balls.slopes import log_slope
@@ -231,5 +231,8 @@ def mass_of(
         whole = [1 / constant] if is_all and not inside and body.has(Integral) else []
         return constant * SetMass(found, inside, Add(*(term.expr for term in terms)), a, b, body, *whole)
     ends = [end for span in found for end in span.args]
-    ends = ends if inside else [lo, *ends, hi]
+    if not inside:
+        # A span that may be empty can lie below the piece, where two large integrals would cancel.
+        may_be_below = lo is not -oo and any(isinstance(end, Min) for end in ends[::2])
+        ends = [lo, *(Max(lo, end, evaluate=False) if may_be_below else end for end in ends), hi]
     return Add(*(density.total_on(context, a, b) for a, b in zip(ends[::2], ends[1::2], strict=True)))

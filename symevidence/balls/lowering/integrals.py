@@ -1,16 +1,21 @@
 """Sums and integrals."""
 
 import sympy
+from flint import fmpq
 from sympy import Add, Expr, Mul, Symbol
 
 from symevidence import special
 from symevidence.balls import specials
+from symevidence.balls.functions.method import are_real
 from symevidence.balls.lowering.double_integrals import Limits
 from symevidence.balls.lowering.integrands import single_integral
 from symevidence.balls.lowering.stated_integrals import double_integral
-from symevidence.balls.lowering.table import Call, Fn, lowers, real_variable
+from symevidence.balls.lowering.table import Call, Fn, lowers, on_plain, real_variable
+from symevidence.balls.numbers import Function, Number, Plain
 from symevidence.errors import UnprovedError
 from symevidence.special.variables import depends, free_symbols, stock_symbol, with_value
+
+_LONG_SUM = 5000  # terms
 
 
 def _single_range(node: sympy.Integral | sympy.Sum) -> tuple[Expr, Symbol, Expr, Expr]:
@@ -24,7 +29,37 @@ def _single_range(node: sympy.Integral | sympy.Sum) -> tuple[Expr, Symbol, Expr,
 @lowers(sympy.Sum)
 def _sum(node: sympy.Sum) -> Call:
     term, k, first, last = _single_range(node)
-    return Call(specials.finite_sum, Fn((k,), term), first, last)
+    if not (quotients := _gamma_quotients(term, k)):
+        return Call(specials.finite_sum, Fn((k,), term), first, last)
+    exactly = on_plain(lambda function, _, *ends: specials.finite_sum(function, *ends))
+    return Call(_sum_of_quotients, Fn((k,), term), quotients, first, last, careful=exactly)
+
+
+def _gamma_quotients(term: Expr, k: Symbol) -> tuple[tuple[Expr, Expr, int], ...]:
+    """Each (p, q, s), if the term is a constant times quotients gamma(p + s k)/gamma(q + s k)."""
+    starts: dict[tuple[int, int], list[Expr]] = {(way, power): [] for way in (1, -1) for power in (1, -1)}
+    for factor in (factor for factor in Mul.make_args(term) if depends(factor, k)):
+        base, power = factor.as_base_exp()
+        if not isinstance(base, sympy.gamma):
+            return ()
+        start, step = base.args[0].as_independent(k, as_Add=True)
+        if step not in (k, -k) or not power.is_Integer:
+            return ()
+        starts[1 if step == k else -1, 1 if power > 0 else -1] += [start] * abs(power)
+    if any(len(starts[way, 1]) != len(starts[way, -1]) for way in (1, -1)):
+        return ()
+    return tuple((p, q, way) for way in (1, -1) for p, q in zip(starts[way, 1], starts[way, -1], strict=True))
+
+
+def _sum_of_quotients(
+    term: Function, quotients: tuple[tuple[Plain, Plain, int], ...], *ends: Number
+) -> Number:
+    is_long = all(type(end) is fmpq and end.q == 1 for end in ends) and ends[1] - ends[0] > _LONG_SUM
+    if not (is_long and are_real(*(x for p, q, _ in quotients for x in (p, q)))):
+        return specials.finite_sum(term, *ends)
+    from symevidence.balls.gamma_sums import quotient_sum  # few problems need it
+
+    return quotient_sum(term, quotients, int(ends[0].p), int(ends[1].p))
 
 
 def _double(body: Expr, inner: Limits, outer: Limits) -> Call | Expr:
