@@ -27,6 +27,7 @@ from symevidence.balls.quadrature import rule_size
 from symevidence.errors import UnprovedError
 
 _REACHES = 4, 2  # of the models, across the boundary and along it: powers of two, so that edges are exact
+_DEEP = 100  # nats below the top; the cells along a level curve grow in number with its depth
 _MARGIN = 1.001  # covers the rounding of the floats in a test
 
 
@@ -118,6 +119,10 @@ class LevelMass(Cubature):
             raise UnprovedError("could not prove the mass of a level set whose function has a kink")
         self.gauge, self.log_level, self.side = gauge, level.log(), side
         depth = max(gauge.height(mode.u, mode.v) - float(self.log_level), 0) if side < 0 else 0
+        if depth > _DEEP:
+            budget.note_obstacle(
+                f"a level set in two variables lies {depth / log(10):.0f} powers of ten below its top"
+            )
         super().__init__(surface, mode._replace(height=mode.height - depth), nats)
 
     def _gap(self, u: arb, v: arb) -> arb:
