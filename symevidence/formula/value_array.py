@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas
 
 _CHUNK = 16_384  # elements at a time, which bounds the memory
-_FEWEST = 200  # for which numpy's calls can pay
+_FEWEST = 60  # for which numpy's calls can pay
 
 
 class _Results:

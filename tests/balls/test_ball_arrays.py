@@ -9,7 +9,6 @@ import pytest
 from symevidence.balls.arrays import elementary, series
 from symevidence.balls.arrays.arithmetic import BallArray, exact_product, exact_sum
 from symevidence.balls.arrays.evaluator import arrays_in_use
-from symevidence.balls.arrays.rough import RoughArray
 
 exactly = BallArray.exactly
 
@@ -47,11 +46,10 @@ def awkward_pair(draw, size=600):
     return map(BallArray, highs, lows, radii)
 
 
-@pytest.mark.parametrize("is_rough", [False, True])
 @pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul, operator.truediv])
-def test_arithmetic_holds_every_corner(operation, is_rough):
+def test_arithmetic_holds_every_corner(operation):
     a, b = awkward_pair(np.random.default_rng(1))
-    result = operation(RoughArray.of(a), RoughArray.of(b)).fine() if is_rough else operation(a, b)
+    result = operation(a, b)
     assert is_known(result).mean() > 0.75
     for at in np.flatnonzero(is_known(result)):
         ends = [[centre(x, at) + side * Fraction(x.radius[at]) for side in (-1, 1)] for x in (a, b)]
@@ -63,10 +61,12 @@ def test_arithmetic_holds_every_corner(operation, is_rough):
 @pytest.mark.parametrize(("routine", "operation"), [(exact_sum, operator.add), (exact_product, operator.mul)])
 def test_no_radius_means_exact(routine, operation):
     a, b = (exactly(x.high) for x in awkward_pair(np.random.default_rng(2)))
-    result = routine(a, b)
-    assert (result.radius == 0).mean() > 0.8
-    for at in np.flatnonzero(result.radius == 0):
-        assert centre(result, at) == operation(centre(a, at), centre(b, at))
+    is_usual = np.minimum(a.magnitude, b.magnitude) > 1e-100  # these are all found by the short way
+    for x, y in ((a, b), (a[is_usual], b[is_usual])):
+        result = routine(x, y)
+        assert (result.radius == 0).mean() > 0.8
+        for at in np.flatnonzero(result.radius == 0):
+            assert centre(result, at) == operation(centre(x, at), centre(y, at))
 
 
 @pytest.mark.parametrize(
@@ -82,6 +82,28 @@ def test_no_radius_means_exact(routine, operation):
 def test_functions(routine, reference, lo, hi, bits):
     x = np.append(10 ** np.random.default_rng(3).uniform(lo, hi, 150), [1, 2, 30, 30.5])
     check_against(routine(exactly(x)), reference, x, bits=bits)
+
+
+@pytest.mark.parametrize(
+    ("routine", "reference"),
+    [
+        (elementary.exp, mp.exp),
+        (elementary.log, mp.log),
+        (elementary.sqrt, mp.sqrt),
+        (elementary.log_gamma, mp.loggamma),
+    ],
+)
+def test_functions_hold_the_ends_of_balls_with_low_parts(routine, reference):
+    draw = np.random.default_rng(7)
+    high = np.append(10 ** draw.uniform(-3, 2.8, 200), np.arange(1, 1200, 19) / 2)
+    low = high * draw.uniform(-1, 1, high.size) * 2.0**-53 * (high % 0.5 != 0)
+    radius = high * draw.choice([0, 0, 1e-25, 1e-17, 1e-4], high.size)
+    balls = routine(BallArray(high, low, radius))
+    assert is_known(balls)[radius < 1e-16 * high].all()
+    for at in np.flatnonzero(is_known(balls)):
+        for side in (-1, 1):
+            expected = reference(mp.mpf(high[at]) + low[at] + side * radius[at])
+            assert abs(mp.mpf(balls.high[at]) + balls.low[at] - expected) <= balls.radius[at], at
 
 
 def test_outside_a_domain_nothing_is_known():
@@ -122,9 +144,11 @@ def t_mixture(a, m, x):
         return total * mp.sqrt(a / mp.pi)
 
 
-@pytest.fixture
-def every_element(monkeypatch):
+@pytest.fixture(params=[series._FLOAT_BITS, 100])
+def every_element(monkeypatch, request):
     monkeypatch.setattr(series, "_CALL_COST", 20)
+    monkeypatch.setattr(series, "_FLOAT_BITS", request.param)  # with 100, the bounds in floats do nearly all
+    return 40 if request.param == 100 else 100  # the bits that can be reached
 
 
 # With few bits the series are cut short, and the bounds on their rests are all that holds the values.
@@ -140,7 +164,7 @@ def test_t_mixtures(every_element, bits, reached):
     balls = series.g_mixture(bits, *map(exactly, (a, np.full(80, 0.5), n / 2, x)))
     known = is_known(balls)
     assert known.mean() > 0.9
-    check_against(balls[known], t_mixture, a[known], n[known] / 2, x[known], bits=reached)
+    check_against(balls[known], t_mixture, a[known], n[known] / 2, x[known], bits=min(reached, every_element))
 
 
 @pytest.mark.parametrize(("bits", "reached"), [(61, 44), (8, -3)])
@@ -152,4 +176,6 @@ def test_gauss_series(every_element, bits, reached):
     balls = series.hyp2f1(bits, *map(exactly, (a, b, c, z)))
     known = is_known(balls)
     assert known.mean() > 0.8
-    check_against(balls[known], mp.hyp2f1, a[known], b[known], c[known], z[known], bits=reached)
+    check_against(
+        balls[known], mp.hyp2f1, a[known], b[known], c[known], z[known], bits=min(reached, every_element)
+    )

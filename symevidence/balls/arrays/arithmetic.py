@@ -1,11 +1,12 @@
 """Arrays of balls, whose centres are sums of two floats: about 30 digits, at the speed of numpy.
 
-The bounds rest on IEEE arithmetic alone, in which + - * and / err by at most u = 2^-53 of their result, or
-by 2^-1075 if it underflows. An overflow or an undefined operation leaves a radius that is infinite or nan.
+The bounds rest on IEEE arithmetic alone, in which + - * / and sqrt err by at most u = 2^-53 of their result,
+or by 2^-1075 if it underflows. An overflow or an undefined operation leaves a radius that is infinite or nan.
+On short arrays the time goes on calling numpy, so the routines are written to make few calls.
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -18,14 +19,15 @@ Indices: TypeAlias = NDArray[np.intp]
 Operand: TypeAlias = "BallArray | int | float | fmpq | arb"
 
 BITS = 128  # Arb's precision while arrays are in use
-_ROUNDING = 2.0**-100  # 64 u^2
-UNDERFLOW = 2.0**-1000
+# numpy takes an array of no shape more quickly than a float.
+ROUNDING = np.array(2.0**-100)  # 64 u^2
+UNDERFLOW = np.array(2.0**-1000)
 # These cover the few roundings in a radius, and the low part of a centre.
-UP, DOWN = 1 + 2.0**-48, 1 - 2.0**-48
-_SPLITTER = 2.0**27 + 1
+UP, DOWN = np.array(1 + 2.0**-48), np.array(1 - 2.0**-48)
+_SPLITTER, _ZERO = np.array(2.0**27 + 1), np.array(0.0)
 
 
-def _sum(a: FloatArray, b: FloatArray) -> tuple[FloatArray, FloatArray]:
+def two_sum(a: FloatArray, b: FloatArray) -> tuple[FloatArray, FloatArray]:
     """The rounded sum and its exact error (Knuth)."""
     total = a + b
     part = total - a
@@ -46,53 +48,65 @@ def _product_error(
     return a[0] * b[0] - product + a[0] * b[1] + a[1] * b[0] + a[1] * b[1]
 
 
+def two_product(a: FloatArray, b: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """The rounded product and, unless that underflows, its exact error."""
+    product, halves = a * b, _halves(a)
+    return product, _product_error(product, halves, halves if b is a else _halves(b))
+
+
 class BallArray:
     """Each number lies within `radius` of `high` + `low`, and |low| <= u |high|. A constant has no shape."""
 
     __array_ufunc__ = None  # so that numpy leaves the operators to this class
 
     def __init__(self, high: FloatArray, low: FloatArray, radius: FloatArray) -> None:
-        self.high, self.low, self.radius = high, low, radius
+        self.high, self.low, self.radius, self.magnitude = high, low, radius, abs(high)
+        self._split: tuple[FloatArray, FloatArray] | None = None
 
     @classmethod
     def exactly(cls, floats: FloatArray) -> "BallArray":
-        zeros = np.zeros_like(floats)
+        zeros = np.zeros(floats.shape)
         return cls(floats, zeros, zeros)
 
     @classmethod
     def of(cls, x: Operand) -> "BallArray":
         if isinstance(x, BallArray):
             return x
-        return cls(*np.array(parts_of(x if type(x) is arb else arb(x))))
+        return _constant(*parts_of(x if type(x) is arb else arb(x)))
+
+    @classmethod
+    def between(cls, bounds: FloatArray) -> "BallArray":
+        """From the lower bounds, in the first row, to the upper ones."""
+        centre = (bounds[0] + bounds[1]) * 0.5
+        radius = np.maximum(bounds[1] - centre, centre - bounds[0]) * UP
+        return cls(centre, np.zeros(centre.shape), radius)
 
     @classmethod
     def unknown(cls, size: int) -> "BallArray":
         return cls(*np.full((3, size), np.nan))
 
-    def __getitem__(self, at: Indices | Mask | slice) -> "BallArray":
+    def __getitem__(self, at: int | Indices | Mask | slice) -> "BallArray":
         return BallArray(self.high[at], self.low[at], self.radius[at]) if self.high.ndim else self
 
     def __setitem__(self, at: Indices | Mask | slice, other: "BallArray") -> None:
-        """Only for an array that is still being filled, as sizes and halves are kept."""
         self.high[at], self.low[at], self.radius[at] = other.high, other.low, other.radius
+        self.magnitude[at], self._split = other.magnitude, None
 
     def spread(self, size: int) -> "BallArray":
-        return BallArray(*(np.broadcast_to(part, size) for part in (self.high, self.low, self.radius)))
+        if self.high.shape == (size,):
+            return self
+        return BallArray(*(np.full(size, part) for part in (self.high, self.low, self.radius)))
 
     def ball(self, at: int) -> arb:
         return arb(float(self.high[at]), float(self.radius[at])) + float(self.low[at])
 
-    @cached_property
-    def _size(self) -> FloatArray:
-        return abs(self.high)
-
-    @cached_property
     def _halves(self) -> tuple[FloatArray, FloatArray]:
-        return _halves(self.high)
+        self._split = self._split or _halves(self.high)
+        return self._split
 
     @property
     def greatest_size(self) -> FloatArray:
-        return (self._size + self.radius) * UP
+        return (self.magnitude + self.radius) * UP
 
     @property
     def is_positive(self) -> Mask:
@@ -101,7 +115,7 @@ class BallArray:
     @property
     def is_float(self) -> Mask:
         """Whether the number is exactly `high`."""
-        return (self.radius == 0) & (self.low == 0)
+        return ~np.logical_or(self.radius, self.low)
 
     def widened(self, error: FloatArray) -> "BallArray":
         """`error` may itself be low by a few roundings."""
@@ -115,11 +129,14 @@ class BallArray:
         return BallArray(-self.high, -self.low, self.radius)
 
     def __add__(self, other: Operand) -> "BallArray":
-        """Only the two sums of small parts are rounded, by 4 u^2 of the sizes in all."""
+        """Only the two sums of small parts are rounded, by 4 u^2 of the sizes in all.
+
+        Where the high parts cancel, what is left is a multiple of the last place of the small sum.
+        """
         other = BallArray.of(other)
-        total, error = _sum(self.high, other.high)
-        radius = self.radius + other.radius + (self._size + other._size) * _ROUNDING + UNDERFLOW
-        return BallArray(*_sum(total, error + (self.low + other.low)), radius * UP)
+        total, error = two_sum(self.high, other.high)
+        radius = self.radius + other.radius + (self.magnitude + other.magnitude) * ROUNDING
+        return normalised(total, error + (self.low + other.low), radius)
 
     def __sub__(self, other: Operand) -> "BallArray":
         return self + -BallArray.of(other)
@@ -131,10 +148,10 @@ class BallArray:
         """Four roundings, and the product of the low parts that is left out, come to 9 u^2 of the result."""
         other = BallArray.of(other)
         product = self.high * other.high
-        error = _product_error(product, self._halves, other._halves)
+        error = _product_error(product, self._halves(), other._halves())
         error += self.high * other.low + self.low * other.high
-        radius = self._size * other.radius + self.radius * (other._size + other.radius)
-        return _normalised(product, error, radius + np.abs(product) * _ROUNDING)
+        radius = self.magnitude * other.radius + self.radius * (other.magnitude + other.radius)
+        return normalised(product, error, radius + np.abs(product) * ROUNDING)
 
     def __truediv__(self, other: Operand) -> "BallArray":
         """The remainder of a first quotient is at most 3u of the dividend, and is found to within 8 u^2.
@@ -145,11 +162,11 @@ class BallArray:
         other = BallArray.of(other)
         quotient = self.high / other.high
         product, size = quotient * other.high, np.abs(quotient)
-        error = _product_error(product, _halves(quotient), other._halves)
+        error = _product_error(product, _halves(quotient), other._halves())
         remainder = self.high - product - error + self.low - quotient * other.low
-        least = np.maximum(other._size * DOWN - other.radius, 0)
+        least = np.maximum(other.magnitude * DOWN - other.radius, _ZERO)
         radius = (self.radius + (size + UNDERFLOW) * other.radius + UNDERFLOW) / least
-        return _normalised(quotient, remainder / other.high, radius + size * _ROUNDING)
+        return normalised(quotient, remainder / other.high, radius + size * ROUNDING)
 
     def __rtruediv__(self, other: Operand) -> "BallArray":
         return BallArray.of(other) / self
@@ -173,30 +190,42 @@ class BallArray:
         return BallArray(*parts.reshape(-1, 3).T)[inverse]
 
 
+@lru_cache(maxsize=256)
+def _constant(high: float, low: float, radius: float) -> BallArray:
+    return BallArray(np.array(high), np.array(low), np.array(radius))
+
+
 def choose(is_first: Mask, first: Operand, second: Operand) -> BallArray:
-    a, b = BallArray.of(first), BallArray.of(second)
+    if (a := BallArray.of(first)).high.shape == is_first.shape and is_first.all():
+        return a
+    b = BallArray.of(second)
     pairs = (a.high, b.high), (a.low, b.low), (a.radius, b.radius)
     return BallArray(*(np.where(is_first, *pair) for pair in pairs))
 
 
 def exact_sum(a: BallArray, b: BallArray) -> BallArray:
     """a + b, with no radius where both are floats. A count then stays a count."""
-    return _exact_where(a.is_float & b.is_float, a + b)
+    return _exact_where(a.is_float & b.is_float, lambda: two_sum(a.high, b.high), lambda: a + b)
 
 
 def exact_product(a: BallArray, b: BallArray) -> BallArray:
     """ab, with no radius where both are floats and nothing underflows."""
-    product = a * b
-    is_safe = (np.abs(product.high) > 2.0**-900) | (a.high == 0) | (b.high == 0)
-    return _exact_where(a.is_float & b.is_float & is_safe, product)
+    is_safe = (a.magnitude * b.magnitude > 2.0**-900) | ~np.logical_and(a.high, b.high)
+    return _exact_where(a.is_float & b.is_float & is_safe, lambda: two_product(a.high, b.high), lambda: a * b)
 
 
-def _exact_where(is_exact: Mask, x: BallArray) -> BallArray:
-    return BallArray(x.high, x.low, np.where(is_exact & np.isfinite(x.high), 0.0, x.radius))
+def _exact_where(
+    is_exact: Mask, of_floats: Callable[[], tuple[FloatArray, FloatArray]], of_balls: Callable[[], BallArray]
+) -> BallArray:
+    if is_exact.all():
+        high, low = of_floats()
+        return BallArray(high, low, abs(low * _ZERO))  # which is nan after an overflow
+    x = of_balls()
+    return BallArray(x.high, x.low, np.where(is_exact & np.isfinite(x.high), _ZERO, x.radius))
 
 
-def _normalised(large: FloatArray, small: FloatArray, radius: FloatArray) -> BallArray:
-    """As `small` is the smaller, the error of their sum takes just two operations (Dekker)."""
+def normalised(large: FloatArray, small: FloatArray, radius: FloatArray) -> BallArray:
+    """`small` is the smaller, or its last place divides `large`. So their sum's error is exact (Dekker)."""
     high = large + small
     return BallArray(high, small - (high - large), (radius + UNDERFLOW) * UP)
 

@@ -5,26 +5,41 @@ numpy's own functions carry no proof, so they only supply first guesses.
 
 from collections.abc import Sequence
 from functools import cache
-from math import factorial
 
 import numpy as np
 from flint import arb, fmpq
 
-from symevidence.balls.arrays.arithmetic import BallArray, FloatArray, Mask
-from symevidence.balls.arrays.rough import RoughArray
-from symevidence.balls.functions.g_prior_short import Ball
-from symevidence.balls.numbers import UNIT
+from symevidence.balls.arrays.arithmetic import (
+    DOWN,
+    ROUNDING,
+    UP,
+    BallArray,
+    FloatArray,
+    Mask,
+    normalised,
+    two_product,
+    two_sum,
+)
 
-_STEPS = 128  # of each table of exponentials, for one step of the table above it
+_STEPS = 2**14  # in the table of exponentials from 0 to 1
 _LARGEST_EXPONENT = 640
 _STIRLING_FROM, _STIRLING_TERMS = 30, 8
+_STIRLING_WEIGHTS = [fmpq.bernoulli(2 * k) / (2 * k * (2 * k - 1)) for k in range(1, _STIRLING_TERMS + 2)]
+_TABLED_HALVES = 4096  # whose log gamma is kept, as counts make most of its arguments
 _LARGEST_POWER_OF_TEN = 250
+_GRIDS = np.array([[100.0], [10.0], [1.0]])  # of 15, 16 and 17 digits, in units of the last
 
 
 @cache
-def _exponentials() -> tuple[BallArray, ...]:
-    wholes, steps = np.arange(-_LARGEST_EXPONENT, _LARGEST_EXPONENT + 1.0), np.arange(_STEPS) / _STEPS
-    return tuple(BallArray.exactly(x).by_arb(arb.exp) for x in (wholes, steps, steps / _STEPS))
+def _exponentials() -> tuple[BallArray, BallArray]:
+    wholes, steps = np.arange(-_LARGEST_EXPONENT, _LARGEST_EXPONENT + 1.0), np.arange(128) / 128
+    first, coarse, fine = (BallArray.exactly(x).by_arb(arb.exp) for x in (wholes, steps, steps / 128))
+    return first, coarse[np.arange(_STEPS) // 128] * fine[np.arange(_STEPS) % 128]
+
+
+@cache
+def _log_gammas() -> BallArray:
+    return _by_stirling(BallArray.exactly(np.arange(_TABLED_HALVES) / 2))
 
 
 @cache
@@ -34,11 +49,13 @@ def _powers_of_ten() -> BallArray:
 
 
 def _looked_up(table: BallArray, at: FloatArray) -> BallArray:
-    is_inside = (at >= 0) & (at < table.high.size)
-    return table[np.where(is_inside, at, 0).astype(np.intp)].where(is_inside)
+    """Unknown where `at` is no place in the table."""
+    places = np.minimum(np.maximum(at.astype(np.intp), 0), table.high.size - 1)
+    radius = np.where(places == at, table.radius[places], np.nan)
+    return BallArray(table.high[places], table.low[places], radius)
 
 
-def polynomial(coefficients: Sequence[Ball | arb], x: Ball) -> Ball:
+def polynomial(coefficients: Sequence[BallArray], x: BallArray) -> BallArray:
     total = x * coefficients[-1]
     for coefficient in reversed(coefficients[1:-1]):
         total = (total + coefficient) * x
@@ -46,68 +63,89 @@ def polynomial(coefficients: Sequence[Ball | arb], x: Ball) -> Ball:
 
 
 def exp(x: BallArray) -> BallArray:
-    """From tables, and the series in what is left over. Below 1/2, its rest is under twice its next term."""
-    steps = np.rint(x.high * _STEPS**2)
-    rest = x - BallArray.exactly(steps / _STEPS**2)
-    small = RoughArray.of(rest)
-    later = polynomial([*(arb(1) / factorial(k) for k in (3, 4, 5, 6)), arb(0, 2) / factorial(7)], small)
-    result = (((later * small).fine() + 0.5) * rest + 1) * rest + 1
-    steps, finest = np.divmod(steps, _STEPS)
-    whole, finer = np.divmod(steps, _STEPS)
-    for table, at in zip(_exponentials(), (whole + _LARGEST_EXPONENT, finer, finest), strict=True):
-        result *= _looked_up(table, at)
-    return result.where(rest.greatest_size < 0.5)
+    """From two tables, and the series in what is left over: r + low, where r is exact and below 2^-15.
+
+    Within the tables |low| < 2^-43. The terms past 1 + r + r^2/2 are found in floats, to 16u of their sizes.
+    Those that are left out come to less than 2^-101. A radius s < 1/2 multiplies the result by 1 +- 2s.
+    """
+    steps = np.rint(x.high * _STEPS)
+    r, whole = x.high - steps / _STEPS, np.floor(steps / _STEPS)
+    square, error = two_product(r, r)
+    first, second = two_sum(r, square * 0.5)
+    later = square * r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r / 720)))
+    shift = x.low * (1 + (first + later + x.low * 0.5))
+    high = 1 + first
+    low = (first - (high - 1)) + (second + error * 0.5 + later + shift)
+    radius = (abs(later) + abs(shift)) * 2.0**-49 + ROUNDING + np.where(x.radius < 0.5, 2 * x.radius, np.nan)
+    wholes, fractions = _exponentials()
+    result = normalised(high, low, radius) * _looked_up(fractions, steps - whole * _STEPS)
+    return result * _looked_up(wholes, whole + _LARGEST_EXPONENT)
 
 
 def log(x: BallArray) -> BallArray:
-    """A guess, and log(1 + d) for its error. For |d| < 1/2 that is within |d|^3 of d - d^2/2."""
-    guess = BallArray.exactly(np.log(x.high))
-    d = x * exp(-guess) - 1
-    size = d.greatest_size
-    return guess + (d - d * d * 0.5).widened(size * size * size).where(size < 0.5)
+    """A guess, and log(1 + d) for its error.
+
+    For |d| < 1/4 that is within |d|^3 of d - d^2/2, which is found to 4u; and its slope is below 2.
+    """
+    guess = np.log(x.high)
+    ratio = x * exp(BallArray.exactly(-guess))
+    size = abs(d := (ratio.high - 1) + ratio.low)
+    radius = (size * (size * size + 2.0**-51) + 2 * ratio.radius) * UP
+    return BallArray(*two_sum(guess, d - d * d * 0.5), np.where(size + ratio.radius < 0.25, radius, np.nan))
 
 
 def sqrt(x: BallArray) -> BallArray:
-    """A guess, times sqrt(1 + d). For |d| < 1/2 that is within d^2 of 1 + d/2."""
-    guess = BallArray.exactly(np.sqrt(x.high))
-    d = x / (guess * guess) - 1
-    size = d.greatest_size
-    return guess * (d * 0.5 + 1).widened(size * size).where(size < 0.5)
+    """Newton's step from the rounded root. It leaves out 2 u^2 of the result, and rounds by 6 u^2.
+
+    The roots of two positive numbers differ by at most their own difference over either root.
+    """
+    root = np.sqrt(x.high)
+    square, error = two_product(root, root)
+    radius = np.where(x.is_positive & (x.high > 2.0**-900), x.radius / root + root * ROUNDING, np.nan)
+    return normalised(root, (x.high - square - error + x.low) / (root + root), radius)
 
 
 def log_gamma(x: BallArray) -> BallArray:
-    """For x > 0. Stirling's series errs by a share of its next term. Arb takes the small x."""
+    """For x > 0."""
     x = x.spread(x.high.size)
-    result, is_large = BallArray.unknown(x.high.size), (x - _STIRLING_FROM).is_positive
-    is_small = x.is_positive & ~is_large
-    result[is_small] = x[is_small].by_arb(arb.lgamma)
-    if is_large.any():
-        z = x[is_large]
-        weights = [fmpq.bernoulli(2 * k) / (2 * k * (2 * k - 1)) for k in range(1, _STIRLING_TERMS + 2)]
-        square = 1 / RoughArray.of(z * z)
-        later = polynomial([*map(arb, weights[1:-1]), UNIT * weights[-1]], square) * square
-        series = (later.fine() + weights[0]) / z
-        result[is_large] = (z - 0.5) * log(z) - z + (series + (2 * arb.pi()).log() / 2)
+    result = _looked_up(_log_gammas(), np.where(x.is_float, 2 * x.high, 0))
+    if (is_left := np.isnan(result.radius)).any():
+        result[is_left] = _by_stirling(x[is_left])
     return result
 
 
-def _scaled(size: BallArray, digits: int) -> tuple[BallArray, Mask]:
-    """Times a power of ten, and whether that is proved to leave `digits` digits before the point."""
-    places = digits - 1 - np.floor(np.log10(size.high))
-    scaled = size * _looked_up(_powers_of_ten(), places + _LARGEST_POWER_OF_TEN)
-    return scaled, (scaled - 10 ** (digits - 1)).is_positive & (10**digits - scaled).is_positive
+def _by_stirling(x: BallArray) -> BallArray:
+    """Stirling's series errs by a share of its next term. Arb takes the small x.
+
+    The later terms fall a hundredfold, so floats find their sum to 32u from a z that is right to 2u.
+    """
+    result = BallArray.unknown(x.high.size)
+    is_large = (x.high > _STIRLING_FROM) & (x.radius < x.high * 2.0**-53)
+    if (is_small := x.is_positive & (x.high <= _STIRLING_FROM)).any():
+        result[is_small] = x[is_small].by_arb(arb.lgamma)
+    if is_large.any():
+        z, (first, *weights, last) = x[is_large], _STIRLING_WEIGHTS
+        square = 1 / (z.high * z.high)
+        later, rest = np.zeros(square.size), square * abs(float(last))
+        for weight in reversed(weights):
+            later, rest = (later + float(weight)) * square, rest * square
+        series = BallArray.exactly(later).widened(abs(later) * 2.0**-48 + 2 * rest) + first
+        result[is_large] = (z - 0.5) * log(z) - z + (series / z + (2 * arb.pi()).log() / 2)
+    return result
 
 
-def _beside_whole(x: BallArray) -> BallArray:
-    """x less a whole number, which is as a rule the nearest."""
-    rest = x - BallArray.exactly(np.rint(x.high))
-    return rest - BallArray.exactly(np.rint(rest.high))
+def _scaled(x: BallArray, digits: int) -> BallArray:
+    """Times the power of ten that as a rule leaves `digits` digits before the point."""
+    places = digits - 1 + _LARGEST_POWER_OF_TEN - np.floor(np.log10(x.magnitude))
+    return x * _looked_up(_powers_of_ten(), places)
 
 
 def has_digits(x: BallArray, digits: int) -> Mask:
     """Whether all of a ball rounds to the same significant digits."""
-    scaled, is_scaled = _scaled(x * BallArray.exactly(np.sign(x.high)), digits)
-    return is_scaled & (_beside_whole(scaled).greatest_size < 0.4999)
+    scaled = _scaled(x, digits)
+    least, rest = scaled.magnitude * DOWN - scaled.radius, scaled.high - np.rint(scaled.high) + scaled.low
+    is_scaled = (least > float(10 ** (digits - 1))) & (scaled.greatest_size < float(10**digits))
+    return is_scaled & (abs(rest - np.rint(rest)) + scaled.radius < 0.4999)
 
 
 def decimals(floats: FloatArray) -> BallArray:
@@ -115,24 +153,21 @@ def decimals(floats: FloatArray) -> BallArray:
 
     That is the decimal of the fewest digits that rounds to the float, and the nearest if there are several.
     At most one has 15 digits or fewer, and one always has 17. Below a power of two the floats are twice as
-    dense, so there only the first kind is looked for.
+    dense, so there only the first kind is looked for. The offset from it is found to 2^-39 of a last digit.
     """
-    result = BallArray.unknown(floats.size)
-    is_whole = (floats == np.rint(floats)) & (np.abs(floats) < 2.0**53)
-    result[is_whole] = BallArray.exactly(floats[is_whole])
-    pending = np.flatnonzero(~is_whole)
-    for digits in (15, 16, 17):
-        if not pending.size:
-            break
-        given = floats[pending]
-        size = np.abs(given)
-        scaled, is_scaled = _scaled(BallArray.exactly(size), digits)
-        offset = _beside_whole(scaled)
-        share = offset / scaled
-        # The float times (1 - share) is the decimal. It rounds to the float if within half a gap of it.
-        below, above = (size - np.nextafter(size, 0)) / size / 2, np.spacing(size) / size / 2
-        is_found = is_scaled & (share.greatest_size < below * 0.9999) & (offset.greatest_size < 0.4999)
-        is_absent = is_scaled & (np.abs(share.high) - share.radius > above * 1.0001) & (below == above)
-        result[pending[is_found]] = BallArray.exactly(given[is_found]) * (1 - share[is_found])
-        pending = pending[is_absent & (offset.greatest_size < 0.5001)]
-    return result
+    size = abs(floats)
+    if (is_whole := (floats == np.rint(floats)) & (size < 2.0**53)).all():
+        return BallArray.exactly(floats)
+    scaled = _scaled(BallArray.exactly(size), 17)
+    is_scaled = (scaled.high > 2.0**53) & (scaled.high < 2e17) & (scaled.radius < 2.0**-40)
+    units, last = scaled.high / size, scaled.high.astype(np.int64) % 100 + scaled.low
+    offsets = last - np.rint(last / _GRIDS) * _GRIDS
+    # A decimal rounds to the float if it is within half a gap of it.
+    below, above, spans = (size - np.nextafter(size, 0)) * units, np.spacing(size) * units, 2 * abs(offsets)
+    is_found = spans < np.minimum(below, _GRIDS) * 0.9999
+    is_absent, offset = (spans > above * 1.0001) & (below == above), np.array(np.nan)
+    for row in (2, 1, 0):
+        offset = np.where(is_found[row], offsets[row], np.where(is_absent[row], offset, np.nan))
+    low = np.where(is_whole, 0, offset / np.copysign(units, -floats))
+    radius = np.where(is_scaled & ~np.isnan(offset), size * 2.0**-91, np.nan)
+    return BallArray(floats, low, np.where(is_whole, 0, radius))

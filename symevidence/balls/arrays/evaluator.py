@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 import sympy
-from flint import arb
+from flint import arb, fmpq
 from sympy import Expr, Mul
 
 from symevidence import special
@@ -21,7 +21,7 @@ from symevidence.special.samples import Column
 
 MOST_DIGITS = 20
 _FLOAT_DIGITS = 15
-_SPARE_BITS = 12  # with these, one ball in some thousands holds two roundings
+_SPARE_BITS = 10  # with these, one ball in a thousand holds two roundings
 _FUNCTIONS: dict[type, Callable[[BallArray], BallArray]] = {
     sympy.exp: elementary.exp,
     sympy.log: elementary.log,
@@ -29,6 +29,11 @@ _FUNCTIONS: dict[type, Callable[[BallArray], BallArray]] = {
 _SERIES: dict[type, Callable[..., BallArray]] = {
     special.GMixture: series.g_mixture,
     special.Hyp2F1: series.hyp2f1,
+}
+_SIDES: dict[str, Callable[[BallArray], Mask]] = {
+    ">": lambda x: x.is_positive,
+    "<": lambda x: (-x).is_positive,
+    "=": lambda x: x.is_float & (x.high == 0),
 }
 
 
@@ -47,9 +52,8 @@ class _Run:
         """Whether the guard is proved."""
         x = self.value(guard.expr)
         if guard.relation == "whole":
-            return x.is_float & (x.high % 1 == 0)
-        sides = {">": x.is_positive, "<": (-x).is_positive, "=": x.is_float & (x.high == 0)}
-        return reduce(np.logical_or, (sides[side] for side in guard.relation.replace("!=", "<>")))
+            return x.is_float & (x.high - np.rint(x.high) == 0)
+        return reduce(np.logical_or, (_SIDES[side](x) for side in guard.relation.replace("!=", "<>")))
 
     def value(self, expr: Expr) -> BallArray:
         if expr not in self._known:
@@ -58,7 +62,7 @@ class _Run:
 
     def _found(self, expr: Expr) -> BallArray:
         if expr.is_Rational:
-            return BallArray.of(arb(expr.p) / expr.q)
+            return BallArray.of(fmpq(expr.p, expr.q))
         if expr is sympy.pi:
             return BallArray.of(arb.pi())
         if expr.is_Symbol:
@@ -85,16 +89,22 @@ class _Run:
 
     def _logarithm(self, expr: Expr) -> BallArray:
         if type(expr) in AS_GAMMAS:
-            return self._logarithm(AS_GAMMAS[type(expr)](*expr.args))
+            return self._logarithm(_as_gammas(expr))
         if isinstance(expr, sympy.gamma):
             return elementary.log_gamma(self.value(*expr.args))
         if isinstance(expr, sympy.exp):
             return self.value(expr.args[0])
         if expr.is_Pow:
-            return self.value(expr.exp) * self._logarithm(expr.base)
+            inner = self._logarithm(expr.base)
+            return -inner if expr.exp == -1 else self.value(expr.exp) * inner
         if expr.is_Mul and all(map(_has_logarithm, expr.args)):
             return reduce(exact_sum, map(self._logarithm, expr.args))
         return elementary.log(self.value(expr))
+
+
+@lru_cache(maxsize=256)
+def _as_gammas(expr: Expr) -> Expr:
+    return AS_GAMMAS[type(expr)](*expr.args)
 
 
 def _has_logarithm(factor: Expr) -> bool:

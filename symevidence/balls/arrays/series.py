@@ -1,67 +1,108 @@
-"""The series behind the everyday tests, on arrays of balls. Where one is long, the element is unknown."""
+"""The series behind the everyday tests, on arrays of balls. Where one is long, the element is unknown.
 
-from collections.abc import Iterator
+Only the leading terms of a series need balls. For the rest, each step is monotone, so it runs in floats on a
+row of lower bounds and a row of upper ones. Its constants are moved outwards to cover its roundings.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from flint import arb
 
-from symevidence.balls.arrays.arithmetic import BallArray, FloatArray, Indices, choose
+from symevidence.balls.arrays.arithmetic import BallArray, FloatArray, Indices, Mask, choose
 from symevidence.balls.arrays.elementary import exp, log, polynomial, sqrt
-from symevidence.balls.arrays.rough import RoughArray
 from symevidence.balls.functions import g_prior_short
-from symevidence.balls.functions.g_prior_short import Ball
-from symevidence.balls.numbers import UNIT
 
-_LARGEST_GROUP = 8192  # which stays in the processor's cache
-_CALL_COST = 1500  # elements that take as long as one call of numpy does
-_LONGEST = 600  # steps for one element, with its share of the calls, that take as long as Arb's route
+Block = TypeVar("Block", FloatArray, BallArray)
+
+_LARGEST_BLOCK = 8192  # elements, which stay in the processor's cache
+_CALL_COST = 700  # elements that take as long as one call of numpy does
+_SINGLY = 250_000  # calls on one element that take as long as Arb's route
+_LONGEST = 600  # steps
 _SMALL_RATE = 10
-_ENTIRE_COST = 2.5  # of a step of that series, in those of the others
-_ROUGH_BITS = 44  # that a sum of floats keeps
+_FLOAT_BITS = 53  # the rest are left to the leading terms; the spare bits cover what floats lose
+_SIDES = np.array([[-1.0], [1.0]])
+_GAUSS_CUTS = np.unique(np.rint(np.geomspace(1, _LONGEST, 17)) - 1)[:, None]
 
 
-def _groups(lengths: FloatArray, cost: float = 1) -> Iterator[tuple[Indices, int]]:
-    """Elements of like length, with the greatest. Each group is the one that does the most for its cost."""
-    order = np.argsort(lengths)[: np.count_nonzero(lengths < _LONGEST)]
-    while order.size:
-        next_ones = lengths[order[:_LARGEST_GROUP]]
-        costs = (next_ones + 4) * cost * (1 + _CALL_COST / np.arange(1, next_ones.size + 1))
-        size = int(costs.argmin()) + 1
-        if costs[size - 1] > _LONGEST:
-            return
-        yield order[:size], int(next_ones[size - 1]) + 1
-        order = order[size:]
+def _outwards(roundings: int) -> FloatArray:
+    """Factors for the two rows, which cover this many roundings of a positive number, and their own."""
+    return 1 + _SIDES * ((roundings // 2 + 2) * 2.0**-52)
 
 
-def _fine_steps(length: int, bits: int) -> int:
-    """How many of the leading terms need more than a float's precision."""
-    return min(length, length * max(bits - _ROUGH_BITS, 0) // bits + 1)
+def _are_narrow(*balls: BallArray) -> Mask:
+    """Whether each is positive, far from the limits of floats, and within two roundings of its `high`."""
+    high, radius = np.array([x.high for x in balls]), np.array([x.radius for x in balls])
+    return ((radius < high * 2.0**-54) & (high > 2.0**-200) & (high < 2.0**200)).all(0)
+
+
+def _groups(calls: FloatArray) -> Iterator[Indices]:
+    """The elements that are worth finding together, from the calls of numpy that each needs."""
+    order = np.argsort(calls)[: np.count_nonzero(calls < _SINGLY)]
+    parts = [order] if order.size else []
+    while parts:
+        part = parts.pop()
+        firsts = np.arange(1, part.size + 1)
+        together, rests = calls[part] * (_CALL_COST + firsts), part.size - firsts
+        costs = together + np.minimum(_SINGLY * rests, calls[part[-1]] * (_CALL_COST + rests))
+        if (cut := int(costs.argmin()) + 1) < part.size and together[cut - 1] < _SINGLY * cut:
+            parts += part[:cut], part[cut:]
+        elif together[-1] < _SINGLY * part.size:
+            yield from (part[start : start + _LARGEST_BLOCK] for start in range(0, part.size, _LARGEST_BLOCK))
+
+
+def _downwards(at: Callable[[FloatArray], Block], first: int, last: int, size: int) -> Iterator[Block]:
+    """at(k) for k from first - 1 down to last. On short arrays it is called for many k at once."""
+    steps, count = np.arange(first - 1.0, last - 1, -1), max(_LARGEST_BLOCK // size, 1)
+    for start in range(0, steps.size, count):
+        block = at(some := steps[start : start + count, None])
+        yield from map(block.__getitem__, range(some.size))
 
 
 def g_mixture(bits: int, a: BallArray, p: BallArray, m: BallArray, x: BallArray) -> BallArray:
     """`functions.g_mixture` for the t test, where p = 1/2 and 0 < x < 1."""
     size, rest = x.high.size, 1 - x
-    is_valid = p.is_float & (p.high == 0.5) & a.is_positive & m.is_positive & x.is_positive & rest.is_positive
-    odds, log_rest = x / rest, log(rest)
-    ratio = g_prior_short.alternating_ratio(a.high, m.high, odds.high, bits)
-    alternating = np.where(is_valid & (ratio < 1), bits / -np.log2(ratio), np.inf)
-    suits = is_valid & (a.high < _SMALL_RATE) & m.is_float & (m.high % 0.5 == 0)
-    by_quarters = [g_prior_short.entire_length(k, bits) for k in range(1, 4 * _SMALL_RATE + 1)]
-    entire = np.maximum(np.take(by_quarters, np.where(suits, 4 * a.high, 0).astype(np.intp)), m.high)
-    entire = np.where(suits & (entire * _ENTIRE_COST < alternating), entire, np.inf)
-    root, result = sqrt(a / arb.pi()), BallArray.unknown(size)
-    for at, length in _groups(np.where(entire < np.inf, np.inf, alternating)):
-        result[at] = _alternating_sum(a[at], m[at], odds[at], length, _fine_steps(length, bits)) * root[at]
-    for at, length in _groups(entire, _ENTIRE_COST):
-        result[at] = _entire_sum(a[at], m[at], x[at], log_rest[at], root[at], length)
+    odds, log_rest, root = x / rest, log(rest), sqrt(a / arb.pi())
+    is_valid = p.is_float & (p.high == 0.5) & _are_narrow(a, m, odds)
+    steps, leading = (_alternating_length(a, m, odds, part) for part in (bits, max(bits - _FLOAT_BITS, 1)))
+    calls = np.where(is_valid & (a.high > 0.25) & (steps < _LONGEST), 10 * steps + 200 * leading, np.inf)
+    result = BallArray.unknown(size)
+    has_entire = is_valid & (a.high < _SMALL_RATE) & m.is_float & (m.high % 0.5 == 0) & (calls > _SINGLY / 24)
+    if np.count_nonzero(has_entire) * 10 > _CALL_COST:
+        by_quarters = [g_prior_short.entire_length(k, bits) for k in range(1, 4 * _SMALL_RATE + 1)]
+        lengths = np.maximum(np.take(by_quarters, np.where(has_entire, 4 * a.high, 0).astype(int)), m.high)
+        for at in _groups(np.where(has_entire, 300 * lengths, np.inf)):
+            result[at] = _entire_sum(a[at], m[at], x[at], log_rest[at], root[at], int(lengths[at].max()) + 1)
+            calls[at] = np.inf
+    for at in _groups(calls):
+        total = _alternating_sum(a[at], m[at], odds[at], int(steps[at].max()), int(leading[at].max()))
+        result[at] = total * root[at]
     return result * exp(-m * log_rest)
 
 
-def _alternating_sum(a: BallArray, m: BallArray, odds: BallArray, length: int, fine: int) -> BallArray:
-    rough = RoughArray.of
-    first, second = g_prior_short.alternating_steps(rough(a), rough(m), rough(odds), length + 1, fine)
-    total, quotient = g_prior_short.alternating_steps(a, m, odds, fine, 0, (first.fine(), second.fine()))
-    return total / quotient
+def _alternating_length(a: BallArray, m: BallArray, odds: BallArray, bits: int) -> FloatArray:
+    _, ratio = g_prior_short.alternating_ratios(a.high, m.high, odds.high, bits)
+    return np.where(ratio < 1, np.ceil(bits / -np.log2(ratio)), np.inf)
+
+
+def _alternating_sum(a: BallArray, m: BallArray, odds: BallArray, steps: int, leading: int) -> BallArray:
+    """`alternating_steps`, for narrow balls and a > 1/4.
+
+    The lower bound of q(k + 1) stays above k, so a step takes less than its diagonal away, and errs by five
+    roundings of that. A bound of the total that has left (0, 1) holds however it is rounded.
+    """
+    size, steps = a.high.size, max(steps, leading)
+    one, outwards, inwards = _outwards(1) * np.ones(size), _outwards(5), _outwards(8)[::-1]
+    diagonals = _downwards(lambda k: (a.high + (2 * k[:, None] + 0.5)) * outwards, steps, leading, 2 * size)
+    weights = _downwards(lambda k: (m.high + k[:, None]) * odds.high * inwards, steps, leading, 2 * size)
+    quotient = (a.high + np.array([[steps], [2 * steps + 0.5]])) * outwards
+    total = np.zeros(size) + np.array([[0.0], [1.0]])
+    for k, diagonal, weight in zip(range(steps, leading, -1), diagonals, weights, strict=True):
+        total = one - weight * total[::-1] / quotient
+        quotient = diagonal - k * (k - 0.5) / quotient
+    start = BallArray.between(total), BallArray.between(quotient)
+    return g_prior_short.alternating_steps(a, m, odds, *start, leading)
 
 
 def _entire_sum(
@@ -81,50 +122,53 @@ def _entire_sum(
 
 
 def hyp2f1(bits: int, a: BallArray, b: BallArray, c: BallArray, z: BallArray) -> BallArray:
-    """2F1(a, b; c; z) for positive parameters and 0 < z < 1, after Euler's transformation if that helps.
-
-    From term L on, the ratio of terms is at most q = z (1 + a/L) max(1, b/c) with b the smaller of the two,
-    so the rest is at most 1/(1 - q) times that term.
-    """
+    """2F1(a, b; c; z) for positive parameters and 0 < z < 1, after Euler's transformation if that helps."""
     first, second = c - a, c - b
     turns = first.is_positive & second.is_positive & (a.high + b.high > c.high)
     factor = choose(turns, exp((first - b) * log(1 - z)), 1)
     a, b = choose(turns, first, a), choose(turns, second, b)
-    a, b = choose(a.high < b.high, b, a), choose(a.high < b.high, a, b)
-    is_valid = a.is_positive & b.is_positive & c.is_positive & z.is_positive & (1 - z).is_positive
-    result, lengths = BallArray.unknown(z.high.size), np.full(z.high.size, np.inf)
-    lengths[is_valid] = _gauss_lengths(bits, *(part.high[is_valid] for part in (a, b, c, z)))
-    for at, length in _groups(lengths):
-        top, other, bottom, x = a[at], b[at], c[at], z[at]
-        most = BallArray.exactly(np.maximum((other / bottom).greatest_size, 1))
-        gap = 1 - x * (top / length + 1) * most
-        rest, fine = (UNIT / gap).where(gap.is_positive), _fine_steps(length, bits)
-        rough = RoughArray.of
-        later = _gauss_steps(
-            rough(top), rough(other), rough(bottom), rough(x), rough(rest), range(fine, length)
-        )
-        result[at] = _gauss_steps(top, other, bottom, x, later.fine(), range(fine))
+    is_valid = _are_narrow(a, b, c, z) & (z.high < 1)
+    steps, leading = _gauss_lengths(bits, a.high, b.high, c.high, z.high)
+    result = BallArray.unknown(z.high.size)
+    for at in _groups(np.where(is_valid & (steps < _LONGEST), 16 * steps + 200 * leading, np.inf)):
+        result[at] = _gauss_sum(a[at], b[at], c[at], z[at], int(steps[at].max()), int(leading[at].max()))
     return result * factor
 
 
-def _gauss_steps(a: Ball, b: Ball, c: Ball, z: Ball, total: Ball, steps: range) -> Ball:
-    for k in reversed(steps):
-        total = total * z * (a + k) * (b + k) / ((c + k) * (k + 1)) + 1
+def _gauss_ratio(a: Block, b: Block, c: Block, z: Block, k: Block, following: Block) -> Block:
+    return (a + k) * (b + k) / ((c + k) * following) * z
+
+
+def _gauss_sum(a: BallArray, b: BallArray, c: BallArray, z: BallArray, steps: int, leading: int) -> BallArray:
+    """For narrow balls. In floats, a ratio of terms errs by 15 roundings.
+
+    From term L on, that ratio is at most q = z (1 + a/L) max(1, b/c), with a and b in either order. So the
+    rest is at most 1/(1 - q) times that term.
+    """
+    size, outwards, exactly = z.high.size, _outwards(17), BallArray.exactly
+    one = _outwards(1) * np.ones(size)
+    larger, smaller = np.maximum(a.high, b.high), np.minimum(a.high, b.high)
+    most = z.high * (larger / steps + 1) * np.maximum(smaller / c.high, 1)
+    bounds = np.array([np.ones(size), np.where(most < 0.999, 1.001 / (1 - most), np.nan)])
+
+    def ratio_bounds(k: FloatArray) -> FloatArray:
+        return _gauss_ratio(a.high, b.high, c.high, z.high, k, k + 1)[:, None] * outwards
+
+    for ratio in _downwards(ratio_bounds, steps, leading, size):
+        bounds = bounds * ratio + one
+    total = BallArray.between(bounds)
+    for factor in _downwards(
+        lambda k: _gauss_ratio(a, b, c, z, exactly(k), exactly(k + 1)), leading, 0, size
+    ):
+        total = total * factor + 1
     return total
 
 
 def _gauss_lengths(bits: int, a: FloatArray, b: FloatArray, c: FloatArray, z: FloatArray) -> FloatArray:
-    """How many terms it takes, as far as floats can tell."""
-    lengths, pending = np.full(z.size, np.inf), np.arange(z.size)
-    term, total = np.ones(z.size), np.ones(z.size)
-    for k in range(_LONGEST):
-        term = term * z * (a + k) * (b + k) / ((c + k) * (k + 1))
-        total += term
-        is_done = ~(term > total * (1 - z) * 2.0**-bits)
-        lengths[pending[is_done]] = k
-        if is_done.any():
-            pending = pending[~is_done]
-            a, b, c, z, term, total = (part[~is_done] for part in (a, b, c, z, term, total))
-        if not pending.size:
-            break
-    return lengths
+    """About how many terms it takes, and how many of those need balls; from a few of their ratios."""
+    starts, stops = _GAUSS_CUTS[:-1], _GAUSS_CUTS[1:]
+    middles = (starts + stops - 1) / 2
+    sizes = np.cumsum(np.log2(_gauss_ratio(a, b, c, z, middles, middles + 1)) * (stops - starts), 0)
+    sizes -= np.maximum.accumulate(np.maximum(sizes, 0)) + np.log2(1 - z)
+    wanted = np.array([bits + 1, bits - _FLOAT_BITS])[:, None, None]
+    return np.append(stops, np.inf)[np.count_nonzero(sizes > -wanted, 1)]

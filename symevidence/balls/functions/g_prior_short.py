@@ -14,54 +14,54 @@ from symevidence.balls.numbers import ONE, UNIT, Number, Real
 
 if TYPE_CHECKING:
     from symevidence.balls.arrays.arithmetic import BallArray, FloatArray
-    from symevidence.balls.arrays.rough import RoughArray
 
-Ball = TypeVar("Ball", arb, "BallArray", "RoughArray")
+Ball = TypeVar("Ball", arb, "BallArray")
 Floats = TypeVar("Floats", float, "FloatArray")
 
-_SMALL_RATE, _LARGE_RATE = 3, 24  # outside these, a leaves no choice of series
+_SMALL_RATE, _LARGE_RATE = 3, 24  # the a below which the series in a may serve, at many bits and at few
+_FEW_STEPS = 20  # of the alternating series, which the other never beats
 _MANY_BITS = 128  # from here on `t_series`, in integers, is quicker than a long series in a
 _ZERO, _HALF, _ONE, _TWO, _EITHER_SIGN = arb(0), arb(0.5), arb(1), arb(2), arb(0, 1)
 
 
-def alternating_ratio(a: Floats, m: Floats, odds: Floats, bits: int) -> Floats:
-    """About the factor by which one of the `alternating_steps` shrinks the error, on the way to `bits`."""
-    k = 0.25 * bits
+def alternating_ratios(a: Floats, m: Floats, odds: Floats, bits: int) -> tuple[Floats, Floats]:
+    """About the factors by which a term falls, and a step shrinks the error, in `alternating_steps`."""
+    k = bits * (0.05 + 0.011 * bits / (a + 0.01) + 0.3 * odds)  # a typical step on the way to `bits`, fitted
     quotient = k + 0.5 * a + (a * (k + 0.25 * a)) ** 0.5
-    term, fraction = odds * (m + k), k * k / quotient
-    return (term * term + fraction * fraction) ** 0.5 / quotient
+    term, fraction = odds * (m + k) / quotient, k * k / (quotient * quotient)
+    return 1.2 * term, (term * term + fraction * fraction) ** 0.5
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _partial_numerators(first: int, last: int) -> tuple[arb, ...]:
     return tuple(arb(k * (k - 0.5)) for k in range(first, last, -1))
 
 
-def alternating_steps(
-    a: Ball, m: Ball, odds: Ball, first: int, last: int = 0, so_far: tuple[Ball, Ball] | None = None
-) -> tuple[Ball, Ball]:
-    """Two balls whose ratio, once `last` is 0, is the integral over (1 + y)^m, for y = x/(1 - x).
+def _quotient_at(a: arb, first: int, last: int) -> arb:
+    """q(last + 1) in `alternating_steps`, from a crude ball for q(first + 1)."""
+    diagonal = a + (2 * first + 0.5)
+    quotient = diagonal - (first + 0.5) * UNIT
+    for numerator in _partial_numerators(first, last):
+        diagonal -= _TWO
+        quotient = diagonal - numerator / quotient
+    return quotient
+
+
+def alternating_steps(a: Ball, m: Ball, odds: Ball, total: Ball, quotient: Ball, first: int) -> Ball:
+    """The integral over (1 + y)^m, for the odds y = x/(1 - x).
 
     With Tricomi's U(k) = U(k, 3/2, a), that is the sum of (m)_k (-y)^k U(k + 1), which expands it in 1 - w.
-    Each remainder lies between 0 and the next term, as for the binomial series.
+    `total` is the sum from the term `first` on, over that term: between 0 and 1, as for the binomial series.
     The quotients q(k) = U(k - 1) / U(k) obey q(k) = 2k + a - 3/2 - k (k - 1/2) / q(k + 1), with
-    q(k + 1) >= k and U(0) = 1. Run backwards from a crude ball, this contracts.
+    q(k + 1) >= k and U(0) = 1. Run backwards, this contracts. `quotient` is q(first + 1).
     """
     diagonal, weight = a + (2 * first + 0.5), (m + first) * odds
-    total: Number
-    total, quotient = so_far or (UNIT, diagonal - (first + 0.5) * UNIT)
-    for numerator in _partial_numerators(first, last):
+    for numerator in _partial_numerators(first, 0):
         weight -= odds
         total = _ONE - weight * total / quotient
         diagonal -= _TWO
         quotient = diagonal - numerator / quotient
-    return total, quotient
-
-
-def alternating_series(a: arb, m: arb, x: Real, length: int) -> arb:
-    odds = x / arb(ONE - x)
-    total, quotient = alternating_steps(a, m, odds, length)
-    return total / quotient * (m * odds.log1p()).exp() * (a / arb.pi()).sqrt()
+    return total / quotient
 
 
 @lru_cache(maxsize=1024)
@@ -141,23 +141,25 @@ def entire_series(a: arb, twice_m: int, x: Real, length: int) -> arb:
 
 def short_series(a: Real, m: Real, x: Real) -> arb:
     """The integral times sqrt(a/pi), by the shorter series. It is nan if both are long, or x is negative."""
-    wanted, value, exponent, share = ctx.prec, DECLINED, arb(m), arb(x)
-    if not (exponent > _ZERO and _ZERO <= share < _ONE and (rough := arb(a)) > _ZERO):
-        return value
-    rate, power, steps, terms = float(rough), float(exponent), math.inf, math.inf
-    largest = _LARGE_RATE if wanted < _MANY_BITS else _SMALL_RATE
-    has_entire = rate < largest and power < 100 and power % 0.5 == 0 and exponent == power
-    if rate > _SMALL_RATE or not has_entire:
-        ratio = alternating_ratio(rate, power, float(share / (_ONE - share)), wanted)
-        steps = wanted / -math.log2(ratio) if 0 < ratio < 1 else steps
-    if has_entire:
-        terms = max(entire_length(int(4 * rate) + 1, wanted), int(power) + 1)
-    if 0.7 * (terms + power) + 8 < steps:  # fitted to their times
-        cancelled = 2.9 * (rate + (rate * power) ** 0.5)
-        ctx.prec = wanted + 24 + 32 * int(cancelled / 32 + 0.5)
-        value = entire_series(arb(a), int(2 * power), x, int(terms))
-    elif steps < 100 + wanted // 8:
-        ctx.prec = wanted + 16
-        value = alternating_series(arb(a), arb(m), x, int(steps) + 1)
+    wanted, value = ctx.prec, DECLINED
+    ctx.prec = wanted + 16
+    scale, exponent, rest = arb(a), arb(m), arb(ONE - x)
+    if exponent > _ZERO and scale > _ZERO and rest > _ZERO and (odds := x / rest) >= _ZERO:
+        rate, power, steps, terms = float(scale), float(exponent), math.inf, math.inf
+        fall, ratio = alternating_ratios(rate, power, float(odds), wanted)
+        if 0 < ratio < 1:
+            steps = wanted / -math.log2(ratio)
+        largest = _LARGE_RATE if wanted < _MANY_BITS else _SMALL_RATE
+        if steps > _FEW_STEPS and rate < largest and power < 100 and power % 0.5 == 0 and exponent == power:
+            terms = max(entire_length(int(4 * rate) + 1, wanted), int(power) + 1)
+        if 0.7 * (terms + power) + 8 < steps:  # fitted to their times
+            cancelled = 2.9 * (rate + (rate * power) ** 0.5)
+            ctx.prec = wanted + 24 + 32 * int(cancelled / 32 + 0.5)
+            value = entire_series(arb(a), int(2 * power), x, int(terms))
+        elif steps < 100 + wanted // 8:
+            count = int(wanted / -math.log2(fall) if 0 < fall < ratio else steps) + 1
+            quotient = _quotient_at(scale, int(steps) + 1, count)
+            value = alternating_steps(scale, exponent, odds, UNIT, quotient, count)
+            value *= (exponent * odds.log1p()).exp() * (scale / arb.pi()).sqrt()
     ctx.prec = wanted
     return value
