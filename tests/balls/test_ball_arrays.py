@@ -6,6 +6,7 @@ import mpmath as mp
 import numpy as np
 import pytest
 
+import symevidence as se
 from symevidence.balls.arrays import elementary, series
 from symevidence.balls.arrays.arithmetic import BallArray, exact_product, exact_sum
 from symevidence.balls.arrays.evaluator import arrays_in_use
@@ -167,6 +168,40 @@ def test_t_mixtures(every_element, bits, reached):
     check_against(balls[known], t_mixture, a[known], n[known] / 2, x[known], bits=min(reached, every_element))
 
 
+def one_sided(nu, x, a):
+    """The mean over a half-Cauchy noncentrality of the series of positive powers, term by term."""
+    with mp.workdps(80 + int(a)):
+        m, total = (nu + 1) / 2, 0
+        for half in (mp.mpf(0), mp.mpf(0.5)):
+            weight, integral, k = (
+                mp.rf(m, half) / mp.gamma(1 + half),
+                mp.exp(a) * mp.expint(half + 0.5, a),
+                half,
+            )
+            weight *= x if half else 1
+            while abs(weight) > 1e-40 or k < 3:
+                total += weight * integral
+                weight, integral, k = (
+                    weight * (m + k) * x * x / (k + 1),
+                    (1 - a * integral) / (k + 0.5),
+                    k + 1,
+                )
+        return total * mp.sqrt(a / mp.pi)
+
+
+@pytest.mark.parametrize(("bits", "reached"), [(61, 50), (8, -3)])
+def test_one_sided_t_mixtures(every_element, bits, reached):
+    draw = np.random.default_rng(8)
+    n, t = np.round(8 * 50 ** draw.uniform(size=40)), draw.uniform(-3, 3, 40)
+    arguments = n - 1, t / np.sqrt(n - 1 + t * t), n * draw.choice([1 / 4, 1 / 8, 1 / 2], 40)
+    balls = series.half_cauchy_hh(bits, *map(exactly, arguments))
+    known = is_known(balls)
+    assert known.mean() > 0.8
+    check_against(
+        balls[known], one_sided, *(x[known] for x in arguments), bits=min(reached, every_element - 10)
+    )
+
+
 @pytest.mark.parametrize(("bits", "reached"), [(61, 44), (8, -3)])
 def test_gauss_series(every_element, bits, reached):
     draw = np.random.default_rng(6)
@@ -179,3 +214,12 @@ def test_gauss_series(every_element, bits, reached):
     check_against(
         balls[known], mp.hyp2f1, a[known], b[known], c[known], z[known], bits=min(reached, every_element)
     )
+
+
+@pytest.mark.parametrize("side", ["greater", "less"])
+def test_one_sided_t_tests_are_found_together(side):
+    formula, draw = se.derive("bf10", "t(t, n)", "cauchy(0, 0.7)", 0, side), np.random.default_rng(1)
+    t, n = draw.uniform(-5, 5, 400).round(2), draw.integers(2, 400, 400)
+    values = formula.evaluate(t=t, n=n)
+    assert values.astype(str).tolist() == [str(formula.evaluate(t=a, n=b)) for a, b in zip(t, n, strict=True)]
+    assert len(values._results.singly) < 100

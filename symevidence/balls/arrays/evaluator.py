@@ -28,6 +28,7 @@ _FUNCTIONS: dict[type, Callable[[BallArray], BallArray]] = {
 }
 _SERIES: dict[type, Callable[..., BallArray]] = {
     special.GMixture: series.g_mixture,
+    special.HalfCauchyHh: series.half_cauchy_hh,
     special.Hyp2F1: series.hyp2f1,
 }
 _SIDES: dict[str, Callable[[BallArray], Mask]] = {

@@ -5,15 +5,24 @@ row of lower bounds and a row of upper ones. Its constants are moved outwards to
 """
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from flint import arb
 
-from symevidence.balls.arrays.arithmetic import BallArray, FloatArray, Indices, Mask, choose
-from symevidence.balls.arrays.elementary import exp, log, polynomial, sqrt
+from symevidence.balls.arrays.arithmetic import (
+    BallArray,
+    FloatArray,
+    Indices,
+    Mask,
+    choose,
+    exact_product,
+    exact_sum,
+)
+from symevidence.balls.arrays.elementary import exp, log, log_gamma, polynomial, sqrt
 from symevidence.balls.functions import g_prior_short
 
+Bits: TypeAlias = int | FloatArray  # for all elements, or for each
 Block = TypeVar("Block", FloatArray, BallArray)
 
 _LARGEST_BLOCK = 8192  # elements, which stay in the processor's cache
@@ -22,6 +31,8 @@ _SINGLY = 250_000  # calls on one element that take as long as Arb's route
 _LONGEST = 600  # steps
 _SMALL_RATE = 10
 _FLOAT_BITS = 53  # the rest are left to the leading terms; the spare bits cover what floats lose
+_MOST_BITS = 96  # that two floats can give
+_HALF, _ONE = BallArray.of(0.5), BallArray.of(1)
 _SIDES = np.array([[-1.0], [1.0]])
 _GAUSS_CUTS = np.unique(np.rint(np.geomspace(1, _LONGEST, 17)) - 1)[:, None]
 
@@ -34,7 +45,7 @@ def _outwards(roundings: int) -> FloatArray:
 def _are_narrow(*balls: BallArray) -> Mask:
     """Whether each is positive, far from the limits of floats, and within two roundings of its `high`."""
     high, radius = np.array([x.high for x in balls]), np.array([x.radius for x in balls])
-    return ((radius < high * 2.0**-54) & (high > 2.0**-200) & (high < 2.0**200)).all(0)
+    return np.logical_and.reduce((radius < high * 2.0**-54) & (high > 2.0**-200) & (high < 2.0**200))
 
 
 def _groups(calls: FloatArray) -> Iterator[Indices]:
@@ -60,17 +71,21 @@ def _downwards(at: Callable[[FloatArray], Block], first: int, last: int, size: i
         yield from map(block.__getitem__, range(some.size))
 
 
-def g_mixture(bits: int, a: BallArray, p: BallArray, m: BallArray, x: BallArray) -> BallArray:
+def g_mixture(bits: Bits, a: BallArray, p: BallArray, m: BallArray, x: BallArray) -> BallArray:
     """`functions.g_mixture` for the t test, where p = 1/2 and 0 < x < 1."""
     size, rest = x.high.size, 1 - x
     odds, log_rest, root = x / rest, log(rest), sqrt(a / arb.pi())
     is_valid = p.is_float & (p.high == 0.5) & _are_narrow(a, m, odds)
-    steps, leading = (_alternating_length(a, m, odds, part) for part in (bits, max(bits - _FLOAT_BITS, 1)))
+    steps, leading = (
+        _alternating_length(a, m, odds, part) for part in (bits, np.maximum(bits - _FLOAT_BITS, 1))
+    )
     calls = np.where(is_valid & (a.high > 0.25) & (steps < _LONGEST), 10 * steps + 200 * leading, np.inf)
     result = BallArray.unknown(size)
     has_entire = is_valid & (a.high < _SMALL_RATE) & m.is_float & (m.high % 0.5 == 0) & (calls > _SINGLY / 24)
     if np.count_nonzero(has_entire) * 10 > _CALL_COST:
-        by_quarters = [g_prior_short.entire_length(k, bits) for k in range(1, 4 * _SMALL_RATE + 1)]
+        by_quarters = [
+            g_prior_short.entire_length(k, int(np.max(bits))) for k in range(1, 4 * _SMALL_RATE + 1)
+        ]
         lengths = np.maximum(np.take(by_quarters, np.where(has_entire, 4 * a.high, 0).astype(int)), m.high)
         for at in _groups(np.where(has_entire, 300 * lengths, np.inf)):
             result[at] = _entire_sum(a[at], m[at], x[at], log_rest[at], root[at], int(lengths[at].max()) + 1)
@@ -81,7 +96,23 @@ def g_mixture(bits: int, a: BallArray, p: BallArray, m: BallArray, x: BallArray)
     return result * exp(-m * log_rest)
 
 
-def _alternating_length(a: BallArray, m: BallArray, odds: BallArray, bits: int) -> FloatArray:
+def half_cauchy_hh(bits: int, nu: BallArray, x: BallArray, a: BallArray) -> BallArray:
+    """`functions.half_cauchy_hh`: the two-sided factor, and its like over the odd powers of x."""
+    size, m, square = x.high.size, exact_product(exact_sum(nu, _ONE), _HALF), x * x
+    odds, upper = square / (1 - square), exact_sum(m, _HALF)
+    # On the wrong side the two parts cancel.
+    log_size = m.high * np.log2(1 + odds.high)
+    wanted = np.fmin(bits + np.where(x.high < 0, log_size + np.log2(2 + 2 * log_size), 0), _MOST_BITS)
+    gauss = hyp2f1(wanted, upper, _ONE.spread(size), BallArray.of(1.5).spread(size), square)
+    steps, odd = _alternating_length(a, m, odds, wanted) + 2, BallArray.unknown(size)
+    # One such value takes Arb four times as long as a two-sided one.
+    for at in _groups(np.where(a.is_positive & (steps < _LONGEST), 320 / 4 * steps, np.inf)):
+        odd[at] = g_prior_short.odd_sum(a[at], m[at], odds[at], gauss[at], int(steps[at].max()))
+    odd *= x * sqrt(a) * exp(log_gamma(upper) - log_gamma(m)) * (2 / arb.pi())
+    return (g_mixture(wanted, a, _HALF, m, square) + odd).where(nu.is_positive)
+
+
+def _alternating_length(a: BallArray, m: BallArray, odds: BallArray, bits: Bits) -> FloatArray:
     _, ratio = g_prior_short.alternating_ratios(a.high, m.high, odds.high, bits)
     return np.where(ratio < 1, np.ceil(bits / -np.log2(ratio)), np.inf)
 
@@ -121,7 +152,7 @@ def _entire_sum(
     return ((singular - regular) * exp(a)).where((length - a * 6).is_positive & (m.high <= length))
 
 
-def hyp2f1(bits: int, a: BallArray, b: BallArray, c: BallArray, z: BallArray) -> BallArray:
+def hyp2f1(bits: Bits, a: BallArray, b: BallArray, c: BallArray, z: BallArray) -> BallArray:
     """2F1(a, b; c; z) for positive parameters and 0 < z < 1, after Euler's transformation if that helps."""
     first, second = c - a, c - b
     turns = first.is_positive & second.is_positive & (a.high + b.high > c.high)
@@ -164,11 +195,11 @@ def _gauss_sum(a: BallArray, b: BallArray, c: BallArray, z: BallArray, steps: in
     return total
 
 
-def _gauss_lengths(bits: int, a: FloatArray, b: FloatArray, c: FloatArray, z: FloatArray) -> FloatArray:
+def _gauss_lengths(bits: Bits, a: FloatArray, b: FloatArray, c: FloatArray, z: FloatArray) -> FloatArray:
     """About how many terms it takes, and how many of those need balls; from a few of their ratios."""
     starts, stops = _GAUSS_CUTS[:-1], _GAUSS_CUTS[1:]
     middles = (starts + stops - 1) / 2
     sizes = np.cumsum(np.log2(_gauss_ratio(a, b, c, z, middles, middles + 1)) * (stops - starts), 0)
     sizes -= np.maximum.accumulate(np.maximum(sizes, 0)) + np.log2(1 - z)
-    wanted = np.array([bits + 1, bits - _FLOAT_BITS])[:, None, None]
+    wanted = bits + np.array([1, -_FLOAT_BITS])[:, None, None]
     return np.append(stops, np.inf)[np.count_nonzero(sizes > -wanted, 1)]

@@ -6,7 +6,7 @@ from typing import TypeGuard
 from flint import arb, ctx, fmpq
 
 from symevidence.balls.functions.g_prior_series import regression_series, t_series
-from symevidence.balls.functions.g_prior_short import short_series
+from symevidence.balls.functions.g_prior_short import short_odd_series, short_series
 from symevidence.balls.functions.power_integral import power_integral
 from symevidence.balls.functions.precision import (
     DECLINED,
@@ -106,7 +106,8 @@ def _one_sided(nu: fmpq, x: fmpq, a: fmpq) -> arb:
         return DECLINED
 
     def both_parts() -> arb:
-        odd = t_series(a, m, square, 1, 4 * _TERMS_PER_BIT * wanted)
+        if not is_accurate(odd := short_odd_series(a, m, square), ctx.prec):
+            odd = t_series(a, m, square, 1, 4 * _TERMS_PER_BIT * wanted)
         if not odd.is_finite():
             return odd
         return _integral(a, HALF, m, square) + odd * 2 * x * arb(m).rising(HALF) / arb.const_sqrt_pi()

@@ -1,16 +1,17 @@
-"""Two short series for the t test's integral: that of `g_prior_series` with p = 1/2.
+"""Short series for the t test's integral, that of `g_prior_series` with p = 1/2, and for its odd part.
 
-One is in powers of a, and the other suits a large a. Their steps run on a ball or an array of balls.
+One is in powers of a, and the others suit a large a. Their steps run on a ball or an array of balls.
 """
 
 import math
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
-from flint import arb, arb_poly, ctx
+from flint import arb, arb_poly, ctx, fmpq
 
+from symevidence.balls.functions.hypergeometric import gauss_series
 from symevidence.balls.functions.precision import DECLINED
-from symevidence.balls.numbers import ONE, UNIT, Number, Real
+from symevidence.balls.numbers import HALF, ONE, UNIT, Number, Real
 
 if TYPE_CHECKING:
     from symevidence.balls.arrays.arithmetic import BallArray, FloatArray
@@ -20,11 +21,12 @@ Floats = TypeVar("Floats", float, "FloatArray")
 
 _SMALL_RATE, _LARGE_RATE = 3, 24  # the a below which the series in a may serve, at many bits and at few
 _FEW_STEPS = 20  # of the alternating series, which the other never beats
+_MOST_ODD_STEPS = 50
 _MANY_BITS = 128  # from here on `t_series`, in integers, is quicker than a long series in a
 _ZERO, _HALF, _ONE, _TWO, _EITHER_SIGN = arb(0), arb(0.5), arb(1), arb(2), arb(0, 1)
 
 
-def alternating_ratios(a: Floats, m: Floats, odds: Floats, bits: int) -> tuple[Floats, Floats]:
+def alternating_ratios(a: Floats, m: Floats, odds: Floats, bits: Floats | int) -> tuple[Floats, Floats]:
     """About the factors by which a term falls, and a step shrinks the error, in `alternating_steps`."""
     k = bits * (0.05 + 0.011 * bits / (a + 0.01) + 0.3 * odds)  # a typical step on the way to `bits`, fitted
     quotient = k + 0.5 * a + (a * (k + 0.25 * a)) ** 0.5
@@ -61,6 +63,30 @@ def alternating_steps(a: Ball, m: Ball, odds: Ball, total: Ball, quotient: Ball,
         total = _ONE - weight * total / quotient
         diagonal -= _TWO
         quotient = diagonal - numerator / quotient
+    return total / quotient
+
+
+def odd_sum(a: Ball, m: Ball, odds: Ball, gauss: Ball, steps: int) -> Ball:
+    """The integral of exp(-av) w H(xw), where H is 2F1(m + 1/2, 1; 3/2) and `gauss` is H(x).
+
+    It is expanded as in `alternating_steps`, into the sum of (-1)^k d(k) U(k + 1, 1, a). Here d(k) is x^k
+    times the k-th derivative of H, which is positive and rises; so each remainder lies between 0 and the
+    next term. The d(k) come from x (1 - x) H' + (1/2 - (m + 1/2) x) H = 1/2. The quotients of these U obey
+    q(k) = 2k + a - 1 - k^2 / q(k + 1), with q(k + 1) >= k.
+    """
+    weight, half = m * odds, odds * _HALF
+    terms, carried = [gauss], half + _HALF
+    for k in range(steps):
+        following = terms[k] * (weight - (k + 0.5)) + carried
+        carried = terms[k] * (weight + half) * (k + 1)
+        weight += odds
+        terms.append(following)
+    diagonal = a + (2 * steps + 1)
+    total, quotient = terms[steps] * UNIT, diagonal - (steps + 1) * UNIT
+    for k in range(steps, 0, -1):
+        total = terms[k - 1] - total / quotient
+        diagonal -= _TWO
+        quotient = diagonal - k * k / quotient
     return total / quotient
 
 
@@ -137,6 +163,17 @@ def entire_series(a: arb, twice_m: int, x: Real, length: int) -> arb:
     regular = arb_poly(entire_coefficients(factors[:length], x, start))(turn) * (a / arb.pi()).sqrt()
     value = kummer(turn * x) * a.exp() - regular * (a + log_root * (2 - twice_m)).exp()
     return value if a * 6 <= length else DECLINED
+
+
+def short_odd_series(a: fmpq, m: fmpq, x: fmpq) -> arb:
+    """`odd_sum` for a, m > 0 and 0 <= x < 1; or nan if it is long."""
+    wanted, odds = ctx.prec, x / (ONE - x)
+    _, ratio = alternating_ratios(float(arb(a)), float(arb(m)), float(arb(odds)), wanted)
+    if not 0 < ratio < 2 ** (-wanted / _MOST_ODD_STEPS):
+        return DECLINED
+    with ctx.workprec(wanted + 8):
+        gauss = gauss_series(m + HALF, 1, 3 * HALF, x, 10 * wanted)
+        return odd_sum(arb(a), arb(m), arb(odds), gauss, int(wanted / -math.log2(ratio)) + 3)
 
 
 def short_series(a: Real, m: Real, x: Real) -> arb:
