@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -10,7 +11,6 @@ from time import process_time
 from timing import command, duration, heading, in_new_process, row, seconds_each
 
 import symevidence as se
-from symevidence.balls import budget
 from symevidence.evidence import QUANTITIES
 
 SIZES = (10, 10**3, 10**6, 10**9)
@@ -67,10 +67,9 @@ def _name(model: str) -> str:
 
 
 def catalogue(random: Random, digits_list: list[int]) -> None:
-    """Warm calls of `se.evaluate` with text. A value that takes too long is counted, and given up."""
+    """Warm calls of `se.evaluate` with text. A value that is refused counts as over the time."""
     columns = [f"{digits} digits: median, slowest, over {MOST_SECONDS} s" for digits in digits_list]
     heading("Every quantity, at n = 10, 1e3, 1e6 and 1e9", "model", "values", *columns)
-    budget.WORK_SECONDS, usual = MOST_SECONDS, budget.WORK_SECONDS
     for cases in zip(*(examples(n, random.uniform(1.5, 2.5)) for n in SIZES), strict=True):
         times: dict[int, list[tuple[float, str]]] = {digits: [] for digits in digits_list}
         for model, prior, null, at in cases:
@@ -82,16 +81,17 @@ def catalogue(random: Random, digits_list: list[int]) -> None:
                     se.derive(name, model, prior, null, **options)._derivation.program  # noqa: B018
                     for digits in digits_list:
                         start = process_time()
-                        with suppress(se.UnprovedError):
+                        try:
                             se.evaluate(name, model, prior, null, digits=digits, **options)
-                        times[digits].append((process_time() - start, name))
+                            times[digits].append((process_time() - start, name))
+                        except se.UnprovedError:
+                            times[digits].append((inf, name))
         cells = []
         for found in times.values():
             (slowest, name), over = max(found), sum(seconds > MOST_SECONDS for seconds, _ in found)
-            worst = f"`{name}` {duration(slowest)}" if not over else "–"
+            worst = f"`{name}` {duration(slowest) if slowest < inf else 'refused'}"
             cells.append(f"{duration(median(seconds for seconds, _ in found))}, {worst}, {over}")
         row(_name(cases[0][0]), len(found), *cells)
-    budget.WORK_SECONDS = usual
 
 
 def overheads(random: Random) -> None:

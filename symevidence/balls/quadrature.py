@@ -31,7 +31,7 @@ from symevidence.balls.numbers import (
 from symevidence.errors import UndefinedError
 
 _BLURRED_STEPS = 300  # for an integral whose inputs are ranges, which no work makes tight
-_SERIES_TERMS = 8  # of a tail that is integrated term by term
+_SERIES_TERMS = 8  # of a tail that is integrated term by term; more pay at high precision
 _ELLIPSES = (1.75, 2.5, 4.0, 7.0, 16.0, 64.0, 1024.0)
 
 
@@ -198,7 +198,8 @@ class _Quadrature:
                 break
         if not end.is_far(x) or (best.is_finite() and nats(best.rad()) < self.log_tolerance):
             return best
-        variable, step = end.variable(x, _SERIES_TERMS if best.is_finite() or end.is_far(x, 2) else 2)
+        terms = min(max(_SERIES_TERMS, round(self.nats / 18)), 3 * _SERIES_TERMS)
+        variable, step = end.variable(x, terms if best.is_finite() or end.is_far(x, 2) else 2)
         density = step * self.integrand.direct(variable) * end.inward
         if is_infinite(other := density.integral(end.reach(x))):
             raise diverges

@@ -135,6 +135,7 @@ class Top(NamedTuple):
     left: Number | None
     right: Number | None
     is_low: bool = False  # whether the ratio is proved to be below 1 between those two
+    height: arb = NAN  # the ratio at the point, if it is kept
 
 
 def _is_below_one(ratio: Function, box: arb) -> bool | None:
@@ -165,7 +166,7 @@ def climb(
             for side in (range(top - 1, -1, -1), range(top + 1, len(points)))
         )
         if not heights[top] <= 1:
-            return Top(points[top], left, right)
+            return Top(points[top], left, right, height=heights[top])
         # Bounds on a ball are costly and loose until the ratio varies little over it.
         beside_top = heights[max(top - 1, 0) : top + 2]
         is_level = all(height * 1.05 > heights[top] for height in beside_top)
@@ -240,7 +241,7 @@ def unimodal_set(
             top = _uphill(ratio, first, ends[rises], limit)
         else:
             top = Top(first, first, first, is_low=True)
-        height = measured(gap, top.point)
+        height = top.height.log() if top.height > 2 else measured(gap, top.point)
         if height < 0:
             a, b = lo if top.left is None else top.left, hi if top.right is None else top.right
             if top.is_low:

@@ -120,7 +120,7 @@ def least_size(
                 return True
         return first == last and not is_at_most(functions[index], first, bound, strictly)
 
-    n, stride, growth = start, 1.0, 2.0
+    n, stride, growth = start, 1.0, 4.0
     try:
         while n <= stop:
             budget.check()
@@ -128,7 +128,7 @@ def least_size(
             index = next((index for index in order if rules_out(index, n, last)), None)
             if index is not None:
                 order.sort(key=index.__ne__)  # the one that decided is likely to decide again
-                n, stride, growth = last + 1, stride * growth if floors else 1.0, min(2.0, growth + 0.03)
+                n, stride, growth = last + 1, stride * growth if floors else 1.0, min(4.0, growth + 0.03)
             elif last == n:
                 return n
             else:

@@ -5,7 +5,7 @@ from math import ceil, comb, exp, factorial, inf, lgamma, log, log1p, pi, sqrt
 
 import numpy as np
 import pytest
-from mpmath import fp
+from mpmath import fp, mp
 from scipy import special
 
 import symevidence as se
@@ -241,3 +241,11 @@ def test_a_one_sided_correlation_of_four_pairs_cannot_give_strong_evidence():
         se.evaluate("power", "correlation(0, 4)", "stretched_beta(1/3)", 0, "greater", at=0.5, threshold=10)
         == 0
     )
+
+
+def test_a_power_to_many_digits_where_the_density_has_a_branch_point():
+    """With 1 df, chi-square is the square of a normal, and BF10 is elementary under gamma(1/2, b)."""
+    got = se.evaluate("power", "chi_square(1, 1)", "gamma(1/2, 1/6)", 0, at=4, digits=100)
+    with mp.workdps(110):
+        edge = mp.sqrt(8 * mp.log(6) / 3)  # where exp(3 z^2/8)/2 is 3
+        assert abs(mp.mpf(str(got)) - mp.ncdf(2 - edge) - mp.ncdf(-2 - edge)) < 1e-100

@@ -44,7 +44,7 @@ def _at_rationals(*arguments: fmpq) -> arb:
         peak = _peak(upper, b, z)
         length = int(peak + 1.3 * math.sqrt(peak * wanted)) + wanted // 4
         while True:
-            budget.check(100 + 5 * length)
+            budget.check(100 + 1.5 * length)
             value = acb(z).hypgeom([*upper], [b], n=length).real
             if is_accurate(value, wanted):
                 return value

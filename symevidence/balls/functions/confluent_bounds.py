@@ -2,6 +2,7 @@
 
 from flint import acb, arb
 
+from symevidence.balls.exact import inexact
 from symevidence.balls.functions.confluent import (
     confluent,
     confluent_curvature,
@@ -11,7 +12,7 @@ from symevidence.balls.functions.confluent import (
 )
 from symevidence.balls.functions.method import Routine, are_real, disk, method, roughly
 from symevidence.balls.functions.precision import DECLINED, exact_ends, with_guard_bits
-from symevidence.balls.numbers import NAN, ZERO, Number, around_zero, ball, box, hull
+from symevidence.balls.numbers import NAN, ONE, ZERO, Number, around_zero, ball, box, hull, is_zero
 from symevidence.balls.tails import Tail
 
 _ARB_MAX_SIZE = 500  # beyond this Arb's own functions may stall or give up
@@ -48,6 +49,22 @@ def _on_box(*arguments: Number) -> Number:
         return _of_arb(*arguments)
     steepest = slope_at_zero(parameters) * roughly(confluent, *raised(parameters), z.abs_upper())
     return roughly(confluent, *parameters, centre) + disk(steepest * (z - centre).abs_upper())
+
+
+def _on_tail(*arguments: Number) -> Tail | None:
+    """By its Taylor series, where z is bounded. That lets an integral leave off early at a branch point."""
+    *parameters, z = arguments
+    if not (are_real(*parameters) and all(x > 0 for x in parameters) and z.range().is_finite()):
+        return None
+
+    def taylor(x: Number, length: int) -> list[Number]:
+        coefficients, shifted, factor = [], parameters, ONE
+        for k in range(1, length + 1):
+            coefficients.append(factor if is_zero(x) else factor * _real(*shifted, inexact(x)))
+            shifted, factor = raised(shifted), factor * slope_at_zero(shifted) / k
+        return coefficients
+
+    return z.through(taylor)
 
 
 def _quotient(*arguments: Number) -> arb:
@@ -100,6 +117,6 @@ def _curvature_on_box(*arguments: Number) -> acb:
     return first * (_slope_on_box(*raised(parameters), z) - first)
 
 
-value = method(_real, _on_box)
+value = method(_real, _on_box, _on_tail)
 slope = method(_on_both_sides(confluent_slope, _quotient), _slope_on_box, _slope_on_tail)
 curvature = method(_on_both_sides(confluent_curvature, _from_quotients), _curvature_on_box)
