@@ -18,7 +18,7 @@ from symevidence.balls.evaluator import prove
 from symevidence.balls.functions import hh_with_slope
 from symevidence.balls.numbers import INF, ONE, ZERO
 from symevidence.balls.products.factors import ComplexRoots, Declined, Ellipse, Gaussian, RealRoot
-from symevidence.balls.products.levels import level_set
+from symevidence.balls.products.levels import level_set, mode, peak
 from symevidence.balls.products.masses import mass
 from symevidence.balls.products.product import product_of
 from symevidence.balls.products.rules import rule_for
@@ -209,6 +209,24 @@ def test_level_sets(kind, count):
             a, b = (mp.mpf(x.mid().str(22, radius=False)) for x in stretches[1][:2])
             assert all((a < x < b) == (y > level) for x, y in zip(points[1:], heights, strict=False))
             assert all(abs(function(x) / level - 1) < 1e-11 for x in (a, b))
+    assert found >= count // 3
+
+
+@pytest.mark.parametrize(("kind", "count"), KINDS)
+def test_modes(kind, count):
+    draw, found = Random(5), 0
+    for _ in range(count):
+        numbers, function, (lo, hi), points = kind(draw)
+        with ctx.workprec(110), budget.for_value(15, spare=50):
+            product = product_of(*numbers)
+            if (top := mode(product, lo, hi)) is None:
+                continue
+            found, x = found + 1, mp.mpf(top.mid().str(30, radius=False))
+            assert top.rel_accuracy_bits() > 60 and holds(peak(product, lo, hi), function(x))
+            step = min(abs(a - b) for a, b in pairwise(points)) * 1e-5
+            assert all(function(y) < function(x) for y in (x - step, x + step, *points[1:-1]))
+            cut = rational(float(top) + product.width(float(top)) / 4)
+            assert mode(product, cut, hi) is cut
     assert found >= count // 3
 
 

@@ -16,9 +16,9 @@ from symevidence.balls import (
 )
 from symevidence.balls.curve import End
 from symevidence.balls.lowering.integrands import function_of
-from symevidence.balls.lowering.products import Deferred, split_product
+from symevidence.balls.lowering.products import Deferred, Later, split_product
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers, real_variable
-from symevidence.balls.numbers import Number, ball, is_infinite
+from symevidence.balls.numbers import Number, ball, is_infinite, sign
 from symevidence.balls.products import levels as product_levels
 from symevidence.balls.slopes import critical_lines, derivative, log_of, log_slope, prepared
 from symevidence.errors import UndefinedError
@@ -81,7 +81,24 @@ def _peak(node: special.Peak) -> Call:
     pieces, x = node.args
     routine = extrema.arg_max if isinstance(node, special.ArgMax) else extrema.peak
     kinks = tuple(line for f, _, _ in pieces if f.has(sympy.Abs) for line in critical_lines(f, x))
-    return Call(routine, tuple(piece_of(f, x, lo, hi) for f, lo, hi in pieces), kinks, careful=routine)
+    arguments = tuple(piece_of(f, x, lo, hi) for f, lo, hi in pieces), kinks
+    constant, rest = split_product(prepared(pieces[0][0], x), x) if len(pieces) == 1 else (None, None)
+    if rest is None:
+        return Call(routine, *arguments, careful=routine)
+
+    def careful(general: Later, *_: Number) -> Number:
+        return routine(*general())
+
+    def quick(general: Later, constant: Number, rest: Deferred, lo: Number, hi: Number) -> Number:
+        found = None
+        if sign(constant) and rest.product:
+            if routine is extrema.arg_max:
+                found = product_levels.mode(rest.product, lo, hi)
+            elif size := product_levels.peak(rest.product, lo, hi):
+                found = size * abs(constant)
+        return careful(general) if found is None else found
+
+    return Call(quick, Fn((), arguments), constant, rest, *pieces[0][1:], careful=careful)
 
 
 @lowers(special.PeakAverage)
@@ -97,22 +114,19 @@ def _level_set(node: special.LevelSet) -> Call:
     gap = Fn((x,), value.body - sympy.log(level, evaluate=False))
     excess = function_of(x, sympy.Add(_size(f, x), -level, evaluate=False))
 
-    def general(height: Number, *arguments: Number) -> Number:
+    def careful(general: Later, height: Number, *arguments: Number) -> Number:
         if is_infinite(height):
             raise UndefinedError("the function is unbounded, so no level is a share of its maximum")
-        return level_sets.level_set(*arguments)
+        return level_sets.level_set(*general(), *arguments[:3])
 
-    def quick(constant: Number, rest: Deferred | None, height: Number, *arguments: Number) -> Number:
-        lo, hi, anchors = arguments[-3:]
+    def quick(general: Later, height: Number, *arguments: Number) -> Number:
+        lo, hi, anchors, constant, rest = arguments
         product = rest and rest.product
         found = product and product_levels.level_set(product, height / abs(ball(constant)), lo, hi, *anchors)
-        return found or general(height, *arguments)
+        return found or careful(general, height, *arguments)
 
-    def careful(constant: Number, rest: Deferred | None, *arguments: Number) -> Number:
-        return general(*arguments)
-
-    arguments = level, gap, slope, excess, lo, hi, tuple(anchors)
-    return Call(quick, *split_product(prepared(f, x), x), *arguments, careful=careful)
+    arguments = level, lo, hi, tuple(anchors), *split_product(prepared(f, x), x)
+    return Call(quick, Fn((), (gap, slope, excess)), *arguments, careful=careful)
 
 
 @lowers(special.UnimodalSet, RatioSet)

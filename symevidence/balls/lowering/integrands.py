@@ -11,9 +11,9 @@ from symevidence.balls import functions, specials
 from symevidence.balls.exact import inexact
 from symevidence.balls.functions import gamma, noncentral_bounds
 from symevidence.balls.functions.method import Routine
-from symevidence.balls.lowering.products import Deferred, split_product
+from symevidence.balls.lowering.products import Deferred, Later, split_product
 from symevidence.balls.lowering.table import Call, Fn, calls, lowers
-from symevidence.balls.moving_limits import Named, integrate_again
+from symevidence.balls.moving_limits import integrate_again
 from symevidence.balls.numbers import ZERO, Number, box
 from symevidence.balls.products.masses import mass
 from symevidence.balls.slopes import critical_lines, log_of, log_slope, prepared
@@ -97,16 +97,16 @@ def _has_tangents(factor: Expr, x: Symbol) -> bool:
     return isinstance(factor, special.Hh) or bool(factor.args[-1].is_nonnegative)
 
 
-def _integrate(constant: Number, rest: Deferred | None, general: Named, lo: Number, hi: Number) -> Number:
+def _integrate(constant: Number, rest: Deferred, general: Later, lo: Number, hi: Number) -> Number:
     found = None
-    if rest and rest.product:
+    if rest.product:
         ends = inexact(lo), inexact(hi)
         exponent, powers, special_factors = rest.arguments
         if (found := mass(rest.product, *ends)) is None and not special_factors:
             from symevidence.balls.power_tails import mass_with_tails  # few problems need it
 
             found = mass_with_tails(rest.product, exponent, powers, *ends)
-    return integrate_again(general, lo, hi) if found is None else constant * found
+    return integrate_again(general(), lo, hi) if found is None else constant * found
 
 
 def single_integral(body: Expr, x: Symbol, lo: Expr, hi: Expr) -> Call:
@@ -143,4 +143,7 @@ def single_integral(body: Expr, x: Symbol, lo: Expr, hi: Expr) -> Call:
     parts = Fn((x,), value), Fn((x,), body), function_of(x, log_slope(body, x)), near
     parameters = tuple(sorted(free_symbols(body) - {x}, key=sympy.default_sort_key))
     general = object(), parameters, parts, critical_lines(body, x)
-    return Call(_integrate, *split_product(body, x), general, lo, hi, careful=_integrate)
+    constant, rest = split_product(body, x)
+    if rest is None:
+        return Call(integrate_again, general, lo, hi, careful=integrate_again)
+    return Call(_integrate, constant, rest, Fn((), general), lo, hi, careful=_integrate)

@@ -1,6 +1,8 @@
 """Recognises the functions that `balls.products` serves."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeAlias
 
 from flint import ctx
 from sympy import Expr, S, Symbol, Tuple
@@ -12,6 +14,8 @@ from symevidence.balls.products.product import Product, product_of
 from symevidence.balls.products.special_factors import Hypergeometric, Noncentral
 from symevidence.special.products import as_product
 from symevidence.special.variables import depends, with_value, written_degree
+
+Later: TypeAlias = Callable[[], tuple[Number, ...]]  # the arguments of a general method, if it is needed
 
 # The class for each special function, whose last argument is the one that varies.
 _FACTORS = {special.Hh: Noncentral, special.Hyp2F1: Hypergeometric}

@@ -1,4 +1,4 @@
-"""Where a product with a single mode is above a level."""
+"""Where a product with a single mode is highest, and where it is above a level."""
 
 from math import inf, sqrt
 
@@ -74,6 +74,48 @@ def _is_below(product: Product, top: arb, lo: arb, hi: arb, gap: arb) -> bool:
         return False
     a, b = a if lo < a else lo, b if b < hi else hi
     return bool(gap + hull(*product.bounds(a, b)[:2]) * (hull(a, b) - top) < 0)
+
+
+@or_none
+def mode(product: Product, lo: Number, hi: Number) -> Number:
+    """Where its size is greatest: with no trough, between any point where it rises and one where it falls."""
+    product.start_work()
+    if not (are_real(lo, hi) and lo < hi and product.sign_between(lo, hi) and product.has_no_trough(lo, hi)):
+        raise Declined
+    if (top := product.rough_mode(lo, hi)) is lo or top is hi:
+        if product.slope_sign(ball(top)) != (1 if top is hi else -1):
+            raise Declined
+        return top
+    x, _, slope = product.point(top)
+    curvature, tolerance = arb(product.guess(float(x), float(x))[2]), arb((1, -product.precision))
+    for _ in range(_MOST_STEPS + product.precision // 8):
+        budget.check(100)
+        step = slope / curvature
+        if slope.contains(NIL) or abs(step) < abs(x) * tolerance:
+            box = x + around_zero(4 * step.abs_upper() + abs(x) * tolerance)
+            a, b = box.lower(), box.upper()
+            # The general method can tell whether a mode is exactly zero.
+            if sign(box) and lo < a < b < hi and product.point(a).slope > NIL > product.point(b).slope:
+                return a.union(b)
+            break
+        last, before, x = x, slope, (x - step).mid()
+        if not lo < x < hi:
+            break
+        slope = product.point(x).slope
+        if (secant := (slope - before) / (x - last)).rel_accuracy_bits() > 10:
+            curvature = secant.mid()
+    raise Declined
+
+
+@or_none
+def peak(product: Product, lo: Number, hi: Number) -> arb:
+    """Its greatest size."""
+    if (x := mode(product, lo, hi)) is None:
+        raise Declined
+    bits = product.start_work()
+    if (size := product.point(ball(x)).size).rel_accuracy_bits() < bits:
+        raise Declined
+    return size
 
 
 @or_none
