@@ -36,6 +36,7 @@ MAX_FORMULA_PARTS = 20_000  # symbols, numbers and operations, once the definiti
 MAX_ARGUMENT_PARTS = 500  # the same, in the arguments of a named density or special function
 MAX_LETTER_RUN = 100  # letters side by side, or in a subscript
 MAX_READINGS = 32  # of one ambiguous formula
+MAX_LEFT_SIDE_POWER = 20  # in the left side of an equation, such as B^2; past it the side is left unchecked
 
 # Several parameters
 MAX_STATEMENTS = 100  # of a model and its prior together

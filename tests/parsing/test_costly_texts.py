@@ -8,6 +8,8 @@ import sympy
 import symevidence as se
 from symevidence.budget import SECOND, Budget
 from symevidence.calculus.substitution import with_values
+from symevidence.claims import Claim
+from symevidence.claims.left_side import LeftSide
 from symevidence.errors import LimitError, UnprovedError
 from symevidence.parsing import parse_expression, parse_formula, read_formula
 
@@ -104,3 +106,19 @@ def test_degrees_of_freedom_too_spread_for_a_series_give_our_own_error():
     data = "y = [-1.5, 0, 4]; x = [1e-90, 1, 1e90]"
     with pytest.raises(UnprovedError), Budget(SECOND / 5, "evaluate"):
         se.evaluate("map", "y ~ student_t(s*x, 0, s)", "s ~ inverse_gamma(1, 0.15)", data=data, of="s")
+
+
+@pytest.mark.parametrize(
+    ("left", "is_known"),
+    [
+        ("B_{10}^{0.95}", True),
+        ("B_{10}^{10^{90}}", False),
+        ("B_{10}^{999999937} + 1", False),
+        ("2^{10^{90} B_{10}}", False),
+    ],
+)
+def test_a_left_side_with_a_high_power_is_left_unchecked(left, is_known):
+    problem = {"model": "binomial(n, x)", "prior": "beta(1, 1)", "null": "0.5", "formula": "0"}
+    claim = Claim.from_mapping(problem | {"quantity": "bf10"})
+    side = LeftSide.of(read_formula(f"{left} = x", [x]).subjects, claim, [x])
+    assert (side.is_known, side.unchecked) == (is_known, () if is_known else (left,))

@@ -111,7 +111,7 @@ def _is_solvable(expr: Expr, claim: Claim) -> bool:
     ):
         return False
     with suppress(InputError):
-        return bool(_slope(expr).is_nonzero) and solved_for(QUANTITY, expr, Dummy(positive=True)) is not None
+        return solved_for(QUANTITY, expr, Dummy(positive=True)) is not None and bool(_slope(expr).is_nonzero)
     return False
 
 

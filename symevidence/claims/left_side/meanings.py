@@ -20,6 +20,7 @@ from symevidence.claims.left_side.naming import (
     require,
 )
 from symevidence.claims.left_side.probabilities import probability
+from symevidence.limits import MAX_LEFT_SIDE_POWER
 from symevidence.parsing.latex import as_approach
 from symevidence.parsing.latex_subjects import VARIABLE, Mention, Subject
 
@@ -30,6 +31,7 @@ _WHOLE_RANGE = re.compile(r"(?:[A-Za-z]+(?:_[01])?)?|(?:0|-1|-\\infty),\+?(?:1|\
 def meaning(naming: Naming, subject: Subject) -> Expr:
     """Raises NotUnderstood. Terms other than the quantity are left if the subject is something else."""
     expr, mentions = subject.expr, subject.mentions
+    require(_highest_power(expr) <= MAX_LEFT_SIDE_POWER)
     if naming.quantity in ESTIMATES:  # the square in an estimate of sigma^2 is part of its name
         sds = (x for x, mention in mentions.items() if naming.is_sd(mention.name))
         squares = {x**power: x ** (power // 2) for x in sds for power in (2, -2) if expr.has(x**power)}
@@ -39,6 +41,14 @@ def meaning(naming: Naming, subject: Subject) -> Expr:
     expr = _resolved(naming, subject, expr).xreplace(_by_definition(naming.claim))
     expr = sympy.expand_log(expr.replace(sympy.log, lambda x: sympy.log(sympy.factor(x))))
     return expr if expr.has(sympy.log, sympy.exp) else sympy.factor(expr)
+
+
+def _highest_power(expr: Expr) -> int:
+    """Of any name or root, once nested powers are multiplied out. The cost of factoring grows with it."""
+    inner = max(map(_highest_power, expr.args), default=1)
+    if not (isinstance(expr, sympy.Pow | sympy.exp) and expr.free_symbols):
+        return inner
+    return inner * max((abs(number.p) for number in expr.exp.atoms(sympy.Rational)), default=1)
 
 
 def is_approach_of(claim: Claim, approach: str) -> bool:
