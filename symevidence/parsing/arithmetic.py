@@ -219,7 +219,7 @@ def check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
     moderate(exponent)
     for inner in exponent.atoms(sympy.Pow):  # in an exponent, sympy takes common factors out of powers
         if inner.exp.is_Rational and abs(inner.exp) > _HIGH_ROOT:
-            check_power(sympy.factor_terms(inner.base), inner.exp)
+            check_power(sympy.factor_terms(inner.base, clear=True), inner.exp)
     powers = _rational_powers(base, whole=True)
     for number, inner in powers:
         size = moderate(inner * exponent)
@@ -230,9 +230,10 @@ def check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
 
 
 def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:
-    check_power(base, exponent)
     if isinstance(base, sympy.exp) or base is sympy.E:
+        moderate(exponent)
         return exponential(from_sympy(base.as_base_exp()[1] * exponent))
+    check_power(base, exponent)
     if base == 0 and (constant(exponent) or 0) < 0:
         raise ParseError("division by zero")
     if (

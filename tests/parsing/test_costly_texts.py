@@ -122,3 +122,9 @@ def test_a_left_side_with_a_high_power_is_left_unchecked(left, is_known):
     claim = Claim.from_mapping(problem | {"quantity": "bf10"})
     side = LeftSide.of(read_formula(f"{left} = x", [x]).subjects, claim, [x])
     assert (side.is_known, side.unchecked) == (is_known, () if is_known else (left,))
+
+
+def test_a_denominator_that_sympy_would_raise_within_an_exponent():
+    with pytest.raises(LimitError, match="20,000 digits"):
+        parse_formula("x^{(1 + n^2/3)^{499999969} - 1}", [x, n])
+    assert parse_formula("e^{(1 + n/1000)^{100000}}", [n]) == sympy.exp((1 + n / 1000) ** 100000)
