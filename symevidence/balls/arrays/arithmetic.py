@@ -151,7 +151,7 @@ class BallArray:
         error = _product_error(product, self._halves(), other._halves())
         error += self.high * other.low + self.low * other.high
         radius = self.magnitude * other.radius + self.radius * (other.magnitude + other.radius)
-        return normalised(product, error, radius + np.abs(product) * ROUNDING)
+        return normalised(product, error, radius + abs(product) * ROUNDING)
 
     def __truediv__(self, other: Operand) -> "BallArray":
         """The remainder of a first quotient is at most 3u of the dividend, and is found to within 8 u^2.

@@ -57,9 +57,9 @@ class _Run:
         return reduce(np.logical_or, (_SIDES[side](x) for side in guard.relation.replace("!=", "<>")))
 
     def value(self, expr: Expr) -> BallArray:
-        if expr not in self._known:
-            self._known[expr] = self._found(expr)
-        return self._known[expr]
+        if (found := self._known.get(expr)) is None:
+            found = self._known[expr] = self._found(expr)
+        return found
 
     def _found(self, expr: Expr) -> BallArray:
         if expr.is_Rational:
@@ -108,6 +108,7 @@ def _as_gammas(expr: Expr) -> Expr:
     return AS_GAMMAS[type(expr)](*expr.args)
 
 
+@lru_cache(maxsize=1024)
 def _has_logarithm(factor: Expr) -> bool:
     """Whether the factor is best found through its logarithm."""
     if factor.is_Pow:

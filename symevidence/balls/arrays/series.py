@@ -28,6 +28,7 @@ Block = TypeVar("Block", FloatArray, BallArray)
 _LARGEST_BLOCK = 8192  # elements, which stay in the processor's cache
 _CALL_COST = 700  # elements that take as long as one call of numpy does
 _SINGLY = 250_000  # calls on one element that take as long as Arb's route
+_ONE_SIDED_COST = 2  # of one value by that route, in two-sided ones
 _LONGEST = 600  # steps
 _SMALL_RATE = 10
 _FLOAT_BITS = 53  # the rest are left to the leading terms; the spare bits cover what floats lose
@@ -98,18 +99,20 @@ def g_mixture(bits: Bits, a: BallArray, p: BallArray, m: BallArray, x: BallArray
 
 def half_cauchy_hh(bits: int, nu: BallArray, x: BallArray, a: BallArray) -> BallArray:
     """`functions.half_cauchy_hh`: the two-sided factor, and its like over the odd powers of x."""
-    size, m, square = x.high.size, exact_product(exact_sum(nu, _ONE), _HALF), x * x
-    odds, upper = square / (1 - square), exact_sum(m, _HALF)
+    m, square = exact_product(exact_sum(nu, _ONE), _HALF), x * x
+    odds, result = square / (1 - square), BallArray.unknown(x.high.size)
     # On the wrong side the two parts cancel.
     log_size = m.high * np.log2(1 + odds.high)
-    wanted = np.fmin(bits + np.where(x.high < 0, log_size + np.log2(2 + 2 * log_size), 0), _MOST_BITS)
-    gauss = hyp2f1(wanted, upper, _ONE.spread(size), BallArray.of(1.5).spread(size), square)
-    steps, odd = _alternating_length(a, m, odds, wanted) + 2, BallArray.unknown(size)
-    # One such value takes Arb four times as long as a two-sided one.
-    for at in _groups(np.where(a.is_positive & (steps < _LONGEST), 320 / 4 * steps, np.inf)):
-        odd[at] = g_prior_short.odd_sum(a[at], m[at], odds[at], gauss[at], int(steps[at].max()))
-    odd *= x * sqrt(a) * exp(log_gamma(upper) - log_gamma(m)) * (2 / arb.pi())
-    return (g_mixture(wanted, a, _HALF, m, square) + odd).where(nu.is_positive)
+    wanted = bits + np.where(x.high < 0, log_size + np.log2(2 + 2 * log_size), 0)
+    steps = _alternating_length(a, m, odds, wanted) + 2
+    is_valid = a.is_positive & nu.is_positive & (wanted < _MOST_BITS) & (steps < _LONGEST)
+    for at in _groups(np.where(is_valid, (320 * steps + 4000) / _ONE_SIDED_COST, np.inf)):
+        rate, power, upper = a[at], m[at], exact_sum(m[at], _HALF)
+        gauss = hyp2f1(wanted[at], upper, *(BallArray.of(c).spread(at.size) for c in (1, 1.5)), square[at])
+        odd = g_prior_short.odd_sum(rate, power, odds[at], gauss, int(steps[at].max()))
+        odd *= x[at] * sqrt(rate) * exp(log_gamma(upper) - log_gamma(power)) * (2 / arb.pi())
+        result[at] = g_mixture(wanted[at], rate, _HALF, power, square[at]) + odd
+    return result
 
 
 def _alternating_length(a: BallArray, m: BallArray, odds: BallArray, bits: Bits) -> FloatArray:
@@ -185,12 +188,14 @@ def _gauss_sum(a: BallArray, b: BallArray, c: BallArray, z: BallArray, steps: in
     def ratio_bounds(k: FloatArray) -> FloatArray:
         return _gauss_ratio(a.high, b.high, c.high, z.high, k, k + 1)[:, None] * outwards
 
+    def ratio_balls(k: FloatArray) -> BallArray:
+        at, k = np.zeros(k.shape, np.intp) + np.arange(size), k + np.zeros(size)  # broadcasting is slow
+        return _gauss_ratio(a[at], b[at], c[at], z[at], exactly(k), exactly(k + 1))
+
     for ratio in _downwards(ratio_bounds, steps, leading, size):
         bounds = bounds * ratio + one
     total = BallArray.between(bounds)
-    for factor in _downwards(
-        lambda k: _gauss_ratio(a, b, c, z, exactly(k), exactly(k + 1)), leading, 0, size
-    ):
+    for factor in _downwards(ratio_balls, leading, 0, size):
         total = total * factor + 1
     return total
 

@@ -19,11 +19,12 @@ if TYPE_CHECKING:
 Ball = TypeVar("Ball", arb, "BallArray")
 Floats = TypeVar("Floats", float, "FloatArray")
 
-_SMALL_RATE, _LARGE_RATE = 3, 24  # the a below which the series in a may serve, at many bits and at few
+_SMALL_RATE, _LARGE_RATE = 3, 12  # the a below which the series in a may serve, at many bits and at few
 _FEW_STEPS = 20  # of the alternating series, which the other never beats
 _MOST_ODD_STEPS = 50
 _MANY_BITS = 128  # from here on `t_series`, in integers, is quicker than a long series in a
 _ZERO, _HALF, _ONE, _TWO, _EITHER_SIGN = arb(0), arb(0.5), arb(1), arb(2), arb(0, 1)
+_MINUS_TWO = arb(-2)
 
 
 def alternating_ratios(a: Floats, m: Floats, odds: Floats, bits: Floats | int) -> tuple[Floats, Floats]:
@@ -34,18 +35,18 @@ def alternating_ratios(a: Floats, m: Floats, odds: Floats, bits: Floats | int) -
     return 1.2 * term, (term * term + fraction * fraction) ** 0.5
 
 
-@lru_cache(maxsize=1024)
-def _partial_numerators(first: int, last: int) -> tuple[arb, ...]:
-    return tuple(arb(k * (k - 0.5)) for k in range(first, last, -1))
+@lru_cache(maxsize=32)
+def _numerators_to(most: int) -> list[arb]:
+    return [arb(k * (0.5 - k)) for k in range(most + 1)]
 
 
 def _quotient_at(a: arb, first: int, last: int) -> arb:
     """q(last + 1) in `alternating_steps`, from a crude ball for q(first + 1)."""
     diagonal = a + (2 * first + 0.5)
     quotient = diagonal - (first + 0.5) * UNIT
-    for numerator in _partial_numerators(first, last):
-        diagonal -= _TWO
-        quotient = diagonal - numerator / quotient
+    for numerator in _numerators_to(first | 63)[first:last:-1]:
+        diagonal += _MINUS_TWO
+        quotient = diagonal + numerator / quotient
     return quotient
 
 
@@ -57,12 +58,12 @@ def alternating_steps(a: Ball, m: Ball, odds: Ball, total: Ball, quotient: Ball,
     The quotients q(k) = U(k - 1) / U(k) obey q(k) = 2k + a - 3/2 - k (k - 1/2) / q(k + 1), with
     q(k + 1) >= k and U(0) = 1. Run backwards, this contracts. `quotient` is q(first + 1).
     """
-    diagonal, weight = a + (2 * first + 0.5), (m + first) * odds
-    for numerator in _partial_numerators(first, 0):
-        weight -= odds
-        total = _ONE - weight * total / quotient
-        diagonal -= _TWO
-        quotient = diagonal - numerator / quotient
+    diagonal, weight = a + (2 * first + 0.5), (-first - m) * odds  # arrays add faster than they subtract
+    for numerator in _numerators_to(first | 63)[first:0:-1]:
+        weight += odds
+        total = weight * total / quotient + _ONE
+        diagonal += _MINUS_TWO
+        quotient = diagonal + numerator / quotient
     return total / quotient
 
 
