@@ -1,5 +1,6 @@
 """Products against mpmath. At a few bits truncation errors are large, so too small a bound shows."""
 
+import itertools
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -295,6 +296,16 @@ def test_rules_are_exact_to_their_degree(fraction):
             assert total.overlaps(arb(2) ** (fraction + k + 1) / (fraction + k + 1)) == (k <= degree)
         terms = (abs(w) * (1 + t) ** fraction for t, w in zip(nodes, weights, strict=True))
         assert not sum(terms) + arb(2) ** (fraction + 1) / (fraction + 1) > norm
+
+
+def test_a_limit_that_moves_a_little():
+    with ctx.workprec(90), budget.for_value(15, spare=30):
+        product = product_of((ZERO, ZERO, fmpq(-1, 2)), (), ())
+        for side, shift in itertools.product((1, -1), (0, 1, -1, 0, 1000)):
+            x = 1 + fmpq(shift, 1000)
+            found = mass(product, x, INF) if side > 0 else mass(product, -INF, x)
+            assert holds(found, mp.sqrt(2 * mp.pi) * mp.ncdf(-side * real(x)))
+            assert found.rel_accuracy_bits() > 53 and (shift != -1 or 1 in product.last_mass[:2])
 
 
 def test_the_radius_of_a_limit_widens_a_mass():

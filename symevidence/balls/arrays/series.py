@@ -108,7 +108,7 @@ def half_cauchy_hh(bits: int, nu: BallArray, x: BallArray, a: BallArray) -> Ball
     is_valid = a.is_positive & nu.is_positive & (wanted < _MOST_BITS) & (steps < _LONGEST)
     for at in _groups(np.where(is_valid, (320 * steps + 4000) / _ONE_SIDED_COST, np.inf)):
         rate, power, upper = a[at], m[at], exact_sum(m[at], _HALF)
-        gauss = hyp2f1(wanted[at], upper, *(BallArray.of(c).spread(at.size) for c in (1, 1.5)), square[at])
+        gauss = hyp2f1(wanted[at], upper, _ONE.spread(at.size), BallArray.of(1.5).spread(at.size), square[at])
         odd = g_prior_short.odd_sum(rate, power, odds[at], gauss, int(steps[at].max()))
         odd *= x[at] * sqrt(rate) * exp(log_gamma(upper) - log_gamma(power)) * (2 / arb.pi())
         result[at] = g_mixture(wanted[at], rate, _HALF, power, square[at]) + odd

@@ -18,6 +18,7 @@ _MOST_TRIES = 60  # for one panel
 _SHRINK = 0.62  # of a panel that would need too many nodes
 _STRETCH = 1.3  # by which a panel may pass its usual length, to reach the end
 _SHORT = 12  # widths, in a range that is marched from its end
+_SLIVER = 0.1  # widths
 _LEAST_NATS = 8  # for which a panel is planned
 _LOST_BITS = 7  # by which a result may fall short of the accuracy asked for
 
@@ -175,6 +176,26 @@ def _between_zeros(product: Product, lo: Number, hi: Number, bits: int) -> arb:
     return (work.total + around_zero(work.blur)) * product.constant * known
 
 
+def _over(product: Product, lo: Number, hi: Number, bits: int) -> arb:
+    roots = (root.root for root in product.roots if type(root) is RealRoot)
+    zeros = sorted([x for x in roots if type(x) is fmpq and lo < x < hi])
+    return sum([_between_zeros(product, a, b, bits) for a, b in pairwise([lo, *zeros, hi])], NIL)
+
+
+@or_none
+def _from_last(product: Product, lo: Number, hi: Number, bits: int) -> arb | None:
+    """The last whole integral, and a sliver beside it. The search for a quantile moves one limit a little."""
+    a, b, value = product.last_mass
+    if not (a == lo or b == hi) or value.rel_accuracy_bits() < bits - 3:
+        return None
+    start, stop = (b, hi) if a == lo else (lo, a)
+    gap = ball(stop) - ball(start)
+    if not (gap.rel_accuracy_bits() > 20 and 0 < abs(float(gap)) < _SLIVER * product.width(float(stop))):
+        return None
+    sliver = _over(product, start, stop, bits) if gap > NIL else -_over(product, stop, start, bits)
+    return value + sliver if 2 * abs(sliver) < abs(value) else None
+
+
 @or_none
 def mass(product: Product, lo: Number, hi: Number) -> arb:
     """The integral from lo to hi."""
@@ -184,6 +205,6 @@ def mass(product: Product, lo: Number, hi: Number) -> arb:
     for end in (lo, hi):
         if is_infinite(end) and not (gaussian and (gaussian.bend < 0 or gaussian.tilt * sign(end) < 0)):
             raise Declined  # no slope bounds a tail that falls as a power
-    roots = (root.root for root in product.roots if type(root) is RealRoot)
-    zeros = sorted([x for x in roots if type(x) is fmpq and lo < x < hi])
-    return sum([_between_zeros(product, a, b, bits) for a, b in pairwise([lo, *zeros, hi])], NIL)
+    if (found := _from_last(product, lo, hi, bits)) is None:
+        product.last_mass = lo, hi, (found := _over(product, lo, hi, bits))
+    return found

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 from flint import arb, arb_poly, ctx, fmpq
 
 from symevidence.balls import budget
-from symevidence.balls.numbers import UNIT, Number, ball, is_zero, sign
+from symevidence.balls.numbers import NAN, UNIT, Number, ball, is_zero, sign
 from symevidence.balls.products.factors import (
     NIL,
     Bounds,
@@ -93,6 +93,7 @@ class Product:
         self.constant, self.bases = ball(exponent[0]).exp(), [x for x in powers if not is_zero(x[3])]
         self.roots: list[RealRoot | ComplexRoots] = []
         self.kept: dict[object, tuple[Numbers, Any]] = {}
+        self.last_mass: tuple[Number, Number, arb] = NAN, NAN, NAN  # with its limits first
         self.last_points: dict[int, Point] = {}  # of the searches for a level, to the left and the right
         for base in self.bases:
             self._add_roots(*base)
