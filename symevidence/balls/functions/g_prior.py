@@ -58,8 +58,14 @@ def g_mixture(a: Real, p: Real, m: Real, x: Real) -> arb:
     which rises with x, and falls with a and p. It rises with m where x > 0, and falls where x < 0. The
     integrand over v^(p - 1/2) exp(-av) falls with v; for x < 0, it does when it is also divided by v^m.
     """
-    if p == HALF and is_accurate(value := short_series(a, m, x), ctx.prec - 4):
-        return value
+    if p == HALF:
+        value, wanted = short_series(a, m, x), ctx.prec - 4
+        if is_accurate(value, wanted):
+            return value
+        if type(a) is fmpq and type(m) is fmpq and type(x) is fmpq and a > 0 and m > 0 and 0 <= x < 1:
+            value = t_series(a, m, x, 0, _TERMS_PER_BIT * wanted) * (a / arb.pi()).sqrt()
+            if is_accurate(value, wanted):
+                return value
     centre, blur = _without_rounding(a, p + HALF if x >= 0 else p + HALF + m)
 
     def over_m(a: fmpq, p: fmpq, x: fmpq) -> arb:

@@ -20,7 +20,6 @@ Ball = TypeVar("Ball", arb, "BallArray")
 Floats = TypeVar("Floats", float, "FloatArray")
 
 _SMALL_RATE, _LARGE_RATE = 3, 12  # the a below which the series in a may serve, at many bits and at few
-_FEW_STEPS = 20  # of the alternating series, which the other never beats
 _MOST_ODD_STEPS = 50
 _MANY_BITS = 128  # from here on `t_series`, in integers, is quicker than a long series in a
 _ZERO, _HALF, _ONE, _TWO, _EITHER_SIGN = arb(0), arb(0.5), arb(1), arb(2), arb(0, 1)
@@ -100,13 +99,23 @@ def entire_length(quarters: int, bits: int) -> int:
     return length
 
 
-def entire_factors(m: Ball, length: int) -> list[tuple[Ball, arb]]:
-    """The r(j) and s(j) from j = 1 on, for which n(j) = r(j) x n(j - 1) + s(j) in `entire_coefficients`."""
-    factors, source = [], _ONE
+@lru_cache(maxsize=64)
+def _entire_constants(length: int, precision: int) -> list[tuple[arb, ...]]:
+    """From j = 1 on: j - 1/2, 1/(j (j + 1/2)), s(j), j - 1 and 1/(j (j - 1/2))."""
+    rows: list[tuple[arb, ...]] = []
+    source = _ONE
     for j in range(1, length + 1):
         source /= j
-        factors.append(((m + (j - 0.5)) * (_ONE / (j * (j + 0.5))), source / (j + 0.5)))
-    return factors
+        rows.append(
+            (arb(j - 0.5), _ONE / (j * (j + 0.5)), source / (j + 0.5), arb(j - 1), _ONE / (j * (j - 0.5)))
+        )
+    return rows
+
+
+def entire_factors(m: Ball, length: int) -> list[tuple[Ball, arb]]:
+    """The r(j) and s(j) from j = 1 on, for which n(j) = r(j) x n(j - 1) + s(j) in `entire_coefficients`."""
+    rows = _entire_constants(length | 63, ctx.prec)[:length]
+    return [((m + shift) * scale, source) for shift, scale, source, _, _ in rows]
 
 
 def entire_coefficients(factors: list[tuple[Ball, arb]], x: Ball, start: Ball) -> list[Ball]:
@@ -142,8 +151,8 @@ def kummer_coefficients(m: Ball, length: int) -> list[Ball]:
     For then each later term is at most 1/3 of the one before.
     """
     coefficients: list[Number] = [_ONE]
-    for j in range(length):
-        coefficients.append(coefficients[-1] * ((m + j) / ((j + 0.5) * (j + 1))))
+    for _, _, _, shift, scale in _entire_constants(length | 63, ctx.prec)[:length]:
+        coefficients.append(coefficients[-1] * (m + shift) * scale)
     coefficients[-1] *= _HALF + UNIT
     return coefficients
 
@@ -181,20 +190,22 @@ def short_series(a: Real, m: Real, x: Real) -> arb:
     """The integral times sqrt(a/pi), by the shorter series. It is nan if both are long, or x is negative."""
     wanted, value = ctx.prec, DECLINED
     ctx.prec = wanted + 16
-    scale, exponent, rest = arb(a), arb(m), arb(ONE - x)
-    if exponent > _ZERO and scale > _ZERO and rest > _ZERO and (odds := x / rest) >= _ZERO:
+    scale, exponent, share = arb(a), arb(m), arb(x)
+    if exponent > _ZERO and scale > _ZERO and _ZERO <= share < _ONE:
         rate, power, steps, terms = float(scale), float(exponent), math.inf, math.inf
-        fall, ratio = alternating_ratios(rate, power, float(odds), wanted)
-        if 0 < ratio < 1:
-            steps = wanted / -math.log2(ratio)
         largest = _LARGE_RATE if wanted < _MANY_BITS else _SMALL_RATE
-        if steps > _FEW_STEPS and rate < largest and power < 100 and power % 0.5 == 0 and exponent == power:
+        has_entire = rate < largest and power < 30 and power % 0.5 == 0 and exponent == power
+        if rate > _SMALL_RATE or not has_entire:
+            odds = share / (_ONE - share)
+            fall, ratio = alternating_ratios(rate, power, float(odds), wanted)
+            steps = wanted / -math.log2(ratio) if 0 < ratio < 1 else steps
+        if has_entire:
             terms = max(entire_length(int(4 * rate) + 1, wanted), int(power) + 1)
-        if 0.7 * (terms + power) + 8 < steps:  # fitted to their times
-            cancelled = 2.9 * (rate + (rate * power) ** 0.5)
-            ctx.prec = wanted + 24 + 32 * int(cancelled / 32 + 0.5)
+        if 0.65 * (terms + power) + 10 < steps:  # fitted to their times
+            cancelled = 2.9 * (rate + (rate * power * float(share)) ** 0.5)
+            ctx.prec = (wanted + 4 + int(cancelled)) // 64 * 64 + 64  # whole words
             value = entire_series(arb(a), int(2 * power), x, int(terms))
-        elif steps < 100 + wanted // 8:
+        elif steps < 70 + wanted // 4:
             count = int(wanted / -math.log2(fall) if 0 < fall < ratio else steps) + 1
             quotient = _quotient_at(scale, int(steps) + 1, count)
             value = alternating_steps(scale, exponent, odds, UNIT, quotient, count)
