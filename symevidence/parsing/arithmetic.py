@@ -220,6 +220,10 @@ def check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
     for inner in exponent.atoms(sympy.Pow):  # in an exponent, sympy takes common factors out of powers
         if inner.exp.is_Rational and abs(inner.exp) > _HIGH_ROOT:
             check_power(sympy.factor_terms(inner.base, clear=True), inner.exp)
+        elif inner.base.is_Rational and not inner.exp.is_Rational:  # and it splits b^(k + c) in two
+            shift = inner.exp.as_coeff_Add(rational=True)[0]
+            if (bits(inner.base) - 1) * max(abs(shift.p), shift.q) > MAX_BITS:
+                raise too_large()
     powers = _rational_powers(base, whole=True)
     for number, inner in powers:
         size = moderate(inner * exponent)

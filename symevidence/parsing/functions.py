@@ -1,6 +1,6 @@
 """The functions that a formula may call, by their names in plain text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import inf, lgamma, log
 
@@ -239,3 +239,21 @@ def find_function(name: str) -> Function:
     if name.lower() not in FUNCTIONS:
         raise ParseError(f"{unknown_name('function', name, FUNCTIONS)} (for a product, write {name}*(...))")
     return FUNCTIONS[name.lower()]
+
+
+def as_if_typed(expr: sympy.Basic, values: Mapping[sympy.Symbol, Scalar]) -> Scalar:
+    """With values for symbols. What sympy would stall on, such as gamma(10^6), is refused or held."""
+    if expr in values:
+        return values[expr]
+    values = {symbol: values[symbol] for symbol in expr.free_symbols if symbol in values}
+    if not values:
+        return from_sympy(expr) if isinstance(expr, sympy.Expr) else expr
+    parts = [as_if_typed(part, values) for part in expr.args]
+    if expr.is_Add or expr.is_Mul:
+        return (arithmetic.add if expr.is_Add else arithmetic.multiply)(parts)
+    if expr.is_Pow:
+        return arithmetic.power(*parts)
+    function = FUNCTIONS.get(type(expr).__name__.lower())
+    if function and function.fewest <= len(parts) <= function.most:
+        return function(*parts)
+    return expr.func(*map(to_sympy, parts))

@@ -9,13 +9,12 @@ from itertools import count
 from math import lcm
 from typing import NamedTuple
 
-from sympy import Basic, Expr, Symbol
+from sympy import Expr, Symbol
 
 from symevidence.calculus.families import EXPRESSION, Family, Kind
 from symevidence.errors import unknown_name
-from symevidence.parsing import arithmetic
-from symevidence.parsing.arithmetic import Scalar, from_sympy, to_sympy
-from symevidence.parsing.functions import FUNCTIONS
+from symevidence.parsing.arithmetic import Scalar, to_sympy
+from symevidence.parsing.functions import as_if_typed
 from symevidence.problem.problem import Problem
 from symevidence.problem.slots import shape_of
 from symevidence.special.samples import Column
@@ -42,7 +41,7 @@ class Leaf:
     def at(self, values: Mapping[Symbol, Scalar]) -> Number:
         """The leaf with these values for its symbols, as if they had been typed in their places."""
         given = {symbol: values[symbol] for symbol in self.symbols if symbol in values}
-        return _with_values(self.value, given) if given else self.value
+        return as_if_typed(self.value, given) if given else self.value
 
 
 def leaves_of(problem: Problem) -> dict[str, Leaf]:
@@ -69,24 +68,6 @@ def _walk(path: str, part: object) -> Iterator[tuple[str, Leaf]]:
         for index, inner in enumerate(part, 1):
             is_named = type(inner) is tuple and len(inner) == 2 and type(inner[0]) is str  # as in {A: 9.1}
             yield from _walk(f"{path}.{inner[0]}", inner[1]) if is_named else _walk(f"{path}[{index}]", inner)
-
-
-def _with_values(expr: Basic, values: Mapping[Symbol, Scalar]) -> Scalar:
-    """By the parser's arithmetic, which refuses or holds what sympy would stall on, such as gamma(10^6)."""
-    if expr in values:
-        return values[expr]
-    values = {symbol: values[symbol] for symbol in expr.free_symbols if symbol in values}
-    if not values:
-        return from_sympy(expr) if isinstance(expr, Expr) else expr
-    parts = [_with_values(part, values) for part in expr.args]
-    if expr.is_Add or expr.is_Mul:
-        return (arithmetic.add if expr.is_Add else arithmetic.multiply)(parts)
-    if expr.is_Pow:
-        return arithmetic.power(*parts)
-    function = FUNCTIONS.get(type(expr).__name__.lower())
-    if function and function.fewest <= len(parts) <= function.most:
-        return function(*parts)
-    return expr.func(*map(to_sympy, parts))
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,8 @@ from symevidence.distributions.statements import (
 from symevidence.distributions.vectors import VectorDistribution
 from symevidence.errors import InputError, LimitError
 from symevidence.limits import MAX_STATEMENTS
-from symevidence.parsing.arithmetic import Scalar, mirrored
+from symevidence.parsing.arithmetic import Scalar, from_sympy, mirrored, to_sympy
+from symevidence.parsing.functions import as_if_typed
 
 
 class Structure:
@@ -81,7 +82,9 @@ class Structure:
             if any(type(value) is tuple for value in inner.values()):
                 raise InputError(f"a list cannot be part of the formula {expr}")
             # In a shape a number is a mere slot, so its name stays.
-            return expr.xreplace({x: value for x, value in inner.items() if isinstance(value, Scalar)})
+            scalars = {x: value for x, value in inner.items() if isinstance(value, Scalar)}
+            constants = {x: from_sympy(to_sympy(c)) for x, c in scalars.items() if not symbols_in(c)}
+            return (to_sympy(as_if_typed(expr, constants)) if constants else expr).xreplace(scalars)
 
         return rewritten(law, write)
 

@@ -124,7 +124,20 @@ def test_a_left_side_with_a_high_power_is_left_unchecked(left, is_known):
     assert (side.is_known, side.unchecked) == (is_known, () if is_known else (left,))
 
 
-def test_a_denominator_that_sympy_would_raise_within_an_exponent():
+@pytest.mark.parametrize("exponent", ["(1 + n^2/3)^{499999969} - 1", "3^{n + 10^9}", "24^{n + 0.123456789}"])
+def test_a_number_that_sympy_would_raise_within_an_exponent(exponent):
     with pytest.raises(LimitError, match="20,000 digits"):
-        parse_formula("x^{(1 + n^2/3)^{499999969} - 1}", [x, n])
+        parse_formula(f"x^{{{exponent}}}", [x, n])
+
+
+def test_a_power_of_e_may_hold_any_power():
     assert parse_formula("e^{(1 + n/1000)^{100000}}", [n]) == sympy.exp((1 + n / 1000) ** 100000)
+
+
+def test_a_constant_that_a_statement_defines_acts_as_if_typed_in_its_place():
+    def mean(model):
+        return se.evaluate("posterior_mean", model, "a ~ flat", data="y = 3")
+
+    assert float(mean("y ~ normal(a + gamma(t + 1)/gamma(t)/t, 1); t = 10^7")) == pytest.approx(2)
+    with pytest.raises(LimitError, match="beyond 1e100"):
+        mean("y ~ normal(a + 1e-90^t, 1); t = -1e400")
