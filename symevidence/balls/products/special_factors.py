@@ -11,7 +11,7 @@ from symevidence.balls import budget
 from symevidence.balls.functions.hypergeometric import gauss_ratios, hyp2f1
 from symevidence.balls.functions.noncentral import hh_with_slope
 from symevidence.balls.functions.series import scaled_terms
-from symevidence.balls.numbers import INF, Number, around_zero, ball, sign
+from symevidence.balls.numbers import INF, ONE, Number, around_zero, ball, sign
 from symevidence.balls.products.factors import (
     FARTHEST_NODE,
     NIL,
@@ -145,7 +145,7 @@ class Hypergeometric:
             raise Declined
         self._bend = self.power * (first + 1) * (second + 1) / (third + 1) * self.rate * self.rate
         self._floats = float(self.power), float(self.offset), float(self.rate)
-        self._most, self._precision = arb(-1), ctx.prec
+        self._most, self._too_far, self._precision = arb(-1), ONE, ctx.prec
         self._sum = self._derivative = arb_poly()
 
     def check(self, lo: Number, hi: Number) -> None:
@@ -160,10 +160,11 @@ class Hypergeometric:
         if not z < 1:
             raise Declined
         most = fmpq(ceil((15 * float(z.upper()) + 1) * 256), 4096)
-        if arb in map(type, self._parameters) or not z < most < 1:
+        if arb in map(type, self._parameters) or not z < most < self._too_far:
             return False
         longest = _GAUSS_TERMS_PER_BIT * self._precision
         if not (found := scaled_terms(*gauss_ratios(*self._parameters, most), self._precision, longest)):
+            self._too_far = most
             return False
         terms, scale, slack = found
         budget.check(3 * len(terms))
@@ -194,13 +195,15 @@ class Hypergeometric:
         """
         line = line * self.rate + self.offset
         z, reach = line[0], abs(line[1]) * FARTHEST_NODE
+        nats += _SPARE_NATS
         if self._has_sum_up_to(z + reach):
             budget.check(len(nodes) * len(self._sum) / 2)
+            shares = line * (1 / self._most)
             if len(self._sum) > 2 * len(nodes):  # too long to be worth expanding at the centre
-                return map(self._sum, map(line * (1 / self._most), nodes))
-            return map(_shortened(self._sum(line * (1 / self._most)), nats + _SPARE_NATS), nodes)
+                return map(_shortened(self._sum, nats), map(shares, nodes))
+            return map(_shortened(self._sum(shares), nats), nodes)
         ratio, (a, b, c) = reach / (_NEAREST * (1 - z)), self._balls
-        count = max(ceil((nats + _SPARE_NATS) / -log(float(ratio))), 2)
+        count = max(ceil(nats / -log(float(ratio))), 2)
         budget.check(12 * count + len(nodes) * count / 2)
         terms, step = list(self._directly(z)), line[1]
         terms[1] *= step
@@ -209,7 +212,7 @@ class Hypergeometric:
             first = terms[j] * step * (a + j) * (b + j) / (j + 1)
             terms.append((first - (start + growth * j) * terms[j + 1]) * scale / (j + 2))
         rest = _series_rest(terms[0] * (1 - arb(_NEAREST)) ** -self.power, ratio, count)
-        return map(arb_poly(terms) + rest, nodes)
+        return map(_shortened(arb_poly(terms), nats) + rest, nodes)
 
     def bounds(self, a: arb, b: arb) -> Bounds:
         rises = self.rate > NIL
