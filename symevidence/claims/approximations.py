@@ -1,7 +1,7 @@
 """How far off a formula is that was printed as an approximation. It is never said to fail."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -21,6 +21,7 @@ from symevidence.special.variables import free_symbols
 
 _SIZE = re.compile(r"[nN]_?\d?|nu|df")
 _SIZES = (20, 200, 2000)
+_PROBABILITIES = ("posterior_null", "posterior_below", "posterior_above", "min_posterior_null", "power")
 _DIGITS = 15
 _CLOSE = 0.05  # of the right value, for an approximation to one number
 
@@ -58,11 +59,11 @@ def judge_approximation(
     )
     diagnosis, names = f"An approximation: it is {'; '.join(offs)}.", "".join(x.name for x in sizes)
     is_close = not symbols and abs(errors[0][1]) <= allowed
-    if len(sizes) == 1 and _tends_to_one(expr, parts, sizes[0], outcome.claim.conditions()):
-        is_close, diagnosis = (
-            True,
-            f"{diagnosis} Its ratio to the right value tends to 1 as {names} alone grows.",
-        )
+    ratios, conditions = _ratios(expr, outcome.claim.quantity or ""), outcome.claim.conditions()
+    if len(sizes) == 1 and all(_tends_to_one(ratio, parts, sizes[0], conditions) for ratio in ratios):
+        is_log = (outcome.claim.quantity or "").startswith("log")
+        trend = "error tends to 0" if is_log else "ratio to the right value tends to 1"
+        is_close, diagnosis = True, f"{diagnosis} Its {trend} as {names} alone grows."
     return replace(
         outcome, verdict="consistent" if is_close else "undecided", diagnosis=diagnosis, witness={}
     )
@@ -88,14 +89,25 @@ def _in_words(error: Decimal) -> str:
     return f"{percent:f}% too {'large' if error > 0 else 'small'}"
 
 
+def _ratios(expr: Expr, quantity: str) -> list[Callable[[Expr], Expr]]:
+    """What must tend to 1, given the right value. The plain ratio would let any probability near 1 pass."""
+    if quantity.startswith("log"):
+        return [lambda right: 1 + expr - right]
+    complement = [lambda right: (1 - expr) / (1 - right)] if quantity.startswith(_PROBABILITIES) else []
+    return [lambda right: expr / right, *complement]
+
+
 def _tends_to_one(
-    expr: Expr, parts: Sequence[Case | LeftOut], size: Symbol, conditions: Sequence[Basic]
+    ratio_to: Callable[[Expr], Expr],
+    parts: Sequence[Case | LeftOut],
+    size: Symbol,
+    conditions: Sequence[Basic],
 ) -> bool:
     """On every case. A limit is refused if a condition ties another symbol to the size."""
     from symevidence.theory import limit_of
 
     def ratio(part: Case | LeftOut) -> Leaf[Statement]:
-        result = Statement(expr / part.expr) if isinstance(part, Case) else part.error
+        result = Statement(ratio_to(part.expr)) if isinstance(part, Case) else part.error
         return Leaf(part.leaf.forks, part.leaf.needs, result)
 
     with suppress(SymevidenceError):

@@ -32,7 +32,7 @@ from symevidence.render import expression_latex, expression_text
 from symevidence.special import Defined, Parts, Span
 
 WORST_FIRST = ("fails", "undecided", "consistent", "holds")
-_NUMBER = re.compile(r"-?[\d.,{}\\ ]+(?:\\(?:times|cdot)\s*10\^\{?-?\d+\}?|[eE][-+]?\d+)?")
+NUMBER = re.compile(r"-?[\d.,{}\\ ]+(?:\\(?:times|cdot)\s*10\^\{?-?\d+\}?|[eE][-+]?\d+)?")
 _DECIMAL = re.compile(r"\d*\.\d+")
 _BOUND_POINTS, _BOUND_DIGITS = 20, 10
 _BOUNDS = ("min_bf01", "max_bf10", "min_posterior_null")
@@ -62,7 +62,7 @@ class LinkChecker:
         is_rounded = link.relation == "≈" or (
             link.relation == "=" and is_chain and bool(re.search("[.,]", link.text))
         )
-        if is_constant and is_rounded and not is_solved and _NUMBER.fullmatch(link.text):
+        if is_constant and is_rounded and not is_solved and NUMBER.fullmatch(link.text):
             number = re.sub(r"\\(?:times|cdot)\s*10\^", "e", link.text)
             number = re.sub(r"[{}\\ ]", "", number.replace("\\,", ""))
             outcome = check_printed(
@@ -243,12 +243,22 @@ class LinkChecker:
         rounded = [
             Decimal(text) for text in _DECIMAL.findall(link.text) if text not in problem_text(self._claim)
         ]
-        rounded = [number for number in rounded if len(number.as_tuple().digits) > 2]
-        if outcome.verdict != "fails" or not rounded or _NUMBER.fullmatch(link.text):
+        if outcome.verdict != "fails" or not rounded or NUMBER.fullmatch(link.text):
             return outcome
-        allowed = sum(Decimal(1).scaleb(int(number.as_tuple().exponent)) / number for number in rounded)
-        near = judge_approximation(outcome, self._derived, self._domain(), float(allowed))
-        return near if near.verdict == "consistent" else outcome
+
+        def within(numbers: Sequence[Decimal], units: float) -> Outcome:
+            shares = (Decimal(1).scaleb(int(x.as_tuple().exponent)) / x for x in numbers if x)
+            return judge_approximation(outcome, self._derived, self._domain(), units * float(sum(shares)))
+
+        if (near := within([x for x in rounded if len(x.as_tuple().digits) > 2], 1)).verdict == "consistent":
+            return near
+        if (
+            near := within(rounded, 0.5)
+        ).verdict == "consistent":  # one or two digits allow too much to confirm
+            return replace(
+                near, verdict="undecided", diagnosis=f"{near.diagnosis} Rounding may explain that."
+            )
+        return outcome
 
 
 def _best(

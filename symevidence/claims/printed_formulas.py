@@ -18,7 +18,7 @@ from symevidence.claims.formulas import symbols_of
 from symevidence.claims.left_side import LeftSide, usual_name
 from symevidence.claims.left_side.meanings import is_approach_of
 from symevidence.claims.left_side.naming import DENSITIES
-from symevidence.claims.links import LinkChecker, problem_text, rank
+from symevidence.claims.links import NUMBER, LinkChecker, problem_text, rank
 from symevidence.claims.outcome import Outcome
 from symevidence.claims.points import lists_in
 from symevidence.claims.rounded_constants import with_exact_constants
@@ -26,18 +26,18 @@ from symevidence.errors import InputError, SymevidenceError, unknown_name
 from symevidence.formula.cases import conditions_text
 from symevidence.formula.formula import Formula
 from symevidence.parsing.latex import PrintedFormula, Purpose, read_formula
+from symevidence.parsing.latex_names import TAKEN_AS_PRODUCT
 from symevidence.parsing.latex_readings import Link, Reading
 from symevidence.parsing.latex_subjects import Mention, Subject
 from symevidence.render import expression_latex
 from symevidence.special import Binder, IfLess, Label
-from symevidence.special.samples import Element, SampleSize
+from symevidence.special.samples import Element, SampleSize, SampleSum
 
 _LONGEST_QUOTE = 60
 _EULER = re.compile(r"\be\b")
 _EQUATION_NUMBER = re.compile(r"(?<=[\s~,;}])(\(\d[\d.]*[a-z]?\))[\s.,$]*$")
-_DENSITY_OF_A_LETTER = re.compile(
-    r"(\\pi|π|(?<![\\A-Za-z])pi?)\s*(?:\\left)?\(\s*(?:\\[a-z]+|[^\W\d]+)\s*(?:\\right)?\)"
-)
+_RAISED_POINT = re.compile(r"(?<=\d)(?:·|\\cdot)(?=\d)")
+_UNDEFINED_DENSITY = re.compile(rf"`(\\pi|π|pi?)(?![A-Za-z_])[^`]*` {TAKEN_AS_PRODUCT}")
 _TWO_SIDED_FACTOR = re.compile(r"BF?_?(?:01|10)")
 
 
@@ -49,8 +49,8 @@ def check_formula(claim: Claim, text: str, diagnose: bool = True) -> Outcome:
         outcome = check_formula(replace(claim, assume=plain, let=(*claim.let, *typeset)), text, diagnose)
         return replace(outcome, claim=claim)
     outcome = _check_as_written(claim, text, diagnose)
-    mend = {"fails": _mended, "undecided": _with_the_prior}.get(outcome.verdict)
-    for exact, guess in mend(claim, text) if mend else ():
+    mended = _mended(claim, text) if outcome.verdict == "fails" else _with_the_prior(claim, text, outcome)
+    for exact, guess in mended:
         with suppress(InputError):
             if (other := _check_as_written(claim, exact, diagnose=False)).verdict in ("holds", "undecided"):
                 is_right = other.verdict == "holds"
@@ -68,15 +68,17 @@ def _mended(claim: Claim, text: str) -> Iterator[tuple[str, str]]:
     )
     if common != text and (claim.quantity or "").startswith("log10"):
         yield common, "log is to base 10"
+    if _RAISED_POINT.search(text):
+        yield _RAISED_POINT.sub(".", text), "the raised dot is a decimal point"
     if number := _EQUATION_NUMBER.search(text):
         yield text[: number.start()], f"{number[1]} is the number of the equation"
 
 
-def _with_the_prior(claim: Claim, text: str) -> Iterator[tuple[str, str]]:
+def _with_the_prior(claim: Claim, text: str, outcome: Outcome) -> Iterator[tuple[str, str]]:
     """The text with a pi(theta) or a p(theta) that it leaves undefined as the density of the prior."""
-    names = set(_DENSITY_OF_A_LETTER.findall(text))
+    names = set(_UNDEFINED_DENSITY.findall(outcome.diagnosis))
     free = [letter for letter in "uvwz" if not re.search(rf"\b{letter}\b", problem_text(claim))]
-    if len(names) == 1 and free and claim.prior:
+    if len(names) == 1 and free and claim.prior and outcome.verdict == "undecided":
         with suppress(SymevidenceError):
             prior = replace(claim, quantity="prior_density", options={"at": free[0]}, limit=None).derive()
             density = f"{names.pop()}({free[0]}) = {expression_latex(prior.expr)}"
@@ -129,6 +131,8 @@ def _check_as_written(claim: Claim, text: str, diagnose: bool) -> Outcome:
             found = checker.check(solved, is_chain, not own_side.is_quantity)
             if link.equals_last and link.relation != "=" and formula.symbols and results:
                 found = _if_equal_to_last(checker, solved, found, results[-1][1])
+            if limit and found.verdict == "fails":
+                found = _unless_held_fixed(limit, printed, found)
             results.append((link, found))
         except SymevidenceError:
             if not is_aside or len(printed.links) == 1:
@@ -151,8 +155,21 @@ def _if_equal_to_last(checker: LinkChecker, link: Link, outcome: Outcome, last: 
     return replace(outcome, verdict="undecided", diagnosis="It is not shown to equal the form before it.")
 
 
+def _moving(limit: str) -> str:
+    return re.split("->|→", limit)[0].strip()
+
+
+def _unless_held_fixed(limit: str, printed: PrintedFormula, failure: Outcome) -> Outcome:
+    """A statistic that is defined through n, such as z, may be what the author holds fixed as n grows."""
+    for name, expr in printed.abbreviations.items():
+        if len(names := {x.name for x in expr.free_symbols}) > 1 and _moving(limit) in names:
+            doubt = f"It is wrong if {name} moves; to hold {name} fixed, put it into the model."
+            return replace(failure, verdict="undecided", diagnosis=doubt, witness={})
+    return failure
+
+
 def _check_free_of(limit: str, link: Link) -> None:
-    moving = re.split("->|→", limit)[0].strip()
+    moving = _moving(limit)
     if all(any(x.name == moving for x in reading.expr.free_symbols) for reading in link.readings):
         raise InputError(
             f"a limit as {moving} moves cannot hold {moving}: put what stays fixed into the model"
@@ -186,8 +203,12 @@ def _factors_beside(
 
 
 def _worst(results: Sequence[tuple[Link, Outcome]]) -> Outcome:
-    """An approximation that is shown to be one does not weigh against an exact form beside it."""
-    weighed = [pair for pair in results if (pair[0].relation, pair[1].verdict) != ("≈", "consistent")]
+    """A formula that is shown to be an approximation does not weigh against an exact form beside it."""
+    weighed = [
+        (link, outcome)
+        for link, outcome in results
+        if (link.relation, outcome.verdict) != ("≈", "consistent") or NUMBER.fullmatch(link.text)
+    ]
     decisive, outcome = min(reversed(weighed or results), key=lambda pair: rank(pair[1]))
     notes = [
         f"{_quoted([link.text])}: {other.diagnosis}" if len(results) > 1 else other.diagnosis
@@ -264,11 +285,17 @@ def _support(claim: Claim, derived: Formula, printed: PrintedFormula) -> list[Ba
     edges = [own[0] for own in outside if len(own) == 1 and getattr(own[0], "rel_op", "==")[0] in "<>"]
     readings = (reading.expr for link in printed.links for reading in link.readings)
     has_range = any(condition.has(*at) for condition in printed.conditions)
-    if has_range or all(expr.has(sympy.Piecewise, IfLess) for expr in readings):
+    if has_range or all(_has_cases(expr, at) for expr in readings):
         meant = [sympy.Ne(*edge.args) for edge in edges if claim.quantity in DENSITIES]
     else:
         meant = [sympy.Gt(edge.lts, edge.gts) for edge in edges]
     return [] if meant and Domain.of((*claim.conditions(), *printed.conditions, *meant)).is_empty else meant
+
+
+def _has_cases(density: Expr, at: Sequence[sympy.Symbol]) -> bool:
+    """A product over a sample is no part of them, and may have no value where they make the density 0."""
+    is_likelihood = any(total.has(*at) for total in density.atoms(SampleSum))
+    return density.has(sympy.Piecewise) or (density.has(IfLess) and not is_likelihood)
 
 
 def _quoted(texts: Iterable[str]) -> str:

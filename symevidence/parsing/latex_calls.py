@@ -54,7 +54,7 @@ def read_prescripted(reader: "Reader", cursor: Cursor) -> Scalar | None:
     return None
 
 
-def _arguments(cursor: Cursor) -> Token | None:
+def arguments_next(cursor: Cursor) -> Token | None:
     """The bracket that follows, if it can hold a function's arguments. sympy puts braces around it."""
     token = cursor.peek()
     while token.kind == "group" and len(token.children) == 1:
@@ -84,7 +84,7 @@ def _meanings(stem: str, scripts: "Scripts", bracket: Token | None) -> list[Nota
 
 
 def is_function(reader: "Reader", cursor: Cursor, stem: str, scripts: "Scripts") -> bool:
-    bracket, word = _arguments(cursor), stem + scripts.digits
+    bracket, word = arguments_next(cursor), stem + scripts.digits
     if (
         stem in OPERATORS
         and not scripts.digits
@@ -126,7 +126,7 @@ def read_call(reader: "Reader", cursor: Cursor, head: Token, stem: str, scripts:
     """The value of a function that starts here, or None if the name is no function."""
     if not is_function(reader, cursor, stem, scripts):
         return None
-    bracket, name = _arguments(cursor), scripts.name(stem)
+    bracket, name = arguments_next(cursor), scripts.name(stem)
     if (
         latex_names.knows(reader, name)
         and not head.is_upright
@@ -142,7 +142,7 @@ def read_call(reader: "Reader", cursor: Cursor, head: Token, stem: str, scripts:
         raise ParseError(f"a derivative of {stem[:40]} is not read")
     power = None if scripts.power is None else reader.inside(scripts.power)
     if power is None and cursor.accept("^"):
-        power, bracket = reader.exponent(cursor), _arguments(cursor)
+        power, bracket = reader.exponent(cursor), arguments_next(cursor)
     if stem == "C" and scripts.subscript is not None and power is not None and bracket is None:
         ends = [reader.inside(scripts.subscript), power]
         options = ["C with the total below", "C with the total above"]

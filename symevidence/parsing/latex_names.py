@@ -1,5 +1,6 @@
 """Names in a formula: symbols with their scripts, letters side by side, and elements of a list."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from symevidence.parsing import latex_calls, latex_sums
 from symevidence.parsing.arithmetic import Scalar, to_sympy
 from symevidence.parsing.latex_definitions import Definition, Expansion
 from symevidence.parsing.latex_notation import OPERATORS, is_notation
-from symevidence.parsing.latex_tokens import Cursor, Token, grouped, is_plain
+from symevidence.parsing.latex_tokens import Cursor, Token, grouped, is_plain, spelled
 from symevidence.parsing.scope import LETTERS, Key, flatten, key_of
 from symevidence.parsing.source import Located
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from symevidence.parsing.latex_reader import Reader
 
 
+TAKEN_AS_PRODUCT = "is taken as a product: if it is a function, define it."
 _LONGEST_WORD = 24
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "inf": sympy.oo}
 _CRITERIA = ("BIC", "AIC", "SBC")  # each makes one name with a Delta before it
@@ -185,19 +187,24 @@ def read_name(reader: "Reader", cursor: Cursor) -> Scalar:
         if stem.lower() in _OF_AN_ESTIMATE and cursor.peek().text == "(" and len(cursor.peek().children) == 1:
             whole = reader.source(head, cursor.peek())
             cursor.at += not reader.choose(head, [f"`{whole}` as one name", f"`{whole}` as a product"])
-        elif _looks_applied(cursor):
+        elif _looks_applied(cursor, stem):
             whole = reader.source(head, cursor.peek())
-            reader.choices.guesses.append(f"`{whole}` is taken as a product: if it is a function, define it.")
+            reader.choices.guesses.append(f"`{whole}` {TAKEN_AS_PRODUCT}")
     return (
         value if scripts.power is None else reader.raised(value, scripts.power, reader.inside(scripts.power))
     )
 
 
-def _looks_applied(cursor: Cursor) -> bool:
-    """Whether a lone letter follows in round brackets, which a product would hardly have, as in pi(theta)."""
-    bracket = cursor.peek()
-    is_lone = bracket.text == "(" and [token.kind for token in bracket.children] in (["letter"], ["name"])
-    return is_lone and not cursor.peek(1).is_mark("!", "^", "_")
+def _looks_applied(cursor: Cursor, stem: str) -> bool:
+    """Whether brackets follow that a product would hardly have: around one name, or after pi a number."""
+    bracket = latex_calls.arguments_next(cursor)
+    if bracket is None or not bracket.children or cursor.peek(1).is_mark("!", "^", "_"):
+        return False
+    if stem == "pi" and re.fullmatch(r"[\d./]+", spelled(bracket.children)):
+        return True
+    first, *rest = bracket.children
+    first = first.children[0] if first.kind == "group" and len(first.children) == 1 else first
+    return first.kind in ("letter", "name") and (not rest or (len(rest) == 2 and rest[0].is_mark("_")))
 
 
 def _is_eulers(reader: "Reader", cursor: Cursor, head: Token, scripts: Scripts) -> bool:

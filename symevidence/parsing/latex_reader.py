@@ -289,8 +289,8 @@ class Reader:
         token = cursor.peek()
         if token.kind == "group" and latex_names.unwrap_name(cursor):
             token = cursor.peek()
-        if token.kind == "group" and self._is_as_printed(cursor):
-            cursor.split_next(*Cursor(token.children, 0).tokens)
+        is_raised = len(token.children) > 1 and cursor.peek(1).is_mark("^", "!")
+        if len(cursor.tokens) > 1 and self.drops_braces(cursor, is_raised):
             return self._primary(cursor)
         if token.kind in ("letter", "name"):
             return latex_names.read_name(replace(self, depth=self.depth + 1), cursor)
@@ -315,18 +315,24 @@ class Reader:
             return FUNCTIONS[_ENCLOSING[token.text]](value) if token.text in _ENCLOSING else value
         return self._command(token, cursor)
 
-    def _is_as_printed(self, cursor: Cursor) -> bool:
-        """Whether to drop the next braces. TeX does not print them, but a typist may mean brackets."""
-        inner = cursor.peek().children
-        is_raised = len(inner) > 1 and cursor.peek(1).is_mark("^", "!")
-        is_whole = len(cursor.tokens) == 1 or any(token.is_mark(*_NOT_OPERANDS) for token in inner)
-        if is_whole or not (is_raised or has_several_terms(inner)):
+    def drops_braces(self, cursor: Cursor, binds_factors: bool) -> bool:
+        """Perhaps drop the braces that come next. TeX does not print them, but a typist may mean brackets.
+
+        They matter around a sum, and around a product too if what stands beside them `binds_factors`.
+        """
+        group = cursor.peek()
+        if group.kind != "group" or any(token.is_mark(*_NOT_OPERANDS) for token in group.children):
             return False
         options = [
             "braces as brackets, although TeX does not print them",
             "braces as TeX prints them: as nothing",
         ]
-        return bool(self.choose(cursor.peek(), options, key="braces"))
+        if not (
+            (binds_factors or has_several_terms(group.children)) and self.choose(group, options, key="braces")
+        ):
+            return False
+        cursor.split_next(*Cursor(group.children, 0).tokens)
+        return True
 
     def _number(self, token: Token, cursor: Cursor) -> Scalar:
         """With any power of ten, and the decimal marks that could be something else: 2e-1, 1·5, 1{,}961."""

@@ -40,6 +40,7 @@ _MAX_WRITTEN_OUT = 12  # terms of a sum or product whose index is a subscript
 def read_series(reader: "Reader", sign: Token, cursor: Cursor) -> Scalar:
     """A sum or a product: over a range, over numbered symbols, or over the sample."""
     below, above = read_limits(cursor)
+    reader.drops_braces(cursor, sign.text == r"\prod" and len(cursor.peek().children) > 1)
     body, _ = split_term(cursor.tokens[cursor.at :])
     head, start, above = _index_range(below, above)
     indices = [token.text for token in head if token.kind in ("letter", "name")]

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from symevidence import limits
 from symevidence.errors import ParseError
+from symevidence.parsing.latex_spellings import respelled
 from symevidence.parsing.scope import ACCENTS, FONTS, LETTERS, flatten
 from symevidence.parsing.source import Located, spell, too_deep
 
@@ -45,17 +46,6 @@ _TOKEN = re.compile(
     rf"|(?:{_SIZE})?(?P<mark>{_BARE_COMMAND}|\\[A-Za-z]+|\\.|:=|=:|<=|>=|!=(?=\s)|\*\*|\.\.\.|.[\u0300-\u0308]?)",
     re.DOTALL,
 )
-_ENTRY = r"(?:(?!\\\\|\\end|\\begin)[^&]){1,200}"
-_COLUMN = re.compile(
-    r"(?:(?P<round>(?:\\left|\\[bB]igg?l?)?\(\s*\\begin\{(?:array\}\{\w\}|(?:small)?matrix\}))|\\begin\{pmatrix\})"
-    rf"(?P<n>{_ENTRY})\\\\(?P<k>{_ENTRY})(?:\\\\\s*)?\\end\{{\w+\}}(?(round)\s*(?:\\right|\\[bB]igg?r?)?\))"
-)
-_FILLER = r"(?:[ \t&]|\{\}|\\q?quad|\\[,;! ]|\\nonumber|\\notag|\\(?:left|right)\.)*"
-# Some journals print the sign at which a line breaks on both lines.
-_REPEATED_SIGN = re.compile(
-    rf"([-−+/*×·]|\\(?:times|cdot|pm){_END})(?:{_FILLER}(?:\\\\(?:\[[^]]*\])?|\\cr|\r?\n)){{1,3}}{_FILLER}\1"
-)
-_INVERSE_CHI = re.compile(r"(?:\\[a-z]+\s*\{)?(?:Scaled?-)?[Ii]nv-?\}?-?\s*\\chi\s*\^\s*(?:2|\{2\})")
 _REMARK = re.compile(r"\s*\{\s*\([A-Z][a-z]+[\w\s.,&-]*\d{4}[\w\s.,-]*\)[\s.]*\}")  # (Jeffreys, 1961)
 _HEADING = re.compile(r"\s*\{[A-Za-z\s-]+:\s*\}")  # Posterior mean:
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\D+\d{3})+(?:\.\d+)?")
@@ -89,7 +79,7 @@ _SYNONYMS = {
     r"\binom": r"\dbinom \tbinom",
     r"\sqrt": r"√ \surd",
     r"\infty": "∞ inf",
-    r"\int": "∫ int",
+    r"\int": r"∫ int \smallint",
     r"\sum": "∑ sum",
     r"\prod": "∏ prod",
     r"\to": r"→ ⟶ \rightarrow \longrightarrow",
@@ -156,15 +146,7 @@ def tokenize(text: str, phrases: Iterable[str] = ()) -> list[Token]:
     for phrase in sorted(phrases, key=len):
         for match in re.finditer(r"\s*".join(map(re.escape, "".join(phrase.split()))), text):
             places[match.start()] = match.end(), phrase
-    text = _COLUMN.sub(_as_binomial, text)
-    text = _INVERSE_CHI.sub(lambda match: r"\text{IC}".ljust(len(match[0])), text)
-    text = _REPEATED_SIGN.sub(lambda match: match[1].ljust(len(match[0])), text)
-    return _nested(_scan(text, places), len(text.rstrip()))
-
-
-def _as_binomial(column: re.Match[str]) -> str:
-    """Two entries, one above the other in round brackets, in a text of the same length."""
-    return rf"\binom{{{column['n']}}}{{{column['k']}}}".ljust(len(column[0]))
+    return _nested(_scan(respelled(text), places), len(text.rstrip()))
 
 
 def _scan(text: str, phrases: Mapping[int, tuple[int, str]], at: int = 0) -> Iterable[Token]:
@@ -292,6 +274,8 @@ def _nested(tokens: Iterable[Token], end: int) -> list[Token]:
             if _CLOSERS.get(opening) == mark or opening + mark in ("(]", "[)"):
                 first, outer = stack.pop()
                 kind = {"{": "group", "cases": "cases"}.get(opening, "bracket")
+                if kind != "cases" and [inner.kind for inner in level] == ["group"] and level[0].children:
+                    level = list(level[0].children)  # braces that hold all there is add nothing
                 level = [*outer, Token(kind, opening, first.start, token.end, tuple(level), mark)]
             elif mark == r"\rvert":
                 level.append(replace(token, text="|"))

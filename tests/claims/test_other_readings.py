@@ -128,3 +128,59 @@ def test_an_equation_after_a_weaker_sign_is_checked(problem, formula, verdict):
 
 def test_a_raised_decimal_point_and_a_plain_tex_number_are_read():
     assert outcome({"expression": "x/2"}, r"0\cdot5 x \eqno(4)").verdict == "holds"
+
+
+COUNTS = {"quantity": "posterior_mean", "model": "y[i] ~ poisson(theta)", "prior": "theta ~ gamma(a, b)"}
+Z_TEST = {"quantity": "bf01", "model": "normal(n, z/sqrt(n), 1)", "prior": "normal(0, 1)", "null": 0}
+TOSSES = {"quantity": "bf01", "model": "binomial(20, 15)", "prior": "beta(1, 1)", "null": 0.5}
+
+
+@pytest.mark.parametrize(
+    "total",
+    [
+        r"\mathop \sum \limits_{i = 1}^n {y_i} + a",
+        r"\mathop {\sum}\nolimits_{i = 1}^n {{y_i}} + a",
+        r"{\sum }_{i=1}^{n}{y}_{i}+a",
+        r"\underset{i=1}{\overset{n}{\mathop \sum }}\,{{y}_{i}}+a",
+        r"\sum\limits_{i = 1}^n {{y_i} + a}",
+        r"n \stackrel{-}{y} + \mathrm{e}\mathrm{x}\mathrm{p}\left( {\mathrm{l}\mathrm{n} a} \right)",
+        r"(n \bar y + a{)}^{2 \mathord{\left/ {\vphantom {2 2}} \right. \kern-\nulldelimiterspace} 2}",
+        r"n \bar y + \left( {\begin{array}{*{20}{c}} a \\ 1 \end{array}} \right)",
+        r"n \bar y + \left(\genfrac{}{}{0pt}{}{a}{1}\right)",
+    ],
+)
+def test_an_equation_editors_spelling_is_read(total):
+    assert outcome(COUNTS, rf"\frac{{{{{total}}}}}{{{{n + b}}}}").verdict == "holds"
+    assert outcome(COUNTS, rf"\frac{{{{{total}}}}}{{{{n + 2b}}}}").verdict == "fails"
+
+
+@pytest.mark.parametrize(
+    ("problem", "formula", "verdict"),
+    [
+        (
+            COUNTS | {"quantity": "posterior_density", "at": "theta"},
+            r"p(\theta|y) \propto \text{Gamma}(\theta|a,b) \prod_{i=1}^n \text{Poisson}(y_i|\theta)",
+            "holds",
+        ),
+        (COIN, r"\frac{\pi(1/2)}{\text{Beta}(1/2|a+x,b+n-x)}", "consistent"),
+        (COIN, AVERAGE.replace(r"\pi(\theta)", r"\pi\left({\theta}\right)"), "consistent"),
+        (Z_TEST | {"quantity": "ev", "prior": "flat"}, "1 - F_1(z^2)", "holds"),
+        (Z_TEST | {"quantity": "log_bf01"}, r"\log B_{01} \approx \frac12 \log n - z^2/2", "consistent"),
+        (Z_TEST | {"quantity": "log_bf01"}, r"\log B_{01} \approx \frac12 \log n + z^2/2", "undecided"),
+        (Z_TEST | {"quantity": "posterior_null"}, r"P \approx [1 + n^{-1/2} e^{z^2/2}]^{-1}", "consistent"),
+        (Z_TEST | {"quantity": "posterior_null"}, r"P \approx [1 + n^{-1/2} e^{-z^2/2}]^{-1}", "undecided"),
+        (MEAN, rf"\sqrt{{1+n\tau^2}} {DECAY} \to \infty \text{{ as }} n \to \infty", "fails"),
+        (
+            MEAN,
+            r"\sqrt{1+n\tau^2} e^{-\frac{n \tau^2 z^2}{2(1+n\tau^2)}} \to \infty \text{ as } n \to \infty,"
+            r" z = \sqrt n \bar x",
+            "undecided",
+        ),
+        (TOSSES, r"BF_{01} = \frac{0.015}{0.048} = 0.31", "undecided"),
+        (TOSSES, r"BF_{01} = \frac{0.018}{0.048} = 0.31", "fails"),
+        (TOSSES, r"BF_{01} = 21 \binom{20}{15} 2^{-20} \approx 0.325", "consistent"),
+        (TOSSES, r"BF_{01} = 0\cdot31", "consistent"),
+    ],
+)
+def test_the_verdict_allows_for_what_the_author_may_mean(problem, formula, verdict):
+    assert outcome(problem, formula).verdict == verdict
