@@ -9,21 +9,23 @@ heights. Elsewhere its values at points settle it, as the curvature of its logar
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache, reduce
-from typing import NamedTuple
+from itertools import pairwise
 
 from flint import arb, ctx
 
 from symevidence.balls import budget
 from symevidence.balls.curve import GUARD_BITS, End, Range
 from symevidence.balls.extrema import Piece, Pieces
-from symevidence.balls.numbers import INF, ONE, ZERO, Function, Plain, ball, is_infinite, sign
+from symevidence.balls.numbers import INF, ONE, ZERO, Function, Plain, ball, hull, is_infinite, sign
 from symevidence.balls.searches import SEARCH_BITS, measured, refine
 from symevidence.balls.signs import Stretch, merged
 
 _NIL = arb(0)
 _LONG_STRIDE = 16  # times as far out, where the moments allow it
 _MOST_HALVINGS = 40
+_BOXES = 8  # on which the curvature of a prior is bounded
 
 Pair = tuple[arb, arb]  # a least and a greatest value; either may be infinite
 # G; the prior's terms; for each, the integral of (u + v t + w t^2) times it from a to b; the point masses.
@@ -73,7 +75,8 @@ class _Error:
         return ((self.square + y * y) / (2 * self.k * (y + self.unit))).min((y + self.unit) / 2).mid()
 
 
-class _Moments(NamedTuple):
+@dataclass
+class _Moments:
     """Of the prior within `reach` of the centre, and its mass below and above that."""
 
     reach: arb
@@ -107,20 +110,27 @@ class _Hypothesis:
                 total += ball(weight * point**order) if lo < point < hi else arb.nan()
         return total
 
+    def _first_moment(self, reach: arb, y: arb) -> arb:
+        """It may cancel to zero, and must then be small beside the second over y."""
+        with ctx.workprec(budget.spare_bits + SEARCH_BITS + 3 * int(float((1 + y / self.error.unit).log()))):
+            return self._integral(1, -reach, reach)
+
     def moments(self, y: arb, renew: bool = False) -> _Moments:
-        """For at most the reach at y. Further out the first needs more bits, as it may cancel."""
-        reach = self.error.reach(y)
-        fitting = [known for known in self.known if known.reach <= reach]
-        best = max(fitting, key=lambda known: known.reach, default=None)
-        if best is not None and not (renew and best.reach * 1.9 < reach):
-            return best
-        bits = budget.spare_bits + SEARCH_BITS
-        with ctx.workprec(bits + 2 * int(float((1 + y / self.error.unit).log()) * 1.5)):
-            first = self._integral(1, -reach, reach)
-        with ctx.workprec(bits):
+        """For at most the reach at y. The shortest that leaves out next to nothing serves best."""
+        reach, far = self.error.reach(y), (y + self.error.a) * _LONG_STRIDE**2
+        fitting = sorted((known for known in self.known if known.reach <= reach), key=lambda one: one.reach)
+        for known in fitting:
+            if (known.below + known.above) * far * far < known.second:
+                if renew and not (sign(known.first) or known.first.rad() * far < known.second):
+                    known.first = self._first_moment(known.reach, y)
+                return known
+        if fitting and not (renew and fitting[-1].reach * 1.9 < reach):
+            return fitting[-1]
+        reach = reach.min(8 * fitting[-1].reach).mid() if fitting else reach
+        with ctx.workprec(budget.spare_bits + SEARCH_BITS):
             mass, second = (self._integral(order, -reach, reach) for order in (0, 2))
             outer = self._integral(0, -INF, -reach), self._integral(0, reach, INF)
-        self.known.append(_Moments(reach, mass, first, second, *outer))
+        self.known.append(_Moments(reach, mass, self._first_moment(reach, y), second, *outer))
         return self.known[-1]
 
     def _heights(self, way: int, lo: arb, hi: arb) -> Pair:
@@ -169,50 +179,83 @@ class _Hypothesis:
             q = p
         return d * error(d) * self._heights(way, p, q + d)[0] / error(p)
 
+    def _swing(self, p: arb, q: arb, cut: arb) -> arb:
+        """A bound of L and 1/L for effects within the cut. With no end q, the cut grows in step with y."""
+        error, near = self.error, (p - cut).max(_NIL)
+        return (cut * (2 * error.k / near if is_infinite(q) else error.falls(near, q + cut)[1])).exp()
+
+    def _past_cut(self, way: int, p: arb, q: arb, cut: arb) -> arb:
+        """A bound of the part of G from the effects between the cut and 2y, by the prior's greatest height.
+
+        With no end q: if the density falls at least as t^-2k, the bound at each y and its cut falls with y.
+        """
+        error = self.error
+        if not is_infinite(q):
+            return self._most_within(way, cut, (2 * q).max(cut)) / error(q)
+        is_light = all(least > 2 * error.k for least, _ in self._decays(way, cut))
+        if not (is_light and all(way * point < cut for _, point in self.atoms)):
+            return INF
+        return self._most_within(way, cut, cut) / error(p)
+
     def excess(self, way: int, p: arb, q: arb, renew: bool) -> Pair:
         """The range of G - 1 from p to q.
 
         Within the moments' reach, Taylor's theorem gives L - 1 = t (-f'/f)(y) + t^2 L(s) (f''/f)(y - s)/2 for
-        some s there. Beyond it L > 0. Also L <= 1 for t < 0 and for t > 2y, and up to a cut R the slope of
-        log f bounds L. From R to 2y, f(y - t) is integrated against the prior's greatest height. With no end
-        q, the cut is R y/p; if the density falls from there at least as t^-2k, that part falls with y.
+        some s there. Beyond it L > 0. Also L <= 1 for t < 0 and for t > 2y, which leaves the effects up to a
+        cut and those past it.
         """
         if self.is_centre:
             return _NIL, _NIL
-        error, cut, known = self.error, self.error.reach(p), self.moments(p, renew)
-        near = (p - cut).max(_NIL)
-        if is_infinite(q):
-            is_light = all(least > 2 * error.k for least, _ in self._decays(way, cut))
-            if not (is_light and near > error.a and all(way * point < cut for _, point in self.atoms)):
-                return -INF, INF
-            window, swing = self._most_within(way, cut, cut) / error(p), (2 * error.k * cut / near).exp()
+        error, reach, known = self.error, self.error.reach(p), self.moments(p, renew)
+        near, swing = (p - known.reach).max(_NIL), self._swing(p, q, known.reach)
+        if not is_infinite(q):
+            falls, bends = error.falls(p, q), error.bends(near, q + known.reach)
+        elif near > error.a:
             falls, bends = (_NIL, error.fall(p)), (_NIL, 2 * error.k * (2 * error.k + 1) / (near * near))
         else:
-            window = self._most_within(way, cut, (2 * q).max(cut)) / error(q)
-            swing = (cut * error.falls(near, q + cut)[1]).exp()
-            falls, bends = error.falls(p, q), error.bends(near, q + cut)
+            return -INF, INF
         behind, ahead = (known.below, known.above)[::way]
         first = _product((way * known.first,) * 2, falls)
         second = _product((known.second / (2 * swing), known.second * swing / 2), bends)
-        most = first[1] + second[1] + ahead * (swing - 1) + window
-        return first[0] + second[0] - behind - ahead, most
+        cuts = [reach, p / 2][: 1 + (reach < p / 4)]
+        outer = min(
+            (ahead * (self._swing(p, q, cut) - 1) + self._past_cut(way, p, q, cut)).upper() for cut in cuts
+        )
+        return first[0] + second[0] - behind - ahead, first[1] + second[1] + outer
+
+    def _most_bend(self, way: int, lo: arb, hi: arb) -> arb:
+        """A bound above minus the curvature of each term's logarithm, if none has an end or a mass here."""
+        cuts = [way * (lo + (hi - lo) * step / _BOXES) for step in range(_BOXES + 1)]
+        whole, most = hull(cuts[0], cuts[-1]), _NIL
+        if any(whole.overlaps(ball(point)) for _, point in self.atoms):
+            return INF
+        for piece in (piece for piece in self.pieces if not (whole < piece.lo or piece.hi < whole)):
+            if not piece.lo < whole < piece.hi:
+                return INF
+            most = reduce(arb.max, (-ball(piece.curvature(hull(*ends))) for ends in pairwise(cuts)), most)
+        return most.upper()
 
     def concavity(self, way: int, lo: arb, hi: arb) -> arb:
         """K >= 0, such that (log G)'' >= -K from lo to hi, where lo >= -hi.
 
-        The curvature of the marginal's logarithm is at least the posterior mean of that of log f(y - t). That
-        is at least -2k/a^2, and is positive unless t is within a of y. The posterior's share there is bounded
-        through the marginal, which is at least the prior's mass near the centre times the least f.
+        The curvature of an integral's logarithm is at least the mean of that of its integrand's. For
+        log f(y - t) that is at least -2k/a^2, and is positive unless t is within a of y. The posterior's
+        share there is bounded through the marginal, which is at least the prior's mass near the centre times
+        the least f.
+
+        Or let the effects within a of y move with y, and those up to w further at a rate that falls linearly
+        to 0. Then f adds nothing negative, the prior its own curvature at most, and the Jacobian -1/w^2.
         """
         if self.is_centre:
             return _NIL
-        error, share = self.error, arb(1)
+        error = self.error
+        bounds = [2 * error.k / error.square]
         if lo > error.a:
-            known = self.moments(lo)
-            part = self._most_within(way, lo - error.a, hi + error.a) / (known.mass * error(hi + known.reach))
-            share = part if part < 1 else share
-        bound = 2 * error.k / error.square * share + error.most_curvature(lo.max(_NIL), hi)
-        return bound.max(_NIL).upper()
+            known, start, stop, w = self.moments(lo), lo - error.a, hi + error.a, (lo - error.a) / 2
+            share = self._most_within(way, start, stop) / (known.mass * error(hi + known.reach))
+            bounds += bounds[0] * share, self._most_bend(way, start - w, stop + w) + 1 / (w * w)
+        least = min(bound.upper() for bound in bounds if bound.is_finite())
+        return (least + error.most_curvature(lo.max(_NIL), hi)).max(_NIL).upper()
 
 
 class _Side:

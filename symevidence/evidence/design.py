@@ -119,13 +119,11 @@ class Event:
         return RatioSet(ratio, x, lo, hi, self.level, (), guess, self.closed, *sides[::way])
 
     def _hypotheses(self) -> tuple[Density, Density]:
-        """The two priors, up to constants, of whose marginals the ratio is taken."""
+        """The priors of the null and the alternative, up to constants. RB is above 1 just where BF01 is."""
         context, prior, (lo, hi) = self.setting.context, self.setting.prior_kernel, self._null
         if lo is hi:
             return Density(prior.x, (), (Atom(S.One, lo),)), prior
         null = prior.restricted(context, lo, hi)
-        if not self.by_bayes_factor:
-            return null, prior
         below, beyond = (prior.restricted(context, *ends, closed=False) for ends in ((-oo, lo), (hi, oo)))
         return null, Density(prior.x, below.terms + beyond.terms, below.atoms + beyond.atoms, False)
 

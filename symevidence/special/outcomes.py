@@ -57,9 +57,9 @@ class ExcessSet(LevelSet):
 class StudentSet(LevelSet):
     """StudentSet(f, x, lo, hi, level, (), a, b, mass, theta, df, se, centre, hypotheses): where f > level.
 
-    x is theta plus a Student error, and f is the ratio of its densities under two hypotheses. Each of those
-    is (its density over that at theta = centre, the terms of its prior, the point masses). `mass` is as in
-    an ExcessSet.
+    x is theta plus a Student error. f is above the level where the ratio of its densities under two
+    hypotheses is. Each of those is (its density over that at theta = centre, the terms of its prior, the
+    point masses). `mass` is as in an ExcessSet.
     """
 
     bound_positions = (1, 6, 7, 9)

@@ -6,6 +6,7 @@ import pytest
 from mpmath import fp, mp
 
 import symevidence as se
+from symevidence.balls import student_sets
 
 
 def student(df, scale, ctx=fp):
@@ -140,3 +141,38 @@ def test_the_posterior_of_g_for_a_billion_cases():
             < 1e-19
         )
         assert abs(mp.quad(density, [0, cut]) / total - 0.5) < 1e-19
+
+
+@pytest.mark.parametrize(
+    ("model", "prior", "null"),
+    [
+        ("estimate(0, 0.02, 5)", "laplace(0.3, 1)", 0),
+        ("estimate(0, 0.15, 9)", "student_t(12, 0, 0.1)", "[-0.06, 0.06]"),
+        ("estimate(0, 1, 2)", "moment(0, 0.1)", 0),
+    ],
+)
+def test_the_bounds_on_each_stretch_hold_the_integrals(monkeypatch, model, prior, null):
+    kind, checked = student_sets._Hypothesis, []
+    excess, concavity = kind.excess, kind.concavity
+
+    def watched_excess(self, way, p, q, renew):
+        least, most = excess(self, way, p, q, renew)
+        if len(checked) % 3 == 0 and p < 1e4:
+            for y in p, q.min(7 * p + 1).mid():
+                ratio = self.log_ratio(way * y).exp()
+                assert not (ratio - 1 < least or ratio - 1 > most or ratio < self.least_by_height(way, p, q))
+        checked.append(excess)
+        return least, most
+
+    def watched_concavity(self, way, lo, hi):
+        bound, step = concavity(self, way, lo, hi), (hi - lo) / 2
+        if len(checked) % 3 == 0:
+            first, middle, last = (self.log_ratio(way * (lo + step * index).mid()) for index in range(3))
+            assert not first - 2 * middle + last < -bound * step * step
+        checked.append(concavity)
+        return bound
+
+    monkeypatch.setattr(kind, "excess", watched_excess)
+    monkeypatch.setattr(kind, "concavity", watched_concavity)
+    assert 0 < se.evaluate("bias_against", model, prior, null, at=0.1, digits=5) < 1
+    assert min(checked.count(excess), checked.count(concavity)) > 10

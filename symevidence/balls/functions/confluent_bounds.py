@@ -58,7 +58,8 @@ def _on_tail(*arguments: Number) -> Tail | None:
         return None
 
     def taylor(x: Number, length: int) -> list[Number]:
-        coefficients, shifted, factor = [], parameters, ONE
+        factor: Number = ONE
+        coefficients, shifted = [], parameters
         for k in range(1, length + 1):
             coefficients.append(factor if is_zero(x) else factor * _real(*shifted, inexact(x)))
             shifted, factor = raised(shifted), factor * slope_at_zero(shifted) / k
