@@ -14,6 +14,7 @@ from functools import partial
 
 from fuzz_grammars import LATEX_ATOMS, LATEX_FORMS, MEMORY_BYTES, SYMBOLS, draw, finding, grow, stall
 
+from symevidence.budget import deadline
 from symevidence.claims import Claim
 from symevidence.claims.left_side import LeftSide, usual_name
 from symevidence.evidence import QUANTITIES
@@ -100,4 +101,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    with deadline("fuzz", 10**6):  # for the reason given in fuzz_grammars.py
+        raise SystemExit(main())
