@@ -56,6 +56,8 @@ PIECES = [
     *WORDS.split(),
     *("Bayes factor ", " was ", " ", " ", "\n", "\t", "t(48) = 2.5, ", "p = .5, ", "BF10 = 2, ", "d = 1, "),
     *("t\tdf\tBF10\n", "t df p BF10\n", "Cauchy prior with scale ", "t(48) = 2.5, p = .5. "),
+    *("rather than ", ", but we ", "et al. used ", " for t tests, ", "correlations ", "half-Cauchy "),
+    *("interval null ", "[-0.1, 0.1] ", "chance was ", "25% ", "12 of 40 ", "binomial test ", "Beta(1, 1) "),
 ]
 PLAIN = ["paper.txt", "paper.md", "paper.tex"]
 TREES = ["paper.html", "jats.xml", "tei.xml", "paper.docx"]

@@ -13,13 +13,14 @@ class Standing(IntEnum):
     DEFAULT = auto()  # used unless several other results agree on something else
     ORDINARY = auto()  # used if other results share it, or none says otherwise
     UNSUGGESTED = auto()  # used only if other results share it
+    DENIED = auto()  # never used, but the words against it may have been meant otherwise: a match is suspect
     CONTRADICTED = auto()  # never used; a match only names the slip
 
 
 class Choice(NamedTuple):
     """One thing that a reading settles. Authors make the same choice for all results with the same topic."""
 
-    aspect: str  # "design", "layout", "sample", "prior", "sides" or "label"
+    aspect: str  # "design", "layout", "sample", "prior", "null", "sides", "label" or "base"
     scope: object  # with the aspect, it makes the topic; None if each result has its own
     words: str
     standing: Standing

@@ -12,20 +12,20 @@ _SIDED = r"[- ]{0,2}(?:sided|tail)(?! (?:mirror|glass|window|screen))"
 class Cue(Enum):
     """Each is a pattern, in lower case, that begins at the start of a word."""
 
-    PAIRED = rf"(?:paired|dependent|matched[- ]pairs?){_T_TEST}|paired t ?\(\d|(?:one|single)[- ]?sample\b"
+    PAIRED = (
+        rf"(?:paired|dependent|matched[- ]pairs?){_T_TEST}|paired (?:t ?\(\d|tests\b)|a paired test\b"
+        r"|(?:one|single)[- ]?sample\b"
+    )
     TWO_GROUPS = rf"(?:unpaired|independent){_T_TEST}|two[- ]?sample\b"
     WELCH = r"welch|unequal.variance"
     ONE_SIDED = rf"(?:one|1|single|left|right){_SIDED}|(?<!non-)(?<!non )directional|{_OPEN_INTERVAL}"
-    HALF_PRIOR = r"(?:half|folded)[- ]?cauchy(?![^.]{0,80}(?:varian|random|heterog|standard dev|sigma))"
-    LARGE_FOR_ALTERNATIVE = (
-        r"(?:all bayes factors|(?:bayes factors?|bfs?)(?: values?)? (?:above|(?:great|larg)er than) [13]\b)"
-        r"(?:(?!null)[^.]){0,60}(?:alternative|h1)"
-    )
     TWO_SIDED = rf"(?:two|2){_SIDED}|non[- ]?directional"
     TWO_SIDED_UNLESS_NOTED = (
         rf"(?:two|2){_SIDED}[^.]{{0,40}}\bunless|unless [^.]{{0,20}}(?:not|stat|indicat|specifi)ed"
         rf"(?:(?!one)[^.]){{0,60}}(?:two|2){_SIDED}"
     )
+    AS_PREDICTED = r"as (?:predicted|expected|hypothesi)|(?:supported|confirmed) (?:the|our) (?:predic|hypo)"
+    AGAINST_PREDICTION = r"contrary to (?:\w+ )?(?:predic|expect|hypoth)|opposite (?:direction|to)"
     CONTRAST = r"unlike|whereas|in contrast"
     MULTIPLICITY = (
         r"bonferroni|holm\b|tukey|scheff|[sš]id[aá]k|dunnett|games.howell|benjamini|fdr|fwe|false.discovery"
@@ -40,6 +40,8 @@ class Cue(Enum):
     SEX = r"sex(?:es)?\b|gender|(?:fe)?males?\b|(?:wo)?men\b|boys|girls"
     JASP = r"jasp\b|jamovi"
     BAYESFACTOR = r"bayesfactor"
+    CORRELATION_BF = r"correlationbf"
+    PROPORTION_BF = r"proportionbf"
     OTHER_TEST = (
         r"permut|bootstrap|monte.carlo|tost\b|equivalence test|non-?inferior|interval null|rope\b|spearman"
         r"|wilcoxon|mann.whitney|partial(?:ling)? (?:correl|out|r\b)|controlling for|robust t|yuen"

@@ -77,7 +77,9 @@ def _of_a_factor(finding: Finding, reading: Reading, given: Given) -> Iterator[D
         )
     if family is not RAW and candidates(finding, RAW, {}):
         yield Doubt(Reason.NO_STATISTIC, "the paper names a prior on the raw scale", Weight.UNLESS_HABIT)
-    if Cue.BIC in paper.cues or Cue.OTHER_SOFTWARE in paper.cues:
+    if reading.prior is None:
+        yield Doubt(Reason.OTHER_METHOD, "the BIC approximation has several forms", Weight.UNLESS_HABIT)
+    elif Cue.BIC in paper.cues or Cue.OTHER_SOFTWARE in paper.cues:
         yield Doubt(
             Reason.OTHER_METHOD, "the paper names another way to compute Bayes factors", Weight.UNLESS_HABIT
         )

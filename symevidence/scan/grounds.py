@@ -117,14 +117,16 @@ class Grounds:
     def room(self, case: Case, expected: Reading, slip: Slip) -> list[str]:
         """What, besides its doubts, keeps a number from failing."""
         finding, objection = case.finding, next(iter(case.objections), None)
-        is_open = objection and objection.standing is not Standing.CONTRADICTED
+        is_open = objection and objection.standing < Standing.DENIED
+        is_denied = objection and objection.standing is Standing.DENIED
         is_shared = objection and self._habits.support(case, objection)
         is_unpinned = (
             finding.is_factor and slip.reason is not Reason.INVERTED and not self._is_pinned(case, expected)
         )
         reasons = {
             "the paper does not rule out another reading": is_open
-            or (slip.reason is Reason.INVERTED and not finding.label.order),
+            or (slip.reason is Reason.INVERTED and not (finding.label.order or is_denied)),
+            "the paper's words rule that out, unless they were meant for other results": is_denied,
             "the difference is slight": slip.is_innocent,
             "other results depart from the stated analysis in the same way": is_shared and not is_open,
             "most such results miss, so the analysis may be another": _mostly_misses(

@@ -8,6 +8,7 @@ from enum import Enum, IntEnum, auto
 from functools import cached_property
 from itertools import chain
 
+from symevidence.scan.choices import Standing
 from symevidence.scan.cues import Cues
 from symevidence.scan.numerals import Span, canonical, has_decimal_comma, odds, span_of
 
@@ -141,17 +142,70 @@ class Label:
     unusual: bool = False  # such as an adjusted p, which no reading of ours need give
 
 
+class Force(Enum):
+    """How a sentence puts a prior forward."""
+
+    FIRM = auto()  # no other prior is used where it applies
+    LOOSE = auto()  # the same, by a name that some authors give to other priors
+    ASIDE = auto()  # one of several, as in a robustness check
+    CITED = auto()  # that of other authors
+    REJECTED = auto()
+
+
 @dataclass(frozen=True)
 class Statement:
-    """What one sentence says of the priors for a family of tests."""
+    """What one clause says of the priors for a family of tests."""
 
     sentence: int
     study: str
     family: str
     priors: tuple[str, ...]  # none for "the default priors"
-    exclusive: bool  # no other prior is used where it applies, unlike that of a robustness check
+    force: Force
     local: bool  # it comes with a result, and so does not speak for the others
     unread: bool = False  # it speaks of a prior that we could not read
+    factor: str = ""  # the number that it is about, if its sentence gives each its own prior
+
+
+class Setting(Enum):
+    """What a paper may declare, and the options."""
+
+    SIDES = auto()  # of Bayes factors: "1" or "2"
+    SIDES_OF_P = auto()
+    SIDES_OF_TESTS = auto()  # which may or may not take in the Bayesian ones
+    ORDER = auto()  # of a bare BF: "10" or "01"
+    BASE = auto()  # "log" or "log10"
+    NULL = auto()  # an interval, or nothing if its ends are not given
+    CHANCE = auto()  # a fraction
+    SAMPLING = auto()  # what is fixed in a table of counts
+    METHOD = auto()  # "BIC"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What one clause says of a setting."""
+
+    sentence: int
+    study: str
+    setting: Setting
+    option: str
+    rivals: Standing  # the best that it leaves the other options
+    families: frozenset[str]  # of the tests that it names; none if it speaks of any
+    local: bool
+
+
+class Declared(dict[str, Standing]):
+    """The options that are declared for a result, each with the standing that it leaves the others."""
+
+    @property
+    def binds(self) -> bool:
+        return any(rivals > Standing.SUGGESTED for rivals in self.values())
+
+    def standing(self, option: str, otherwise: Standing) -> Standing:
+        if option in self:
+            return min(
+                otherwise, Standing.SUGGESTED if self[option] > Standing.SUGGESTED else Standing.ORDINARY
+            )
+        return max([otherwise, *self.values()]) if self.binds else otherwise
 
 
 @dataclass(eq=False)
@@ -204,6 +258,7 @@ class Paper:
     whole: Study  # all of them as one
     alpha: str  # what "ns" is above
     said_in: dict[int, list[Statement]] = field(default_factory=dict)  # by sentence
+    declarations: list[Declaration] = field(default_factory=list)
     findings: list["Finding"] = field(default_factory=list)
 
     @property
@@ -217,6 +272,19 @@ class Paper:
         for statement in chain.from_iterable(self.said_in.values()):
             distinct.setdefault(replace(statement, sentence=0), statement)
         return list(distinct.values())[:_MAX_STATEMENTS]
+
+    @cached_property
+    def declared_in(self) -> dict[tuple[Setting, int | None], list[Declaration]]:
+        """By their setting, and by their sentence if they speak only of its results."""
+        found: dict[tuple[Setting, int | None], dict[Declaration, None]] = defaultdict(dict)
+        for each in self.declarations:
+            found[each.setting, each.sentence if each.local else None][replace(each, sentence=0)] = None
+        return {key: list(distinct)[:_MAX_STATEMENTS] for key, distinct in found.items()}
+
+    @cached_property
+    def marks_directions(self) -> bool:
+        """Whether it writes BF+0, so that its BF10 is two-sided."""
+        return any(finding.label.direction for finding in self.findings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -241,6 +309,23 @@ class Finding:
     @property
     def is_factor(self) -> bool:
         return self.value.role is Role.FACTOR
+
+    def declared(self, setting: Setting, family: str = "") -> Declared:
+        """By its own sentence; or else by its study and the text outside the studies; or else by any."""
+        own, general = (
+            [
+                d
+                for d in self.paper.declared_in.get((setting, at), ())
+                if not (family and d.families) or family in d.families
+            ]
+            for at in (self.sentence_number, None)
+        )
+        near = [d for d in general if d.study == self.study.name and d.rivals > Standing.SUGGESTED]
+        near = [d for d in general if d.study in (self.study.name, self.study.name if near else "")]
+        # Labels keep their meaning through a paper, but each study has its own analysis.
+        is_a_label = setting in (Setting.ORDER, Setting.BASE)
+        far = general if is_a_label else [replace(d, rivals=Standing.SUGGESTED) for d in general]
+        return Declared((d.option, d.rivals) for d in sorted(own or near or far, key=lambda d: d.rivals))
 
     @cached_property
     def decimal_comma(self) -> bool:

@@ -11,7 +11,7 @@ from symevidence.priors import read_prior
 from symevidence.priors.usual import USUAL_PRIORS
 from symevidence.scan.choices import Standing
 from symevidence.scan.cues import Cue
-from symevidence.scan.paper import Finding
+from symevidence.scan.paper import Finding, Force, Statement
 
 
 class Family(NamedTuple):
@@ -67,27 +67,67 @@ def candidates(finding: Finding, family: Family, given: Given) -> dict[str, Stan
     """The likeliest first."""
     if family is RAW and finding.label.raw_prior:
         return {finding.label.raw_prior: Standing.STATED}
-    near = (finding.paper.said_in.get(finding.sentence_number + step, ()) for step in (0, -1, 1))
-    statements = [
-        statement for statement in chain(*near, finding.paper.statements) if statement.family == family.name
-    ]
-    statements.sort(key=lambda statement: abs(statement.sentence - finding.sentence_number))
-    own = [s for s in statements if s.sentence == finding.sentence_number and s.exclusive and s.priors]
-    general = [s for s in statements if s.exclusive and not s.local]
-    binding = own or [s for s in general if s.study == finding.study.name] or general
+    statements = _statements_on(finding, family)
+    firm = [s for s in statements if s.force is Force.FIRM]
+    own = [s for s in firm if s.sentence == finding.sentence_number and s.priors]
+    general = [s for s in firm if not s.local]
+    of_its_study = [s for s in general if s.study == finding.study.name]
+    binding = own or of_its_study or general
 
     stated = given.get(family.name) or [prior for statement in binding for prior in statement.priors]
     settled = family.name in given or (bool(binding) and all(statement.priors for statement in binding))
-    found = dict.fromkeys(stated, Standing.STATED if settled else Standing.SUGGESTED)
+    is_sure = family.name in given or (settled and len(set(map(_roughly, stated))) == 1)
+    found = dict.fromkeys(stated, Standing.STATED if is_sure else Standing.SUGGESTED)
+    ruled_out: dict[str, Standing] = {}
     for statement in statements if family.name not in given else ():
-        is_near = abs(statement.sentence - finding.sentence_number) <= 1
+        is_near = abs(statement.sentence - finding.sentence_number) <= 1 or statement.force is Force.LOOSE
+        is_of_another_study = statement in general and statement.study not in ("", finding.study.name)
         for prior in statement.priors:
-            found.setdefault(prior, Standing.SUGGESTED if is_near or family is RAW else Standing.ORDINARY)
+            if statement.force is Force.REJECTED or (settled and statement.force is Force.CITED):
+                ruled_out[prior] = Standing.DENIED if binding else Standing.UNSUGGESTED
+            elif settled and of_its_study and finding.study.name and is_of_another_study:
+                ruled_out[prior] = Standing.DENIED
+            else:
+                found.setdefault(prior, Standing.SUGGESTED if is_near or family is RAW else Standing.ORDINARY)
     found = dict(list(found.items())[:MAX_STATED_PRIORS])
-    is_jasp = finding.paper.cues.only(Cue.JASP, Cue.BAYESFACTOR)
-    for rank, (prior, standing) in enumerate(family.usual.items()):
-        if (standing is Standing.ORDINARY and Cue.DEFAULTS in finding.paper.cues) or (is_jasp and rank):
-            standing = Standing.UNSUGGESTED
-        if not settled or prior not in found:
-            found[prior] = Standing.CONTRADICTED if settled else min(standing, found.get(prior, standing))
+    is_loose = not binding and any(s.force is Force.LOOSE and not s.local for s in statements)
+    for prior, standing in _usual(finding, family).items():
+        standing = max(standing, ruled_out.get(prior, Standing.UNSUGGESTED if is_loose else standing))
+        if not settled:
+            found[prior] = min(standing, found.get(prior, standing))
+        elif prior not in found:
+            found[prior] = ruled_out.get(prior, Standing.CONTRADICTED)
     return dict(sorted(found.items(), key=lambda item: item[1]))
+
+
+def _statements_on(finding: Finding, family: Family) -> list[Statement]:
+    """The nearest first."""
+    near = (finding.paper.said_in.get(finding.sentence_number + step, ()) for step in (0, -1, 1))
+    statements = [
+        s
+        for s in chain(*near, finding.paper.statements)
+        if s.family == family.name
+        and (s.factor in ("", finding.value.number) or s.sentence != finding.sentence_number)
+    ]
+    return sorted(statements, key=lambda statement: abs(statement.sentence - finding.sentence_number))
+
+
+def _usual(finding: Finding, family: Family) -> dict[str, Standing]:
+    """As far as the software that the paper names leaves them likely. JASP's default is the first."""
+    cues, usual = finding.paper.cues, family.usual
+    for rank, (prior, standing) in enumerate(usual.items()):
+        is_of_other_software = (
+            cues.only(Cue.JASP, Cue.BAYESFACTOR)
+            if rank
+            else family is CORRELATION and cues.only(Cue.CORRELATION_BF, Cue.JASP)
+        )
+        if is_of_other_software or (standing is Standing.ORDINARY and Cue.DEFAULTS in cues):
+            usual[prior] = Standing.UNSUGGESTED
+    return usual
+
+
+@lru_cache(maxsize=256)
+def _roughly(text: str) -> tuple[object, ...]:
+    """The same for a scale of 0.707 and of sqrt(2)/2."""
+    prior = parsed_prior(text)
+    return prior.name, *(round(float(number), 1) for number in prior.arguments.values())

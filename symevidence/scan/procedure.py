@@ -142,11 +142,13 @@ class Habits:
         return not beside.get(one_sided.option) and sum(beside.values()) >= _MIN_TWO_SIDED
 
     def _allows(self, case: Case, choice: Choice) -> bool:
-        if choice.standing <= Standing.SUGGESTED or choice.standing is Standing.CONTRADICTED:
-            return choice.standing is not Standing.CONTRADICTED
+        if not Standing.SUGGESTED < choice.standing < Standing.DENIED:
+            return choice.standing < Standing.DENIED
         if choice.aspect == "sides" and self._stays_two_sided(case, choice):
             return False
         is_telling = choice.aspect == "sides" or (choice.aspect == "sample" and case.finding.result.test("r"))
+        if choice.aspect == "sides" and case.p and case.p.match:
+            is_telling = case.p.match.alternative != TWO_SIDED  # a two-sided p may stand with either
         if is_telling and case.partner and choice.option in (vote.option for vote in case.partner.votes):
             return True  # p and the Bayes factor agree on it
         others = self._others(case, choice)

@@ -1,7 +1,7 @@
 """The readings of a reported number: each is a design, a prior, a direction and a quantity."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from symevidence.parsing.printed import parse_printed
@@ -9,7 +9,7 @@ from symevidence.scan.choices import Choice, Doubt, Reason, Standing, Weight
 from symevidence.scan.cues import Cue, favoured
 from symevidence.scan.kinds import KINDS
 from symevidence.scan.kinds.base import INCLUSION, Design, Sides, TestKind
-from symevidence.scan.paper import Finding, Tie
+from symevidence.scan.paper import Declared, Finding, Setting, Tie
 from symevidence.scan.priors import EFFECT_SIZE, RAW, Given, candidates
 
 TWO_SIDED = "two-sided"
@@ -17,6 +17,11 @@ BESIDE_ONE_SIDED = "beside"  # the scope of Bayes factors that stand with a one-
 BIC = "the BIC approximation"
 _OPPOSITE = {"greater": "less", "less": "greater"}
 _SCALES = {"": "", "log": "a natural logarithm", "log10": "a logarithm to base 10"}
+_INTERVAL_NULL = Doubt(
+    Reason.OTHER_METHOD, "the paper names an interval null, which has several tests", Weight.QUESTION
+)
+_UNREAD_NULL = Doubt(Reason.OTHER_METHOD, "the paper names an interval null without its ends")
+_CLEAR_T = 2
 _MAX_UNUSUAL_CHOICES = 2
 _LEAST_DIGITS, _SPARE_DIGITS, MAX_SEARCH_DIGITS = 12, 6, 30
 
@@ -51,7 +56,7 @@ def readings_of(finding: Finding, given: Given, p_is_one_sided: bool) -> tuple[l
     for kind in KINDS:
         offers = list((kind.factors if finding.is_factor else kind.p_values)(finding))
         lacks += [offer for offer in offers if isinstance(offer, Doubt)]
-        designs = [offer for offer in offers if isinstance(offer, Design)]
+        designs = [d for offer in offers if isinstance(offer, Design) for d in _nulls(finding, kind, offer)]
         stated = (
             candidates(finding, kind.priors, given) if designs and kind.priors and finding.is_factor else {}
         )
@@ -62,7 +67,9 @@ def readings_of(finding: Finding, given: Given, p_is_one_sided: bool) -> tuple[l
                 or any(d.weight > Weight.QUESTION for d in design.doubts)
             )
             for (prior, of_prior), (alternative, of_sides), (quantity, of_label) in product(
-                _priors(finding, kind, design, stated), _sides(finding, design, p_is_one_sided), quantities
+                _priors(finding, kind, design, stated),
+                _sides(finding, kind, design, p_is_one_sided),
+                quantities,
             ):
                 if design.quantity == INCLUSION and quantity != "bf10":
                     continue  # a claim cannot state its reciprocal or its logarithm
@@ -95,25 +102,54 @@ def _is_worth_trying(design: Design, choices: tuple[Choice, ...]) -> bool:
     return len(unusual) <= _MAX_UNUSUAL_CHOICES and unsuggested <= 1
 
 
+def _nulls(finding: Finding, kind: TestKind, design: Design) -> Iterator[Design]:
+    """The design against each interval null that is declared, and against its own point."""
+    is_open = finding.is_factor and kind.priors and design.model in ("t", "correlation")
+    declared = finding.declared(Setting.NULL, _family(kind)) if is_open else None
+    if not declared:
+        yield design
+        return
+    for interval in filter(None, declared):
+        choice = Choice(
+            "null",
+            _family(kind),
+            f"the interval null {interval}",
+            declared.standing(interval, Standing.ORDINARY),
+        )
+        choices, doubts = (*design.choices, choice), (*design.doubts, _INTERVAL_NULL)
+        yield replace(design, null=interval, choices=choices, doubts=doubts, sides=Sides.NONE, has_bic=False)
+    choice = Choice("null", _family(kind), "a point null", declared.standing("0", Standing.SUGGESTED))
+    doubts = (*design.doubts, _UNREAD_NULL if declared.binds and not any(declared) else _INTERVAL_NULL)
+    yield replace(design, choices=(*design.choices, choice), doubts=doubts)
+
+
+def _family(kind: TestKind) -> str:
+    """A prior on the raw scale is a rival to those on the effect size."""
+    return (EFFECT_SIZE if kind.priors is RAW else kind.priors).name if kind.priors else ""
+
+
 def _priors(
     finding: Finding, kind: TestKind, design: Design, stated: dict[str, Standing]
 ) -> Iterator[tuple[str | None, tuple[Choice, ...]]]:
     if not (finding.is_factor and kind.priors):
         yield None, ()
         return
-    # A prior on the raw scale is a rival to those on the effect size.
-    topic = (EFFECT_SIZE if kind.priors is RAW else kind.priors).name
-    is_settled = Standing.STATED in stated.values()
+    topic, cues = _family(kind), finding.paper.cues
+    is_settled = Standing.STATED in stated.values() or Standing.CONTRADICTED in stated.values()
+    # A paper that also names priors or their software uses the BIC for only some tests.
+    names_priors = finding.paper.statements or Cue.DEFAULTS in cues or Cue.BAYESFACTOR in cues
+    is_bic = not (is_settled or names_priors) and finding.declared(Setting.METHOD, topic).binds
     for prior, standing in (stated if design.priors is None else design.priors).items():
         standing = Standing.CONTRADICTED if design.priors and is_settled else standing
+        standing = max(standing, Standing.UNSUGGESTED) if is_bic and design.has_bic else standing
         yield prior, (Choice("prior", topic, f"the prior {prior}", standing),)
     if design.has_bic:
-        is_named = Cue.BIC in finding.paper.cues
-        yield None, (Choice("prior", topic, BIC, Standing.ORDINARY if is_named else Standing.UNSUGGESTED),)
+        standing = Standing.ORDINARY if Cue.BIC in cues else Standing.UNSUGGESTED
+        yield None, (Choice("prior", topic, BIC, Standing.SUGGESTED if is_bic else standing),)
 
 
 def _sides(
-    finding: Finding, design: Design, p_is_one_sided: bool
+    finding: Finding, kind: TestKind, design: Design, p_is_one_sided: bool
 ) -> Iterator[tuple[str, tuple[Choice, ...]]]:
     # Beside one-sided p-values, authors give one-sided Bayes factors throughout, or two-sided ones.
     label, is_beside = (
@@ -122,21 +158,25 @@ def _sides(
     )
     scope = BESIDE_ONE_SIDED if is_beside else (finding.study, finding.is_factor)
 
+    declared = finding.declared(Setting.SIDES, _family(kind)) if finding.is_factor else Declared()
+
     def side(alternative: str, words: str, standing: Standing) -> tuple[str, tuple[Choice, ...]]:
-        is_obvious = alternative == TWO_SIDED and Cue.ONE_SIDED not in finding.own
+        is_obvious = alternative == TWO_SIDED and Cue.ONE_SIDED not in finding.own and "1" not in declared
         return alternative, (Choice("sides", scope, words, standing, obvious=is_obvious),)
 
     if design.sides is Sides.NONE:
         if not label.direction:
             yield (TWO_SIDED, ())
         return
-    two, one = _standings_of_sides(finding, p_is_one_sided)
+    two, one = _declared_sides(finding, declared, _family(kind), p_is_one_sided)
     with_effect, against = "a one-sided test", "a one-sided test against the direction of the effect"
     if label.direction:
         words = with_effect if label.direction == design.observed else against
         yield side(label.direction, words, Standing.STATED)
         if design.sides is Sides.EITHER:
-            yield side(_OPPOSITE[label.direction], "the opposite sign of t", Standing.SUGGESTED)
+            yield side(
+                _OPPOSITE[label.direction], "the opposite sign of t", _of_the_other_sign(finding, design)
+            )
         else:
             yield side(_OPPOSITE[label.direction], "a test in the other direction", Standing.CONTRADICTED)
         yield side(TWO_SIDED, "a two-sided test", Standing.CONTRADICTED)
@@ -146,8 +186,36 @@ def _sides(
     # The prediction may have failed. To other results this is one more one-sided test.
     standing = max(one, Standing.SUGGESTED) if one <= Standing.DEFAULT else Standing.UNSUGGESTED
     _, (choice,) = side(_OPPOSITE[design.observed], with_effect, standing)
-    if one <= Standing.DEFAULT or (one < Standing.CONTRADICTED and finding.value.relation == "="):
+    if one <= Standing.DEFAULT or (one < Standing.DENIED and finding.value.relation == "="):
         yield _OPPOSITE[design.observed], (choice._replace(detail=against.removeprefix(with_effect)),)
+
+
+def _of_the_other_sign(finding: Finding, design: Design) -> Standing:
+    """The sign of t is arbitrary, unless the words say which way a clear effect went."""
+    t, own = design.inputs.get("t"), finding.own
+    cues = (Cue.AS_PREDICTED, Cue.AGAINST_PREDICTION)
+    as_signed, other = cues if finding.label.direction == design.observed else reversed(cues)
+    is_told = t and t.size.lower > _CLEAR_T and own.only(as_signed, other) and Cue.DENIAL not in own
+    return Standing.UNSUGGESTED if is_told else Standing.SUGGESTED
+
+
+def _declared_sides(
+    finding: Finding, declared: Declared, family: str, p_is_one_sided: bool
+) -> tuple[Standing, Standing]:
+    """The standings of a two-sided and a one-sided test. `declared` speaks of Bayes factors as such."""
+    two, one = _standings_of_sides(finding, p_is_one_sided)
+    if finding.label.sides or (Standing.STATED in (two, one) and not declared):
+        return two, one
+    is_noted = Cue.ONE_SIDED in (finding.sentence if finding.table is None else finding.nearby)
+    if not declared:
+        tests = finding.declared(Setting.SIDES_OF_TESTS if finding.is_factor else Setting.SIDES_OF_P, family)
+        is_ruled_out = tests.binds and "1" not in tests and not (is_noted or p_is_one_sided)
+        return two, max(one, Standing.UNSUGGESTED) if is_ruled_out else one
+    if declared.binds and "1" not in declared:  # a note beside a one-sided p-value may be about that alone
+        return two, Standing.DENIED if not is_noted else Standing.UNSUGGESTED if p_is_one_sided else one
+    if two is Standing.STATED or finding.paper.marks_directions:
+        return max(two, Standing.SUGGESTED) if "1" in declared else two, declared.standing("1", one)
+    return declared.standing("2", two), declared.standing("1", one)
 
 
 def _standings_of_sides(finding: Finding, p_is_one_sided: bool) -> tuple[Standing, Standing]:
@@ -161,7 +229,7 @@ def _standings_of_sides(finding: Finding, p_is_one_sided: bool) -> tuple[Standin
             Standing.UNSUGGESTED if finding.is_factor and not sides else Standing.CONTRADICTED,
         )
     if finding.is_factor:
-        if p_is_one_sided or Cue.ONE_SIDED in finding.nearby or Cue.HALF_PRIOR in paper:
+        if p_is_one_sided or Cue.ONE_SIDED in finding.nearby:
             return Standing.SUGGESTED, Standing.DEFAULT
         return Standing.SUGGESTED, Standing.ORDINARY if Cue.ONE_SIDED in paper else Standing.UNSUGGESTED
     study = finding.study.cues
@@ -189,11 +257,9 @@ def _quantities(finding: Finding) -> Iterator[tuple[str, tuple[Choice, ...]]]:
             standing = Standing.STATED if order == label.order else Standing.CONTRADICTED
         elif label.worded_order:
             standing = Standing.SUGGESTED if order == label.worded_order else Standing.UNSUGGESTED
-        elif order == "10":
-            standing = Standing.DEFAULT
         else:
-            is_defined = Cue.LARGE_FOR_ALTERNATIVE in finding.paper.cues
-            standing = Standing.UNSUGGESTED if is_defined else Standing.ORDINARY
+            usual = Standing.DEFAULT if order == "10" else Standing.ORDINARY
+            standing = finding.declared(Setting.ORDER).standing(order, usual)
         # Some authors give each factor the way round that is above 1. Tables of ANOVAs often give the factor
         # for dropping a term, beside t tests that give that for the effect.
         is_for_null = (order == "01") == (is_large != is_reciprocal)
@@ -202,5 +268,6 @@ def _quantities(finding: Finding) -> Iterator[tuple[str, tuple[Choice, ...]]]:
         scope = None if label.order else (bool(finding.result.test("F")), is_for_null)
         choices = [Choice("label", scope, f"that it is BF{order}", standing)]
         if len(label.scales) > 1:
-            choices.append(Choice("label", "base", _SCALES[scale], Standing.DEFAULT))
+            of_base = finding.declared(Setting.BASE).standing(scale, Standing.DEFAULT)
+            choices.append(Choice("base", "logarithm", _SCALES[scale], of_base))
         yield f"{scale}_bf{order[::-1] if is_reciprocal else order}".lstrip("_"), tuple(choices)

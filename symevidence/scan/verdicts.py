@@ -112,14 +112,16 @@ class Judge:
         expected = grounds.expected(case)
         claim, band = self._search.claim(expected, case.printed), grounds.band(case, expected)
         doubts = grounds.doubts(case, expected)
-        if barring := [doubt for doubt in doubts if grounds.bars(case, expected, doubt)]:
+        barring = [doubt for doubt in doubts if grounds.bars(case, expected, doubt)]
+        twin = self._right.get((finding.is_factor, finding.printed))
+        slip = None if barring else likely_slip(case, expected, twin, self._search)
+        if slip and slip.is_innocent and finding.is_factor:  # a borrowed sample may be a few subjects off
+            barring = [doubt for doubt in doubts if doubt.reason is Reason.NO_SAMPLE]
+        if barring or not slip:
             right = wording.value(finding, expected.quantity, band, case.printed)
             gives = f"{wording.source(finding, expected)} gives {right}"
             return _undecided(finding, claim, barring, f"{gives}, but ", expected.kind.name)
 
-        slip = likely_slip(
-            case, expected, self._right.get((finding.is_factor, finding.printed)), self._search
-        )
         if grounds.partner_misses(case) and slip.reason in (Reason.MISMATCH, Reason.RELATION):
             slip = Slip(
                 Reason.STATISTIC, "a misprint in the statistic, which gives neither p nor the Bayes factor"

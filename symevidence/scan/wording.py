@@ -10,7 +10,7 @@ from symevidence.parsing.printed import Printed
 from symevidence.priors.usual import USUAL_PRIORS
 from symevidence.scan.choices import Reason, Standing
 from symevidence.scan.kinds.base import EXPONENTIAL
-from symevidence.scan.paper import NOT_SIGNIFICANT, Finding, Paper, Role
+from symevidence.scan.paper import NOT_SIGNIFICANT, Finding, Force, Paper, Role
 from symevidence.scan.priors import parsed_prior
 from symevidence.scan.procedure import Case
 from symevidence.scan.readings import TWO_SIDED, Reading
@@ -28,6 +28,7 @@ _PRIORS = {
     "jzs": "a JZS prior of scale {}",
 }
 _MAX_LISTED = 4
+_NOT_ITS_OWN = (Force.CITED, Force.REJECTED)
 _UNMATCHED = (Reason.DECIMAL, Reason.COPIED, Reason.MISMATCH)
 _ASKED = {
     Reason.INVERTED: "Could the Bayes factor have been given the other way round?",
@@ -68,6 +69,8 @@ def label(finding: Finding) -> str:
 
 def source(finding: Finding, reading: Reading) -> str:
     """The numbers from which the reading starts."""
+    if reading.design.model == "binomial":
+        return "the count"
     return str(finding.result.all(Role.BIC)[0] if reading.design.model == EXPONENTIAL else finding.result)
 
 
@@ -128,7 +131,7 @@ def flag(
 def reading_of(paper: Paper, cases: Iterable[Case]) -> list[str]:
     """What the paper did, as far as it says so or its results show it."""
     software = list(dict.fromkeys(_SOFTWARE.findall(paper.cues.text)))
-    priors = (prior for statement in paper.statements for prior in statement.priors)
+    priors = (prior for s in paper.statements if s.force not in _NOT_ITS_OWN for prior in s.priors)
     stated = list(dict.fromkeys(in_words(f"the prior {prior}") for prior in priors))
     said = [
         f"The paper names {_listed(software)}." if software else "",

@@ -185,7 +185,7 @@ def test_an_error_that_changes_the_decision_is_marked(last, text, changes):
         ("t(48) = 2.50, pHolm = .048", "not the plain quantity"),
         ("Post hoc tests were Bonferroni corrected.\n\nt(48) = 2.50, p = .048", "correction"),
         ("We used a half-normal prior.\n\nt(48) = 2.50, BF10 = 25", "--prior"),
-        ("Bayes factors were approximated from the BIC.\n\nt(48) = 2.50, BF10 = 25", "another way"),
+        ("Bayes factors were approximated from the BIC.\n\nt(48) = 2.50, BF10 = 25", "several forms"),
     ],
 )
 def test_doubt_is_never_an_accusation(last, text, reason):

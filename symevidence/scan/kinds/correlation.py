@@ -49,7 +49,7 @@ def _pearson(finding: Finding) -> Iterator[Design | Doubt]:
         yield Design(
             "correlation", {"r": r, "n": n}, choices, (*doubts, *sample.doubts), Sides.SIGNED, has_bic=True
         )
-        if finding.is_factor:
+        if finding.is_factor and Cue.CORRELATION_BF not in finding.paper.cues:
             inputs = {"r2": Span(r.size.lower**2, r.size.upper**2), "n": n, "p": 1}
             yield Design("regression", inputs, choices, (*doubts, *sample.doubts), priors=_AS_A_REGRESSION)
 

@@ -11,14 +11,12 @@ from symevidence.scan.cues import Cue
 from symevidence.scan.kinds.base import Design, Notation, Sides, TestKind
 from symevidence.scan.kinds.samples import NO_SAMPLE, Sample
 from symevidence.scan.numerals import Span, between
-from symevidence.scan.paper import Finding
+from symevidence.scan.paper import Finding, Setting
 
 _SQUARE = r"\s?\^?\s?2"
 _COUNT = re.compile(
-    r"(?<![\d.,=])(?<!= )(\d{1,7})(?:(?: [a-z]+)? (?:out )?of (?:the )?| ?/ ?)(\d{1,7})(?![.,]?\d)"
-)
-_CHANCE = re.compile(
-    r"(?:chance|test value)(?: level| rate)?(?: of| =|,| was)? \(?(?:(\d\d(?:\.\d+)?) ?%|(0?\.\d+|1/[2-9]))"
+    r"(?<![\d.,=])(?<!= )(?<!against )(\d{1,7})"
+    r"(?:(?: [a-z]+)? (?:out )?of (?:the )?| ?/ ?)(\d{1,7})(?![.,]?\d)"
 )
 _SAMPLING = {"rows": "fixed group sizes", "total": "a fixed total", "none": "no fixed total"}
 
@@ -59,8 +57,10 @@ def _table(finding: Finding) -> Iterator[Design | Doubt]:
     )
     weight = Weight.QUESTION if is_its_own else Weight.BAR
     doubt = Doubt(Reason.NEEDS_DATA, "the counts in its sentence may not be its table", weight)
+    declared = finding.declared(Setting.SAMPLING)
     for fixed, words in _SAMPLING.items():
-        choice = Choice("design", "sampling", words, Standing.DEFAULT, " for the counts {counts}")
+        standing = declared.standing(fixed, Standing.DEFAULT)
+        choice = Choice("design", "sampling", words, standing, " for the counts {counts}")
         yield Design(
             "contingency", {"counts": table, "fixed": fixed}, (choice,), (doubt,), null="independence"
         )
@@ -77,29 +77,21 @@ def _binomial(finding: Finding) -> Iterator[Design]:
     counts, is_named = _counts(finding), Cue.BINOMIAL in finding.nearby
     if not counts or (len(counts) > 1 and not is_named) or not (finding.is_factor or is_named):
         return
-    (k, n), chance = counts[-1], _chance(finding)
-    choice = Choice("design", None, f"a test of {k} in {n} against {chance}", Standing.SUGGESTED)
+    (k, n), declared = counts[-1], finding.declared(Setting.CHANCE)
     weight = Weight.QUESTION if Cue.BINOMIAL in finding.sentence and finding.is_factor else Weight.BAR
     doubt = Doubt(Reason.NEEDS_DATA, "the count in its sentence may not be what was tested", weight)
-    yield Design(
-        "binomial",
-        {"n": n, "k": k},
-        (choice,),
-        (doubt,),
-        Sides.SIGNED,
-        str(chance),
-        is_negative=k < chance * n,
-    )
-
-
-def _chance(finding: Finding) -> Fraction:
-    """The rate that its sentence names, with 33% for a third; or else a half."""
-    stated = _CHANCE.search(finding.sentence.text)
-    if not stated:
-        return Fraction(1, 2)
-    rate = Fraction(stated[1]) / 100 if stated[1] else Fraction(stated[2])
-    simple = rate.limit_denominator(9)
-    return simple if abs(simple - rate) < Fraction(1, 200) else rate
+    if finding.is_factor and Cue.PROPORTION_BF in finding.paper.cues:
+        doubt = Doubt(Reason.OTHER_METHOD, "proportionBF has a prior on the log odds")
+    for chance in dict.fromkeys([*declared, "1/2"]):
+        standing = declared.standing(chance, Standing.SUGGESTED)
+        choices = (
+            Choice("design", None, f"a test of {k} in {n}", Standing.SUGGESTED),
+            Choice("null", "chance", f"a chance level of {chance}", standing),
+        )
+        is_below = k < Fraction(chance) * n
+        yield Design(
+            "binomial", {"n": n, "k": k}, choices, (doubt,), Sides.SIGNED, chance, is_negative=is_below
+        )
 
 
 def _needs_ranks(finding: Finding) -> Iterator[Doubt]:

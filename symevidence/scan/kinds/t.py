@@ -136,7 +136,8 @@ def _without_t(finding: Finding) -> Iterator[Design | Doubt]:
     d, interval, p = result.exact(Role.EFFECT), _interval(result), result.exact(Role.P)
     is_modelled = Cue.MODEL in finding.nearby or "CrI" in result.text
     is_of_a_term = Cue.FACTORIAL in finding.sentence or finding.value.error or finding.value.listed
-    if is_modelled or is_of_a_term or not (d or interval or (p and 0 < p.middle < 1)):
+    is_of_a_count = Cue.BINOMIAL in finding.sentence and not (d or interval)
+    if is_modelled or is_of_a_term or is_of_a_count or not (d or interval or (p and 0 < p.middle < 1)):
         return
     own = result.sizes
     sizes = [own["n1"] + own["n2"]] if {"n1", "n2"} <= set(own) else [own["n"]] if "n" in own else []

@@ -12,6 +12,7 @@ from symevidence.limits import MAX_PAPER_NUMBERS
 from symevidence.scan.cues import Cue, Cues, after_contrast
 from symevidence.scan.formats.lines import Line
 from symevidence.scan.paper import CHECKED, Finding, Mention, Paper, Result, Role, Study, Tie
+from symevidence.scan.text.declarations import declarations_in
 from symevidence.scan.text.labels import label_of
 from symevidence.scan.text.legends import alpha_in, is_legend, is_no_probability
 from symevidence.scan.text.mentions import mentions
@@ -129,10 +130,14 @@ def _introduction(result: Result, last: Result | None) -> str:
 
 def _note_methods(paper: Paper, passage: Passage, findings: list[Finding], first: int) -> None:
     study = paper.studies[passage.study]
-    factors = Counter(finding.sentence_number for finding in findings if finding.is_factor)
+    numbers = Counter(finding.sentence_number for finding in findings)
+    factors: dict[int, list[str]] = defaultdict(list)
+    for finding in findings:
+        factors[finding.sentence_number] += [finding.value.number] * finding.is_factor
     for number, text in enumerate(passage.sentences, first):
         if statements := list(statements_in(text, number, study.name, factors[number])):
             paper.said_in[number] = statements
+        paper.declarations += declarations_in(text, number, study.name, len(factors[number]), numbers[number])
         for holder in (study, paper.whole) if (sizes := sizes_in(text)) else ():
             holder.sizes.update(sizes)
             holder.groups.update(groups_among(sizes))
