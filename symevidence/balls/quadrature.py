@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, pairwise
 from math import ceil, inf, log
 from typing import TypeAlias
 
@@ -32,6 +32,8 @@ from symevidence.errors import UndefinedError
 
 _BLURRED_STEPS = 300  # for an integral whose inputs are ranges, which no work makes tight
 _SERIES_TERMS = 8  # of a tail that is integrated term by term; more pay at high precision
+# In the rough integrals of a search, halving down to a peak that falls so far would be most of the work.
+_ROUGH_NATS, _NARROW_NATS = 22, 1e6
 _ELLIPSES = (1.75, 2.5, 4.0, 7.0, 16.0, 64.0, 1024.0)
 
 
@@ -231,6 +233,14 @@ class _Quadrature:
         def refine() -> None:
             if is_tame and self._integrate(centre, half, height, slope, on_box):
                 return
+            if (
+                self.nats < _ROUGH_NATS
+                and not is_tame
+                and (cuts := self._around_peak(a, b, slope, curvature))
+            ):
+                for ends in pairwise([a, *cuts, b]):
+                    self._add_panel(*ends)
+                return
             cut = self.span.cut(a, b)
             if not a < cut < b or nats(half) < -4096 - 4 * self.nats:
                 self.total += enclosure
@@ -241,6 +251,15 @@ class _Quadrature:
             self._add_panel(cut, b)
 
         self._push(enclosure, refine)
+
+    def _around_peak(self, a: arb, b: arb, slope: arb, curvature: arb) -> list[arb]:
+        """Cuts on both sides of a narrow peak, if the logarithm is all but a parabola."""
+        drop = -curvature * (b - a) ** 2 / 8
+        if not (drop > _NARROW_NATS and drop.rad() < self.most_nodes):
+            return []
+        peak, width = (a + b) / 2 - slope / curvature, (2 * (self.nats + drop.log()) / -curvature).sqrt()
+        cuts = [(peak - width).mid(), peak.mid(), (peak + width).mid()]
+        return cuts if a < cuts[0] < cuts[1] < cuts[2] < b else []
 
     def _integrate(self, centre: arb, half: arb, height: arb, slope: arb, on_box: OnBox) -> bool:
         """Add the panel by Gauss-Legendre, if few enough nodes will do.

@@ -244,7 +244,8 @@ def unimodal_set(
         height = top.height.log() if top.height > 2 else measured(gap, top.point)
         if height < 0:
             a, b = lo if top.left is None else top.left, hi if top.right is None else top.right
-            if top.is_low:
+            is_at_end = (a is lo or b is hi) and hull(a, b).is_finite()
+            if top.is_low or (is_at_end and _is_below_one(ratio, hull(a, b))):
                 a = b = top.point
             stretches = [Stretch(lo, a, -1), Stretch(a, b, 0), Stretch(b, hi, -1)]
             return [stretch for stretch in stretches if stretch.lo is not stretch.hi]

@@ -249,3 +249,16 @@ def test_a_power_to_many_digits_where_the_density_has_a_branch_point():
     with mp.workdps(110):
         edge = mp.sqrt(8 * mp.log(6) / 3)  # where exp(3 z^2/8)/2 is 3
         assert abs(mp.mpf(str(got)) - mp.ncdf(2 - edge) - mp.ncdf(-2 - edge)) < 1e-100
+
+
+def test_a_factor_that_is_greatest_at_the_end_of_the_data_may_fall_short():
+    """BF10 is least, about 0.3, near a sum of squares of 0."""
+    least = 30**-0.5 * exp(lgamma(3.5) - lgamma(3))
+    power = se.derive("power_null", "normal_variance(1, 1)", "inverse_gamma(3, 30)", 1, threshold="k")
+    assert power.evaluate(k=1.01 / least).exact == 0
+    assert power.evaluate(5, k=0.99 / least) > 0
+
+
+def test_a_rough_integral_of_a_narrow_peak():
+    got = se.evaluate("marginal", "normal(1e9, 0.3, 1)", "logistic(0, 1)", digits=4)
+    assert float(got) == pytest.approx(exp(0.3) / (1 + exp(0.3)) ** 2, abs=5e-5)
