@@ -243,6 +243,7 @@ def evaluate_stated(text: str) -> object:
 
 
 def finding(read: Callable[[str], object], text: str, seconds: float = 1) -> str | None:
+    seconds += len(text) // 1000
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         try:
@@ -294,7 +295,7 @@ def main() -> int:
         while time.process_time() < end:
             text = draw_text(rng)
             texts += 1
-            if found := finding(rng.choice(readers), text, seconds + len(text) // 1000):
+            if found := finding(rng.choice(readers), text, seconds):
                 findings += 1
                 print(f"{name} text {texts}, {found}: {text!a}", flush=True)
         print(f"{name}: {texts:,} texts", flush=True)
