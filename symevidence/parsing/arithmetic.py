@@ -67,16 +67,18 @@ def to_sympy(value: Scalar) -> sympy.Expr:
     if type(value) is int:
         whole = sympy.Integer(value)
         if value.bit_length() > MAX_RADICAND_BITS:
-            _settle_sign(whole)
+            _leave_primality_open(whole)
         return whole
     if type(value) is Fraction:
         return sympy.Rational.from_coprime_ints(value.numerator, value.denominator)
     return value
 
 
-def _settle_sign(number: sympy.Rational) -> None:
-    """Asked any other way for a sign, sympy tries facts in random order, and primality takes minutes."""
-    _ = number.is_extended_positive
+def _leave_primality_open(number: sympy.Rational) -> None:
+    """sympy tries facts in random order, of a number and of a `Max` of it, and this one takes minutes."""
+    _ = number.is_extended_positive  # which also gives the number a record of its own
+    for fact in ("prime", "composite"):
+        number._assumptions.setdefault(fact, None)
 
 
 def from_sympy(expr: sympy.Expr) -> Scalar:
@@ -89,7 +91,7 @@ def from_sympy(expr: sympy.Expr) -> Scalar:
                 if (size := bits(factor)) > MAX_BITS:
                     raise too_large()
                 if size > MAX_RADICAND_BITS:
-                    _settle_sign(factor)
+                    _leave_primality_open(factor)
             elif factor in _NOT_REAL or isinstance(factor, sympy.AccumBounds):
                 raise ParseError("this is not a real number")
     return expr

@@ -141,3 +141,10 @@ def test_a_constant_that_a_statement_defines_acts_as_if_typed_in_its_place():
     assert float(mean("y ~ normal(a + gamma(t + 1)/gamma(t)/t, 1); t = 10^7")) == pytest.approx(2)
     with pytest.raises(LimitError, match="beyond 1e100"):
         mean("y ~ normal(a + 1e-90^t, 1); t = -1e400")
+
+
+def test_a_huge_number_is_not_tested_for_primality():
+    greatest = parse_expression("max(x, 1e600 + 543)")
+    number = next(part for part in greatest.args if part.is_Integer)
+    assert (number.is_prime, number.is_composite, number.is_positive) == (None, None, True)
+    assert sympy.Integer(1_000_003).is_prime
