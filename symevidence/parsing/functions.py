@@ -37,7 +37,13 @@ class Function:
         result = arithmetic.keeping_domain(self.build(*arguments), () if self.binds else arguments)
         if not isinstance(result, sympy.Expr):
             return result
-        return held_if_constant(result) if is_deep else result
+        is_long = self.node is not None and _has_long_number(result)
+        return held_if_constant(result) if is_deep or is_long else result
+
+
+def _has_long_number(call: sympy.Expr) -> bool:
+    """sympy writes cos(atan(c)) with the root of 1 + c^2, and would try to factor that."""
+    return any(arithmetic.bits(c) > arithmetic.MAX_RADICAND_BITS // 2 for c in call.atoms(sympy.Rational))
 
 
 def _guarded(function: Callable[..., sympy.Expr]) -> Callable[..., Scalar]:

@@ -148,3 +148,8 @@ def test_a_huge_number_is_not_tested_for_primality():
     number = next(part for part in greatest.args if part.is_Integer)
     assert (number.is_prime, number.is_composite, number.is_positive) == (None, None, True)
     assert sympy.Integer(1_000_003).is_prime
+
+
+@pytest.mark.parametrize("text", ["cos(atan(-1/7e19000))", "sin(acos(1/7e19000))", "cosh(asinh(1/7e19000))"])
+def test_no_root_is_taken_of_a_long_number_inside_an_inverse_function(text):
+    assert float(se.formula_of(text).evaluate()) == pytest.approx(1)
