@@ -2,9 +2,17 @@ from zlib import crc32
 
 import pytest
 
+from symevidence.balls import budget
+
 
 def pytest_addoption(parser):
     parser.addoption("--share", type=int, default=9, help="Run one in this many conformance combinations.")
+
+
+@pytest.fixture(autouse=True)
+def no_bits_left_over(monkeypatch):
+    """A test that calls a ball routine directly must not inherit the spare bits of an earlier evaluation."""
+    monkeypatch.setattr(budget, "spare_bits", 0)
 
 
 @pytest.fixture

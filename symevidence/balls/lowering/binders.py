@@ -114,19 +114,20 @@ def _level_set(node: special.LevelSet) -> Call:
     gap = Fn((x,), value.body - sympy.log(level, evaluate=False))
     excess = function_of(x, sympy.Add(_size(f, x), -level, evaluate=False))
 
-    def careful(general: Later, height: Number, *arguments: Number) -> Number:
+    def careful(height: Number, general: Later, *arguments: Number) -> Number:
         if is_infinite(height):
             raise UndefinedError("the function is unbounded, so no level is a share of its maximum")
         return level_sets.level_set(*general(), *arguments[:3])
 
-    def quick(general: Later, height: Number, *arguments: Number) -> Number:
+    def quick(height: Number, general: Later, *arguments: Number) -> Number:
         lo, hi, anchors, constant, rest = arguments
         product = rest and rest.product
         found = product and product_levels.level_set(product, height / abs(ball(constant)), lo, hi, *anchors)
-        return found or careful(general, height, *arguments)
+        return found or careful(height, general, *arguments)
 
-    arguments = level, lo, hi, tuple(anchors), *split_product(prepared(f, x), x)
-    return Call(quick, Fn((), (gap, slope, excess)), *arguments, careful=careful)
+    # The level comes first, so that the general method uses its value and does not find it again.
+    arguments = lo, hi, tuple(anchors), *split_product(prepared(f, x), x)
+    return Call(quick, level, Fn((), (gap, slope, excess)), *arguments, careful=careful)
 
 
 @lowers(special.UnimodalSet, RatioSet)

@@ -207,12 +207,16 @@ class Product:
             a, b = boxes.pop()
             least, most, curvature = self.bounds(a, b)
             if not (curvature < NIL or least > NIL or most < NIL or self._is_monotone_tail(a, b)):
-                if not a < (cut := arb(inside(float(a), float(b)))) < b:
+                if not a < (cut := arb(inside(float(a), float(b)))) < b or self._seems_a_trough(float(cut)):
                     return False
                 boxes += (a, cut), (cut, b)
             if not boxes:
                 return True
         return False
+
+    def _seems_a_trough(self, x: float) -> bool:
+        _, slope, curvature, _ = self.guess(x, x)
+        return 20 * slope * slope < curvature
 
     def _is_monotone_tail(self, a: arb, b: arb) -> bool:
         """For a product of powers alone, whose slope vanishes at infinity though x times it does not."""

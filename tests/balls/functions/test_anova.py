@@ -5,18 +5,11 @@ import numpy
 import pytest
 from flint import arb, ctx, fmpq
 
-from symevidence.balls import budget
 from symevidence.balls.functions.anova import anova_marginal
 from symevidence.balls.functions.anova_scale import anova_elasticity, marginal_or_tail
 from symevidence.balls.functions.anova_term import TermMean
 from symevidence.balls.functions.g_prior import g_mixture
 from symevidence.balls.tails import Frame
-
-
-@pytest.fixture(autouse=True)
-def no_spare_bits(monkeypatch):
-    """An earlier evaluation leaves its own, which these direct calls would take from their precision."""
-    monkeypatch.setattr(budget, "spare_bits", 0)
 
 
 def effect(a, df, ss, *inner):
