@@ -223,9 +223,12 @@ def check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
         if inner.exp.is_Rational and abs(inner.exp) > _HIGH_ROOT:
             check_power(sympy.factor_terms(inner.base, clear=True), inner.exp)
         elif inner.base.is_Rational and not inner.exp.is_Rational:  # and it splits b^(k + c) in two
-            shift = inner.exp.as_coeff_Add(rational=True)[0]
-            if (bits(inner.base) - 1) * max(abs(shift.p), shift.q) > MAX_BITS:
-                raise too_large()
+            _check_unaided_power(inner.base, inner.exp.as_coeff_Add(rational=True)[0])
+    for factor in sympy.Mul.make_args(base):
+        for value, _ in factor.args if factor.is_Piecewise else ():  # sympy raises each case by itself
+            check_power(value, exponent)
+            for number, inner in _rational_powers(value, whole=True):
+                _check_unaided_power(number, inner * exponent)
     powers = _rational_powers(base, whole=True)
     for number, inner in powers:
         size = moderate(inner * exponent)
@@ -233,6 +236,12 @@ def check_power(base: sympy.Expr, exponent: sympy.Expr) -> None:
             raise too_large()
     if not exponent.is_Integer:
         _check_radicands([number for number, _ in powers])
+
+
+def _check_unaided_power(number: sympy.Rational, exponent: sympy.Expr) -> None:
+    """For a power that sympy takes on its own, and not `_by_primes`: a high root costs as a high power."""
+    if exponent.is_Rational and (bits(number) - 1) * max(abs(exponent.p), exponent.q) > MAX_BITS:
+        raise too_large()
 
 
 def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> Scalar:

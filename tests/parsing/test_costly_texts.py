@@ -153,3 +153,11 @@ def test_a_huge_number_is_not_tested_for_primality():
 @pytest.mark.parametrize("text", ["cos(atan(-1/7e19000))", "sin(acos(1/7e19000))", "cosh(asinh(1/7e19000))"])
 def test_no_root_is_taken_of_a_long_number_inside_an_inverse_function(text):
     assert float(se.formula_of(text).evaluate()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("exponent", ["10^{90}", "0.123456789"])
+def test_a_number_that_sympy_would_raise_within_a_case(exponent):
+    cases = r"\begin{cases} x & n > 1 \\ 24 & \text{otherwise} \end{cases}"
+    assert parse_formula(cases + "^2", [x, n]).subs(n, 0) == 576
+    with pytest.raises(LimitError, match="20,000 digits"):
+        parse_formula(f"{cases}^{{{exponent}}}", [x, n])
