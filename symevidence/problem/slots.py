@@ -7,7 +7,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from sympy import Dummy, Expr, Rational, S, Symbol, floor, oo, sqrt
+from sympy import Dummy, Expr, Mul, Rational, S, Symbol, floor, oo, sqrt
 
 from symevidence.balls.compiler import Guard
 from symevidence.calculus.families import EXPRESSION, Family, Kind
@@ -123,6 +123,8 @@ class Symbols:
         where = f"`{owner.holding(name)}`" if isinstance(owner, StatedModel) else owner and owner.name
         rule = f"{name}{f' in {where}' if owner else ''} must be {kind.description}"
         if names_in(value):  # the engine proves such an argument to be in range, once it knows the priors
+            if any(is_infinite(product.args[0]) for product in value.atoms(Mul)):
+                raise InputError(f"{rule}, not a multiple of inf")
             for symbol, implied in _implied(value, kind):
                 if symbol in self.users:
                     self._symbol(symbol, implied, symbol.name, owner)

@@ -161,3 +161,9 @@ def test_a_number_that_sympy_would_raise_within_a_case(exponent):
     assert parse_formula(cases + "^2", [x, n]).subs(n, 0) == 576
     with pytest.raises(LimitError, match="20,000 digits"):
         parse_formula(f"{cases}^{{{exponent}}}", [x, n])
+
+
+@pytest.mark.parametrize("law", ["uniform(inf*a, a)", "uniform(a, 1 - inf*a)"])
+def test_a_parameter_times_infinity_is_refused(law):
+    with pytest.raises(se.InputError, match="not a multiple of inf"):
+        se.evaluate("posterior_mean", f"y ~ {law}", "a ~ uniform(-1, 2)", data="y = 1")
