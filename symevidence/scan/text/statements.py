@@ -58,7 +58,7 @@ _LOCATION = re.compile(
 _SD = re.compile(rf"\b(?:standard deviation|SD|sd|σ){_IS}({_SCALE})")
 _DF = re.compile(r"\b(\d\d?) (?:degrees? of freedom|df\b)|\b(?:df|degrees of freedom|ν) ?(?:=|of) ?(\d\d?)\b")
 _NAMED_SCALE = re.compile(
-    r"\b(?:(?<=scale = ['\"“‘])|(?<=scale=['\"“‘])|(?=[-\w]+['\"”]?\s(?:Cauchy|JZS|prior|r?\s?scale)))"
+    r"\b(?:(?<=scale = ['\"“‘])|(?<=scale=['\"“‘])|(?=[-\w]{4,12}['\"”]?\s(?:Cauchy|JZS|prior|r?\s?scale)))"
     r"(medium|ultra-?wide|wide)\b"
 )
 _BETA_CALL = re.compile(rf"\bbeta\s?\(({_SCALE}),\s?({_SCALE})\)", re.IGNORECASE)
