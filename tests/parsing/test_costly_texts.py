@@ -167,3 +167,9 @@ def test_a_number_that_sympy_would_raise_within_a_case(exponent):
 def test_a_parameter_times_infinity_is_refused(law):
     with pytest.raises(se.InputError, match="not a multiple of inf"):
         se.evaluate("posterior_mean", f"y ~ {law}", "a ~ uniform(-1, 2)", data="y = 1")
+
+
+def test_a_search_for_a_mode_that_runs_off_gives_our_own_error():
+    model, data = "y ~ laplace(a + s*x, 1)", "y = [0.4, 1.2, 2.5]; x = 0"  # s has no bearing on y
+    with pytest.raises(se.SymevidenceError), Budget(SECOND / 5, "evaluate"):
+        se.evaluate("map", model, "a ~ flat; s ~ jeffreys", data=data, of="s")
