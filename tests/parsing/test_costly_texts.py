@@ -173,3 +173,10 @@ def test_a_search_for_a_mode_that_runs_off_gives_our_own_error():
     model, data = "y ~ laplace(a + s*x, 1)", "y = [0.4, 1.2, 2.5]; x = 0"  # s has no bearing on y
     with pytest.raises(se.SymevidenceError), Budget(SECOND / 5, "evaluate"):
         se.evaluate("map", model, "a ~ flat; s ~ jeffreys", data=data, of="s")
+
+
+def test_an_order_of_hh_beyond_floats_gives_our_own_error():
+    with pytest.raises(se.SymevidenceError), Budget(SECOND / 5, "evaluate"):
+        se.evaluate(
+            "ev", "y ~ laplace(-1, Hh(exp(a), pi))", "a ~ flat", "a = 0.5", data="y = [1, 2, 3]", digits=3
+        )

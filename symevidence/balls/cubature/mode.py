@@ -71,7 +71,7 @@ def _climb(surface: Surface, start: Mode) -> Mode:
         u, v, along = top, v + tilt * (top - u), spread
         if is_settled or not abs(v) < _FARTHEST:
             break
-    if not (abs(v) < _FARTHEST and isfinite(height := surface.height(u, v))):
+    if not (max(abs(u), abs(v)) < _FARTHEST and isfinite(height := surface.height(u, v))):
         return start._replace(height=surface.height(start.u, start.v))
     return Mode(u, v, along, across, tilt, height)
 

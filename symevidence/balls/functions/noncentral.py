@@ -187,6 +187,8 @@ def _at_point(nu: Real, y: arb) -> arb:
     size, place = float(n), float(y)
     if not abs(place) < _MAX_PLACE:
         return far_out(nu, y) if nu >= 0 else DECLINED
+    if not size < _MAX_PLACE**2:  # the guard bits grow with its logarithm
+        return DECLINED
     budget.check(100)
     if found := _by_series(n, y):
         return found[0]
