@@ -154,7 +154,8 @@ def arg_max(pieces: Pieces, kinks: tuple[Line, ...] = ()) -> Number:
             return NAN
         if len(candidates) > 1:
             heights = [piece.over(a, b) for piece, a, b in candidates]
-            if sum(map(is_infinite, heights)) > 1:
+            poles = [a for (_, a, _), height in zip(candidates, heights, strict=True) if is_infinite(height)]
+            if any(not point == poles[0] for point in poles[1:]):  # one pole may be met from both sides
                 raise UndefinedError("there is no single maximiser: the function is unbounded in two places")
             candidates = [
                 candidate

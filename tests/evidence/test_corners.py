@@ -269,3 +269,10 @@ def test_a_density_at_the_edge_is_its_limit(quantity, model, prior, options, exp
     assert float(se.evaluate(quantity, model, prior, **{"null": 0} | options)) == pytest.approx(
         expected, rel=1e-14
     )
+
+
+def test_a_pole_that_is_met_from_both_sides_is_one_place():
+    model = "normal(5, 1, 1)"
+    assert se.evaluate("map", model, "custom(log(1 + 4/theta^2))") == 0
+    with pytest.raises(se.UndefinedError, match="two places"):
+        se.evaluate("map", model, "custom(exp(-theta^2)/sqrt(abs(theta*(theta - 1))))")
