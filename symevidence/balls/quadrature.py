@@ -65,9 +65,14 @@ def _not_finite_near(x: arb) -> _Undefined:
     return _Undefined(f"an integrand is unbounded, undefined or not smooth near {float(x):.6g}")
 
 
+def rule_cost(size: int) -> float:
+    """The work of finding the nodes and weights of a rule, as the budget counts it."""
+    return size * (size / 4 + 20)
+
+
 def gauss_rule(size: int, precision: int) -> list[tuple[arb, arb]]:
     """The positive nodes, with their weights, of the rule with an even number of nodes."""
-    budget.check_once((size, precision), size * (size / 4 + 20))
+    budget.check_once((size, precision), rule_cost(size))
     return legendre_nodes(size, precision)
 
 

@@ -59,10 +59,9 @@ def judge_approximation(
     )
     diagnosis, names = f"An approximation: it is {'; '.join(offs)}.", "".join(x.name for x in sizes)
     is_close = not symbols and abs(errors[0][1]) <= allowed
-    ratios, conditions = _ratios(expr, outcome.claim.quantity or ""), outcome.claim.conditions()
+    quantity, conditions = outcome.claim.quantity or "", outcome.claim.conditions()
+    trend, ratios = _trend(expr, quantity)
     if len(sizes) == 1 and all(_tends_to_one(ratio, parts, sizes[0], conditions) for ratio in ratios):
-        is_log = (outcome.claim.quantity or "").startswith("log")
-        trend = "error tends to 0" if is_log else "ratio to the right value tends to 1"
         is_close, diagnosis = True, f"{diagnosis} Its {trend} as {names} alone grows."
     return replace(
         outcome, verdict="consistent" if is_close else "undecided", diagnosis=diagnosis, witness={}
@@ -89,12 +88,13 @@ def _in_words(error: Decimal) -> str:
     return f"{percent:f}% too {'large' if error > 0 else 'small'}"
 
 
-def _ratios(expr: Expr, quantity: str) -> list[Callable[[Expr], Expr]]:
-    """What must tend to 1, given the right value. The plain ratio would let any probability near 1 pass."""
+def _trend(expr: Expr, quantity: str) -> tuple[str, list[Callable[[Expr], Expr]]]:
+    """The trend in words, and what must tend to 1 to prove it, given the right value."""
     if quantity.startswith("log"):
-        return [lambda right: 1 + expr - right]
+        return "error tends to 0", [lambda right: 1 + expr - right]
+    # The plain ratio alone would let any probability near 1 pass.
     complement = [lambda right: (1 - expr) / (1 - right)] if quantity.startswith(_PROBABILITIES) else []
-    return [lambda right: expr / right, *complement]
+    return "ratio to the right value tends to 1", [lambda right: expr / right, *complement]
 
 
 def _tends_to_one(

@@ -101,9 +101,8 @@ class LinkChecker:
 
     def equates(self, expr: Expr, link: Link) -> bool:
         """Whether the link is proved to equal expr, in each case in which the quantity is not just zero."""
-        parts = self._derived.parts_on(self._domain())
-        cases = [part.leaf for part in parts if isinstance(part, Case) and part.expr != 0]
-        given = GivenFormula([Leaf(leaf.forks, leaf.needs, Statement(expr)) for leaf in cases])
+        leaves = [case.leaf for case in _nonzero_cases(self._derived.parts_on(self._domain()))]
+        given = GivenFormula([Leaf(leaf.forks, leaf.needs, Statement(expr)) for leaf in leaves])
         checker = LinkChecker(replace(self._claim, quantity=None), given, False, {})
         return checker.check(replace(link, relation="="), True, False).verdict == "holds"
 
@@ -213,7 +212,7 @@ class LinkChecker:
     def _proportional(self, reading: Reading) -> Outcome:
         at = [x for x in self._derived.symbols if x.name == self._claim.options.get("at")]
         parts = self._derived.parts_on(self._domain())
-        cases = [part for part in parts if isinstance(part, Case) and part.expr != 0]
+        cases = _nonzero_cases(parts)
         if not at or not cases:
             raise InputError(
                 "a formula with ∝ is checked as a function of the option `at`: give that a symbol"
@@ -240,25 +239,30 @@ class LinkChecker:
 
     def _allowing_for_rounding(self, link: Link, outcome: Outcome) -> Outcome:
         """Working in decimals that the problem does not give, such as 0.005956/0.004975, is rounded."""
-        rounded = [
-            Decimal(text) for text in _DECIMAL.findall(link.text) if text not in problem_text(self._claim)
-        ]
-        if outcome.verdict != "fails" or not rounded or NUMBER.fullmatch(link.text):
+        if outcome.verdict != "fails" or NUMBER.fullmatch(link.text):
+            return outcome
+        problem = problem_text(self._claim)
+        rounded = [Decimal(text) for text in _DECIMAL.findall(link.text) if text not in problem]
+        if not rounded:
             return outcome
 
         def within(numbers: Sequence[Decimal], units: float) -> Outcome:
             shares = (Decimal(1).scaleb(int(x.as_tuple().exponent)) / x for x in numbers if x)
             return judge_approximation(outcome, self._derived, self._domain(), units * float(sum(shares)))
 
-        if (near := within([x for x in rounded if len(x.as_tuple().digits) > 2], 1)).verdict == "consistent":
+        near = within([x for x in rounded if len(x.as_tuple().digits) > 2], 1)
+        if near.verdict == "consistent":
             return near
-        if (
-            near := within(rounded, 0.5)
-        ).verdict == "consistent":  # one or two digits allow too much to confirm
+        near = within(rounded, 0.5)  # numbers of one or two digits allow too much to confirm
+        if near.verdict == "consistent":
             return replace(
                 near, verdict="undecided", diagnosis=f"{near.diagnosis} Rounding may explain that."
             )
         return outcome
+
+
+def _nonzero_cases(parts: Sequence[Case | LeftOut]) -> list[Case]:
+    return [part for part in parts if isinstance(part, Case) and part.expr != 0]
 
 
 def _best(

@@ -77,8 +77,10 @@ def _mended(claim: Claim, text: str) -> Iterator[tuple[str, str]]:
 def _with_the_prior(claim: Claim, text: str, outcome: Outcome) -> Iterator[tuple[str, str]]:
     """The text with a pi(theta) or a p(theta) that it leaves undefined as the density of the prior."""
     names = set(_UNDEFINED_DENSITY.findall(outcome.diagnosis))
-    free = [letter for letter in "uvwz" if not re.search(rf"\b{letter}\b", problem_text(claim))]
-    if len(names) == 1 and free and claim.prior and outcome.verdict == "undecided":
+    if outcome.verdict != "undecided" or len(names) != 1 or not claim.prior:
+        return
+    problem = problem_text(claim)
+    if free := [letter for letter in "uvwz" if not re.search(rf"\b{letter}\b", problem)]:
         with suppress(SymevidenceError):
             prior = replace(claim, quantity="prior_density", options={"at": free[0]}, limit=None).derive()
             density = f"{names.pop()}({free[0]}) = {expression_latex(prior.expr)}"

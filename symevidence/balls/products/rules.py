@@ -7,7 +7,7 @@ from flint import arb, arb_mat, ctx
 
 from symevidence.balls import budget
 from symevidence.balls.numbers import HALF, Number, ball
-from symevidence.balls.quadrature import legendre_nodes
+from symevidence.balls.quadrature import legendre_nodes, rule_cost
 
 
 class Rule(NamedTuple):
@@ -31,7 +31,7 @@ def is_gaussian(fraction: Number) -> bool:
 
 def rule_for(size: int, fraction: Number) -> Rule:
     precision = -(-ctx.prec // 64) * 64
-    budget.check_once((size, precision, is_gaussian(fraction)), size * (size / 4 + 20))
+    budget.check_once((size, precision, is_gaussian(fraction)), rule_cost(size))
     if is_gaussian(fraction):
         return _gauss_rule(size, precision, bool(fraction))
     return _interpolating_rule(size, precision, ball(fraction))
